@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +15,21 @@ from wikiner_build.corpus.manifest import (
     read_manifest,
     write_manifest,
 )
+from wikiner_build.corpus.reader import index_titles
 from wikiner_build.dump import Dump, open_dump, plan_shards
-from wikiner_build.errors import InputError, suggestion
+from wikiner_build.errors import InputError, install_extra, suggestion
 from wikiner_build.files import Paths, as_paths, fingerprint, stamp_of
 from wikiner_build.kb import Store, import_kb
 from wikiner_build.kb.store import COLUMN_FILES
 from wikiner_build.languages import steps_off
 from wikiner_build.products import planned_products
 from wikiner_build.runner.chain import run_stages
+from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Counts, Stage, add_counts
 from wikiner_build.runner.workspace import Workspace
 from wikiner_build.stages import index, stages_of
 from wikiner_build.version import __version__
+from wikiner_build.workers import Pool, worker_count
 
 DEMO = Path(__file__).parent / "demo"
 
@@ -47,6 +51,7 @@ def run(
     *,
     kb: Paths | None = None,
     jobs: int | None = None,
+    scheduler: str | Path | None = None,
     until: str | None = None,
     pipeline: str | Path | None = None,
     settings: Mapping[str, object] | None = None,
@@ -56,12 +61,17 @@ def run(
 
     `kb` takes raw knowledge-base files, folders of them and imported stores. `settings` has
     dotted keys, such as `{"parse.language": "fr"}`, and overrides the `pipeline` file.
+    `scheduler` is the address or the scheduler file of a Dask cluster that runs the stages.
     """
     started = time.perf_counter()
+    if scheduler is not None and not find_spec("distributed"):
+        raise InputError("cannot use a cluster", "Dask is not installed", install_extra("cluster"))
     config = load_config(pipeline, settings)
     planned = planned_products(config, Path(out))
     stages = _stages_until(until, config)
-    build, counts, ran = _run(dumps, Path(out), as_paths(kb), config, stages, jobs, quiet)
+    build, counts, ran = _run(
+        dumps, Path(out), as_paths(kb), config, stages, jobs, quiet, scheduler
+    )
     finished = stages == stages_of(config)
     products = {name: make(quiet=quiet) for name, make in planned.items() if not until}
     seconds = time.perf_counter() - started
@@ -94,6 +104,7 @@ def _run(
     stages: Sequence[Stage],
     jobs: int | None,
     quiet: bool,
+    scheduler: str | Path | None = None,
 ) -> tuple[Build, Counts, list[str]]:
     """Returns the counts too, and the stages that had work to do."""
     workspace = Workspace(out)
@@ -118,12 +129,25 @@ def _run(
             return build, published, []
         shards = plan_shards(dump, int(config.parse.shard_mb * 1e6), folders["parse"] / "unpacked")
         build = replace(build, shard_count=len(shards))
-        results, ran = run_stages(stages, build, shards, jobs, quiet)
+        pool = _pool(build, workspace, jobs, scheduler)
+        results, ran = run_stages(stages, build, shards, pool, quiet)
         replaced = "label" if "refine" in results else None
         counts = add_counts(counts for name, counts in results.items() if name != replaced)
         if stages == stages_of(config):
-            _publish(build, counts, workspace)
+            _publish(build, stages[-1], counts, workspace)
     return build, counts, ran
+
+
+def _pool(
+    build: Build, workspace: Workspace, jobs: int | None, scheduler: str | Path | None
+) -> Pool:
+    if scheduler is not None:
+        from wikiner_build.runner.cluster import Cluster
+
+        work, patience = workspace.work.resolve(), build.config.workers.timeout
+        return Cluster(str(scheduler), work, list(build.inputs), patience)
+    # Starting workers takes longer than one shard does.
+    return Pool(worker_count(jobs) if jobs or build.shard_count > 1 else 1)
 
 
 def demo(out: str | Path, *, quiet: bool = False) -> BuildReport:
@@ -148,12 +172,13 @@ def _open_store(
         return None
     path = sources[0]
     if len(sources) > 1 or not Store.is_store(path):
-        path = workspace.work / "kb"
+        path = workspace.store
         if Store.is_store(path) and not _is_sound(path, workspace):
             shutil.rmtree(path)
         import_kb(sources, path, wiki=dump.site.wiki, jobs=jobs, quiet=quiet)
     store = Store(path.resolve())
     store.require_wiki(dump.site.wiki)
+    workspace.describe_inputs([*dump.files, *_store_files(store)])  # side by side, and remembered
     if not _is_sound(path, workspace):
         fix = "copy it again, or delete it and import its sources again"
         raise InputError(f"cannot use the store {path}", "one of its files is damaged", fix)
@@ -169,7 +194,7 @@ def _is_sound(path: Path, workspace: Workspace) -> bool:
         store = Store(path)
     except InputError:
         return False
-    checksums = [workspace.describe_input(file)["sha256"] for file in _store_files(store)]
+    checksums = [file["sha256"] for file in workspace.describe_inputs(_store_files(store))]
     return fingerprint(store.wiki, checksums) == store.fingerprint
 
 
@@ -187,9 +212,9 @@ def _provenance(
         "language": dump.site.language,
         "steps_off": steps_off(dump.site.language, config.tables()),
         "base_url": dump.site.base_url,
-        "dumps": [workspace.describe_input(file) for file in dump.files],
+        "dumps": workspace.describe_inputs(dump.files),
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
-        "own_tables": [workspace.describe_input(path) for path in _own_tables(config)],
+        "own_tables": workspace.describe_inputs(_own_tables(config)),
         "settings": config.model_dump(
             mode="json", exclude={"mappings", "workers", "export", "train"}
         ),
@@ -219,19 +244,21 @@ def _stage_folders(
 def _published_counts(workspace: Workspace, folders: dict[str, Path]) -> Counts | None:
     """The counts of the corpus, if it is whole and is the one that is asked for."""
     try:
-        manifest = read_manifest(workspace.corpus, thorough=True)
+        manifest = read_manifest(workspace.corpus)
         current = manifest["fingerprint"] == list(folders.values())[-1].name
-        return add_counts([manifest["counts"]]) if current else None
+        whole = current and workspace.corpus_has(manifest["crc32"])
+        return add_counts([manifest["counts"]]) if whole else None
     except (InputError, KeyError):
         return None
 
 
-def _publish(build: Build, counts: Counts, workspace: Workspace) -> None:
-    last = build.folders[-1][1]
-    manifest = {
-        "fingerprint": last.name,
-        **build.provenance,
-        "counts": {heading: dict(tally.most_common(1000)) for heading, tally in counts.items()},
+def _publish(build: Build, stage: Stage, counts: Counts, workspace: Workspace) -> None:
+    last, files = build.folder(stage.name), written_files(stage, build)
+    ranked = {  # ties by name, since tasks end in any order
+        heading: dict(sorted(tally.items(), key=lambda item: (-item[1], item[0]))[:1000])
+        for heading, tally in counts.items()
     }
-    write_manifest(corpus_folder(last), build.shard_count, manifest)
-    workspace.publish(corpus_folder(last))
+    manifest = {"fingerprint": last.name, **build.provenance, "counts": ranked}
+    crcs = {name: record["crc"] for name, record in files.items()}
+    write_manifest(corpus_folder(last), build.shard_count, manifest, crcs)
+    workspace.publish(corpus_folder(last), files)

@@ -38,6 +38,7 @@ Result = TypeVar("Result")
 
 
 def draw_sample(corpus: Corpus, design: Design) -> Sample:
+    corpus.check(corpus.files)
     _check(corpus, design)
     sizes = sum(_each_shard(corpus, lambda _, file: _count(file)), Counter[str]())
     pool_of, strata, quotas = allocate(sizes, design.mentions)

@@ -27,7 +27,7 @@ class Audit:
     """The audit of a build. Its files lie in `folder`: by default `audit`, beside `corpus`."""
 
     def __init__(self, build: str | Path, folder: str | Path | None = None) -> None:
-        self.corpus = Corpus(build)
+        self.corpus = Corpus(build, defer_check=True)  # only drawing a sample reads it
         self.store = Store(Path(folder or self.corpus.folder.resolve().parent / "audit"))
         self._build = self.corpus.manifest["fingerprint"]
 

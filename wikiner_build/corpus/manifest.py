@@ -1,5 +1,7 @@
 """The record of a finished build, which lies beside its Parquet files."""
 
+from collections.abc import Container
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,19 +20,23 @@ def shard_name(number: int) -> str:
     return f"part-{number:06}.parquet"
 
 
-def write_manifest(folder: Path, shard_count: int, record: dict[str, Any]) -> None:
+def write_manifest(
+    folder: Path, shard_count: int, record: dict[str, Any], crcs: Mapping[str, int] | None = None
+) -> None:
+    """With `crcs`, by file name, the files need not be read."""
     paths = [folder / shard_name(number) for number in range(shard_count)]
     files = {
         "files": {path.name: path.stat().st_size for path in paths},
-        "crc32": {path.name: crc(path) for path in paths},
+        "crc32": {path.name: crcs[path.name] if crcs else crc(path) for path in paths},
     }
     write_json(folder / MANIFEST, {"format_version": FORMAT_VERSION, **record, **files})
 
 
-def read_manifest(folder: Path, thorough: bool = False) -> dict[str, Any]:
+def read_manifest(folder: Path, only: Container[str] | None = None) -> dict[str, Any]:
     """The manifest of a `corpus` folder, once it is clear that the corpus is whole.
 
-    Unless `thorough`, only the files that are newer than the manifest are read through.
+    Only the files that are newer than the manifest are read through. `only`
+    limits that to some of the files.
     """
     problem, rebuild = f"cannot read a corpus from {folder}", "run the build again: it resumes"
     try:
@@ -51,7 +57,8 @@ def read_manifest(folder: Path, thorough: bool = False) -> dict[str, Any]:
     for name, size in sizes.items():
         path = folder / name
         whole = path.exists() and path.stat().st_size == size
-        if whole and name in crcs and (thorough or path.stat().st_mtime_ns > published):
+        checked = name in crcs and (only is None or name in only)
+        if whole and checked and path.stat().st_mtime_ns > published:
             whole = crc(path) == crcs[name]
         if not whole:
             raise InputError(problem, f"{name} is missing or has changed", rebuild)

@@ -12,19 +12,27 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from wikiner_build.corpus.manifest import MANIFEST, corpus_folder, read_manifest
+from wikiner_build.corpus.titleindex import likely_shards, write_title_index
 from wikiner_build.errors import InputError, suggestion
 
 Result = TypeVar("Result")
 
 
 class Corpus:
-    """A finished build. `path` is its output folder, or the `corpus` folder inside that."""
+    """A finished build. `path` is its output folder, or the `corpus` folder inside that.
 
-    def __init__(self, path: str | Path) -> None:
+    Opening reads through the files that are newer than the manifest, as all are after a plain copy.
+    A reader of few files may `defer_check`, and `check` those.
+    """
+
+    def __init__(self, path: str | Path, *, defer_check: bool = False) -> None:
         path = Path(path)
         self.folder = path if (path / MANIFEST).exists() else corpus_folder(path)
-        self.manifest = read_manifest(self.folder)
+        self.manifest = read_manifest(self.folder, only=() if defer_check else None)
         self.files = [self.folder / name for name in self.manifest["files"]]
+
+    def check(self, files: Iterable[Path]) -> None:
+        read_manifest(self.folder, only={file.name for file in files})
 
     def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """One Arrow table per shard, in dump order. No article lies in two."""
@@ -49,17 +57,27 @@ class Corpus:
 
     def titles(self) -> Iterator[pa.Array]:
         """The titles of each file's articles, with those that had no sentence to keep."""
-        return map(_read_titles, self.files)
+        return map(read_titles, self.files)
+
+    def likely_files(self, titles: Iterable[str]) -> list[Path]:
+        """Where the title index puts the articles, in any letter case. It may be missing."""
+        shards = likely_shards(self.folder, titles)
+        return [file for shard, file in enumerate(self.files) if shard in shards]
 
     def articles(self, titles: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
         """The rows of those of the articles that the corpus has, by title."""
         wanted, found = set(titles), {}
-        for file, has in zip(self.files, self.titles(), strict=True):
-            if here := wanted.intersection(has.to_pylist()):
+        for file in dict.fromkeys([*self.likely_files(wanted), *self.files]):
+            if here := wanted.intersection(read_titles(file).to_pylist()):
                 found.update(read_articles(file, here))
                 if not (wanted := wanted - found.keys()):
                     break
         return found
+
+
+def index_titles(folder: Path) -> None:
+    """Adds the title index to a `corpus` folder that has its manifest."""
+    write_title_index(folder, Corpus(folder, defer_check=True).titles())
 
 
 def read_shard(
@@ -91,7 +109,7 @@ def read_articles(file: Path, titles: Iterable[str]) -> dict[str, list[dict[str,
     }
 
 
-def _read_titles(file: Path) -> pa.Array:
+def read_titles(file: Path) -> pa.Array:
     """A shard is one row group, so its first row brings the dictionary of all its titles."""
     with _opened(file, ["title"]) as parquet:
         for first in parquet.iter_batches(1, columns=["title"], use_threads=False):

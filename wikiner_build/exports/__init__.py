@@ -60,7 +60,7 @@ def export(
 ) -> ExportReport:
     """Writes train, dev and test sets with their notice. `options` are those of `Selection`."""
     out, (format, columns, selection) = Path(out), checked_options(format, columns, **options)
-    if out.resolve().is_relative_to(Corpus(build).folder.resolve()):
+    if out.resolve().is_relative_to(Corpus(build, defer_check=True).folder.resolve()):
         cause = "readers would take the export for a part of the corpus"
         raise InputError(f"cannot export to {out}", cause, "choose a folder outside `corpus`")
     write = FORMATS[format].write

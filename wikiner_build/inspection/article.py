@@ -27,7 +27,7 @@ _COLOURS = {"PER": "bright_blue", "ORG": "yellow", "LOC": "green", "MISC": "mage
 
 def show(build: str | Path, title: str) -> dict[str, Any]:
     """`title` may be in any letter case, have underscores, or be the page's address."""
-    corpus = Corpus(build)
+    corpus = Corpus(build, defer_check=True)
     rows = find_article(corpus, title)
     return {
         **{key: rows[0][key] for key in ("title", "article_id", "revision_id")},

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import nlargest
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz, process
 
-from wikiner_build.corpus.reader import Corpus, read_articles
+from wikiner_build.corpus.reader import Corpus, read_articles, read_titles
 from wikiner_build.errors import InputError
 
 _ADDRESS = re.compile(r"(?i)(?:https?://[^/]+|[\w.-]+\.org)/(?:wiki/([^?]+)|.*[?&]title=([^&]+)).*")
@@ -24,11 +24,18 @@ def find_article(corpus: Corpus, typed: str) -> list[dict[str, Any]]:
     exact = [*spellings, *(title[:1].upper() + title[1:] for title in spellings)]
     folded = {title.casefold() for title in spellings}
     alike: dict[str, Path] = {}
-    for file, titles, keys in _titles(corpus):
-        if not folded.isdisjoint(keys):
-            alike |= {title: file for title, key in zip(titles, keys, strict=True) if key in folded}
-            if exact[0] in alike:
-                break
+    near: list[tuple[float, str]] = []
+    for files in (corpus.likely_files(spellings), corpus.files):
+        for file, titles, keys in _titles(files):
+            if not folded.isdisjoint(keys):
+                alike |= {t: file for t, key in zip(titles, keys, strict=True) if key in folded}
+                if exact[0] in alike:
+                    break
+            elif not alike:
+                misses = _near_misses(titles, keys, spellings[-1].casefold())
+                near = nlargest(_SUGGESTIONS, {*near, *misses})
+        if alike:
+            break
     matches = [title for title in exact if title in alike][:1] or list(alike)
 
     problem = f"cannot show {typed!r}"
@@ -36,13 +43,14 @@ def find_article(corpus: Corpus, typed: str) -> list[dict[str, Any]]:
         cause = "several titles differ from it only in letter case"
         raise InputError(problem, cause, f"choose one: {' | '.join(matches)}")
     if matches:
+        corpus.check([alike[matches[0]]])
         if rows := read_articles(alike[matches[0]], matches):
             return rows[matches[0]]
         raise InputError(problem, "the build found no prose in it", "choose another article")
     cause = (
         "the corpus has no such article (redirects, lists and disambiguation pages are not in it)"
     )
-    nearest = " | ".join(_near_misses(corpus, spellings[-1].casefold()))
+    nearest = " | ".join(title for _, title in near)
     raise InputError(problem, cause, f"did you mean: {nearest}" if nearest else "check the title")
 
 
@@ -56,21 +64,21 @@ def _spellings(typed: str) -> list[str]:
     return [" ".join(title.partition("#")[0].replace("_", " ").split()) for title in spellings]
 
 
-def _titles(corpus: Corpus) -> Iterator[tuple[Path, list[str], list[str]]]:
+def _titles(files: Iterable[Path]) -> Iterator[tuple[Path, list[str], list[str]]]:
     """Each file, its titles, and the same without letter case."""
-    for file, column in zip(corpus.files, corpus.titles(), strict=True):
-        titles = column.to_pylist()
+    for file in files:
+        titles = read_titles(file).to_pylist()
         yield file, titles, list(map(str.casefold, titles))
 
 
-def _near_misses(corpus: Corpus, wanted: str) -> list[str]:
-    best: list[tuple[float, str]] = []
-    for _, titles, keys in _titles(corpus) if wanted else ():
-        misspelt = process.extract(wanted, keys, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
-        likeness = {at: score for _, score, at in misspelt}
-        for at in [at for at, key in enumerate(keys) if wanted in key]:
-            if f" {wanted}" in f" {keys[at]}":
-                held = _LEAST_LIKENESS + (100 - _LEAST_LIKENESS) * len(wanted) / len(keys[at])
-                likeness[at] = max(held, likeness.get(at, 0))
-        best = nlargest(_SUGGESTIONS, {*best, *((s, titles[at]) for at, s in likeness.items())})
-    return [title for _, title in best]
+def _near_misses(titles: list[str], keys: list[str], wanted: str) -> list[tuple[float, str]]:
+    """The titles that are like the wanted one, each after its likeness."""
+    if not wanted:
+        return []
+    misspelt = process.extract(wanted, keys, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
+    likeness = {at: score for _, score, at in misspelt}
+    for at in [at for at, key in enumerate(keys) if wanted in key]:
+        if f" {wanted}" in f" {keys[at]}":
+            held = _LEAST_LIKENESS + (100 - _LEAST_LIKENESS) * len(wanted) / len(keys[at])
+            likeness[at] = max(held, likeness.get(at, 0))
+    return [(score, titles[at]) for at, score in likeness.items()]

@@ -2,24 +2,32 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
 from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
+from wikiner_build.corpus.titleindex import TITLE_INDEX
 from wikiner_build.errors import InputError
 from wikiner_build.files import (
     checksum,
+    crc_record,
     exclusive,
     read_sealed,
     remove_temporaries,
-    stamp_of,
+    strict_stamp_of,
     write_sealed,
 )
 
 _OWNER_MARK = ".wikiner-build"
-_CORPUS_FILE = re.compile(rf"{re.escape(MANIFEST)}|part-\d{{6}}\.parquet")
+_READERS = 4  # files that are read at once for their checksums
+_CORPUS_FILE = re.compile(rf"{re.escape(MANIFEST)}|{re.escape(TITLE_INDEX)}|part-\d{{6}}\.parquet")
+
+
+def fingerprint_folders(stage_folder: Path) -> list[Path]:
+    return [path for path in stage_folder.glob("*") if re.fullmatch("[0-9a-f]{16}", path.name)]
 
 
 class Workspace:
@@ -27,38 +35,57 @@ class Workspace:
         self.out = out
         self.work = out / "work"
         self.corpus = corpus_folder(out)
+        self.store = self.work / "kb"
         self._previous = self.work / "previous-corpus"
+        self._corpus_records = self.work / "corpus-checksums.json"
+
+    def is_ours(self) -> bool:
+        return (self.work / _OWNER_MARK).exists()
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
+    def claimed(self, verb: str = "build into") -> Iterator[None]:
         """Keeps other builds out, and refuses folders that are somebody else's."""
         for folder, mark in ((self.work, _OWNER_MARK), (self.corpus, MANIFEST)):
-            ours = (folder / mark).exists() or (self.work / _OWNER_MARK).exists()
+            ours = (folder / mark).exists() or self.is_ours()
             if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
                 raise InputError(
-                    f"cannot build into {self.out}",
+                    f"cannot {verb} {self.out}",
                     f"{folder} is there already, and no build made it",
                     "choose another output folder",
                 )
         self.work.mkdir(parents=True, exist_ok=True)
         (self.work / _OWNER_MARK).touch()
-        with exclusive(self.work / "lock", f"cannot build into {self.out}", "build"):
+        with exclusive(self.work / "lock", f"cannot {verb} {self.out}", "build"):
             remove_temporaries(self.work)
             if self.corpus.exists():
                 self._discard_previous()  # in case a build was killed while it published
             yield
 
-    def describe_input(self, path: Path) -> dict[str, Any]:
+    def describe_inputs(self, paths: Sequence[Path]) -> list[dict[str, Any]]:
         """Name, size and checksum. A file is read again only if its size or times have changed."""
-        cache_file, status = self.work / "checksums.json", path.stat()
+        cache_file = self.work / "checksums.json"
         cache = read_sealed(cache_file)
-        key = f"{path.resolve()} {stamp_of(path)} {status.st_ctime_ns}"
-        if key not in cache:
-            write_sealed(cache_file, cache := cache | {key: checksum(path)})
-        return {"name": path.name, "bytes": status.st_size, "sha256": cache[key]}
+        keys = {path: f"{path.resolve()} {strict_stamp_of(path)}" for path in paths}
+        if new := {key: path for path, key in keys.items() if key not in cache}:
+            with ThreadPool(_READERS) as readers:  # its threads do not hold up Ctrl-C
+                cache |= zip(new, readers.imap(checksum, new.values()), strict=True)
+            write_sealed(cache_file, cache)
+        return [
+            {"name": path.name, "bytes": path.stat().st_size, "sha256": cache[keys[path]]}
+            for path in paths
+        ]
 
-    def publish(self, finished: Path) -> None:
+    def corpus_has(self, crcs: Mapping[str, int]) -> bool:
+        """Reads only the files that were touched since their CRC was last taken."""
+        known = read_sealed(self._corpus_records)
+        records = {name: crc_record(self.corpus / name, known.get(name)) for name in crcs}
+        if records != known:
+            write_sealed(self._corpus_records, records)
+        return all(records[name]["crc"] == crc for name, crc in crcs.items())
+
+    def publish(self, finished: Path, records: Mapping[str, Any]) -> None:
         """Swaps a finished corpus in whole. Files that the user put beside the old one stay."""
+        write_sealed(self._corpus_records, records)
         try:
             if self.corpus.exists():
                 self.corpus.rename(self._previous)
