@@ -122,15 +122,34 @@ class SelectedSentences:
         progress: str | None = None,
     ) -> Iterator[Result]:
         """Runs `work` on the `tables` of one split or of all, on several threads."""
-        wanted_split = SPLITS.index(choice("split", split, SPLITS)) if split else None
+        splits = [choice("split", split, SPLITS)] if split else SPLITS
+        return (result for _, result in self._map(work, columns, [splits], progress))
 
-        def task(shard: int) -> list[Result]:
-            splits, wanted = self._splits(shard), self._fates(shard) == 0
-            wanted &= (splits == wanted_split) if split else True
-            if not wanted.any():
+    def map_splits(
+        self, work: Callable[[pa.Table], Result], splits: Sequence[str]
+    ) -> Iterator[tuple[str, Result]]:
+        """What `map` gives for each of the splits, from one pass over the corpus."""
+        results = self._map(work, (), [[split] for split in splits], None)
+        return ((splits[group], result) for group, result in results)
+
+    def _map(
+        self,
+        work: Callable[[pa.Table], Result],
+        columns: Sequence[str],
+        groups: Sequence[Sequence[str]],
+        progress: str | None,
+    ) -> Iterator[tuple[int, Result]]:
+        """A result for each shard and each group of splits that it has sentences of."""
+        codes = [[SPLITS.index(split) for split in group] for group in groups]
+
+        def task(shard: int) -> list[tuple[int, Result]]:
+            splits, kept = self._splits(shard), self._fates(shard) == 0
+            masks = [kept & np.isin(splits, group) for group in codes]
+            if not np.any(masks):
                 return []
             rows = read_rows(self.corpus.files[shard], [*self._columns, *columns])
-            return [work(self._tagger(rows.append_column("split", [splits]).filter(wanted)))]
+            rows = rows.append_column("split", [splits])
+            return [(n, work(self._tagger(rows.filter(m)))) for n, m in enumerate(masks) if m.any()]
 
         return (result for _, results in self._each_shard(task, progress) for result in results)
 

@@ -30,7 +30,7 @@ def _teach(build: Build, task: Task) -> Outcome:
         {"dev": 0, "test": 0, "with_names": True, "sample": build.config.refine.sentences}
     )
     try:
-        data = split_sentences(SelectedSentences(labelled, selection, quiet=True), "train")
+        [data] = split_sentences(SelectedSentences(labelled, selection, quiet=True), "train")
     except InputError as error:
         fix = "build from more articles, or with --set refine.enabled=false"
         raise InputError("no sentence can teach a tagger to refine", error.cause, fix) from None

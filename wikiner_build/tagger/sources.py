@@ -1,7 +1,8 @@
 """Training and test data, from CoNLL files or from a build."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -52,13 +53,17 @@ def conll_sentences(
     return label_set(labelset, data.labels).apply(data) if labelset else data
 
 
-def split_sentences(selected: SelectedSentences, split: str) -> Sentences:
-    def blocks() -> Iterator[Block]:
-        return selected.map(_block, split=split)
+def split_sentences(selected: SelectedSentences, *splits: str) -> list[Sentences]:
+    """One for each split. Those that are held in memory share one pass over the corpus."""
+    held: dict[str, list[Block]] = {s: [] for s in splits if selected.counts[s] <= _HELD_SENTENCES}
+    for split, block in selected.map_splits(_block, list(held)):
+        held[split].append(block)
 
-    held = list(blocks()) if selected.counts[split] <= _HELD_SENTENCES else []
+    def blocks(split: str) -> Iterable[Block]:
+        return held[split] if split in held else selected.map(_block, split=split)
+
     language = selected.corpus.manifest["language"]
-    return Sentences((lambda: held) if held else blocks, selected.tags, language)
+    return [Sentences(partial(blocks, split), selected.tags, language) for split in splits]
 
 
 def _block(rows: pa.Table) -> Block:
@@ -86,11 +91,11 @@ def build_sentences(
     if not selected.counts["train"]:
         cause = "all its sentences are in the dev and test splits"
         raise InputError(f"cannot train on {build}", cause, "build from more articles")
-    dev = split_sentences(selected, "dev") if selected.counts["dev"] else None
+    train, dev = split_sentences(selected, "train", "dev")
     if dev:
         dev = dev.sample(_DEV_SAMPLE)
         dev = dev.where(np.array([not any(sentence.doubtful) for sentence in dev]))
-    return split_sentences(selected, "train"), dev or None
+    return train, dev or None
 
 
 def training_data(
