@@ -1,4 +1,7 @@
 import json
+import os
+import sys
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -163,3 +166,23 @@ def test_demo_rows_keep_the_contract(demo_rows):
                 tags[start:end] = [f"B-{coarse}"] + [f"I-{coarse}"] * (end - start - 1)
             assert not (row["complete"] and mention["kind"] == "name" and not coarse)
         assert [NER_TAGS[tag] for tag in row["ner_tags"]] == tags
+
+
+def test_unchanged_files_are_not_read_again(run, tmp_path):
+    opened, watching = [], []
+    sys.addaudithook(lambda event, args: watching and event == "open" and opened.append(args[0]))
+
+    def read_by(**options):
+        opened.clear()
+        watching.append(True)
+        assert run(**options).stages_run == ()
+        watching.clear()
+        return {Path(path).suffix for path in opened if str(tmp_path) in str(path)}
+
+    run(until="parse")
+    assert read_by(until="parse") & {".done", ".text"} == {".done"}
+    corpus = Corpus(run().out)
+    assert ".parquet" not in read_by()
+    os.utime(corpus.files[0], ns=(0, 0))
+    assert ".parquet" in read_by()
+    assert ".parquet" not in read_by()

@@ -85,6 +85,7 @@ def flip_a_bit(path, keep_time=True):
     data[len(data) // 2] ^= 1
     with path.open("r+b") as file:
         file.write(data)
+    keep_time &= os.name == "posix"  # Windows keeps no other time of change
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns + (not keep_time) * 10**10))
 
 

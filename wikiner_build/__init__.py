@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from wikiner_build.audit.report import AuditReport
     from wikiner_build.audit.session import Audit
     from wikiner_build.build import BuildReport, demo, run
+    from wikiner_build.cleaning import CleanReport, clean
     from wikiner_build.coreference.learning import learn_coreference
     from wikiner_build.corpus.reader import Corpus
     from wikiner_build.experiments import ExperimentReport, experiment
@@ -29,6 +30,7 @@ __all__ = [
     "Audit",
     "AuditReport",
     "BuildReport",
+    "CleanReport",
     "Corpus",
     "Evaluation",
     "ExperimentReport",
@@ -43,6 +45,7 @@ __all__ = [
     "__version__",
     "article_html",
     "audit_gold",
+    "clean",
     "demo",
     "evaluate",
     "experiment",
@@ -70,6 +73,7 @@ _MODULES = {
     "audit.report": ("AuditReport",),
     "audit.session": ("Audit",),
     "build": ("BuildReport", "demo", "run"),
+    "cleaning": ("CleanReport", "clean"),
     "coreference.learning": ("learn_coreference",),
     "corpus.reader": ("Corpus",),
     "experiments": ("ExperimentReport", "experiment"),

@@ -261,4 +261,5 @@ def _publish(build: Build, stage: Stage, counts: Counts, workspace: Workspace) -
     manifest = {"fingerprint": last.name, **build.provenance, "counts": ranked}
     crcs = {name: record["crc"] for name, record in files.items()}
     write_manifest(corpus_folder(last), build.shard_count, manifest, crcs)
+    index_titles(corpus_folder(last))
     workspace.publish(corpus_folder(last), files)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,11 +29,16 @@ def as_paths(paths: Paths | None) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths or ()]
 
 
+def temporary_name(path: Path) -> Path:
+    """Random, since two hosts may write the same file under the same process number."""
+    return path.with_name(f".{path.name}.{secrets.randbits(48)}.tmp")
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Gives a temporary path, which takes the place of `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    temporary = temporary_name(path)
     try:
         yield temporary
         temporary.replace(path)
@@ -147,6 +153,23 @@ def stamp_of(path: Path) -> Stamp:
     except FileNotFoundError:
         return "missing"
     return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def strict_stamp_of(path: Path) -> Stamp:
+    """Changes even if a writer sets the time back, but also with the file's rights or links."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return "missing"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def crc_record(path: Path, known: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """A file's CRC and stamp. It is not read if it still has the stamp of the `known` record."""
+    stamp = strict_stamp_of(path)
+    if known and known.get("stamp") == stamp:
+        return dict(known)
+    return {"stamp": stamp, "crc": crc(path) if path.is_file() else None}
 
 
 def fingerprint(*values: object) -> str:

@@ -1,7 +1,7 @@
 """Runs calls on several processes, and again if a worker dies or hangs.
 
-Calls are picklable, leave their results in shared files, and may safely run twice. Only
-`_run_in_pool`, `_DEATHS` and `stop_workers` know which joblib back end runs them.
+Calls are picklable, leave their results in shared files, and may safely run twice. `Pool` runs
+them on this machine; runner/cluster.py has one that runs them on a Dask cluster.
 """
 
 import faulthandler
@@ -28,8 +28,11 @@ from wikiner_build.errors import InputError
 Result = TypeVar("Result")
 log = logging.getLogger("wikiner_build")
 
-_DEATHS = (process_executor.TerminatedWorkerError, MemoryError)
-_HANGS = (multiprocessing.TimeoutError,)
+DEATHS = (process_executor.TerminatedWorkerError, MemoryError)
+
+
+class CallsLostError(Exception):
+    """Some calls of an attempt gave no result. The message says what a worker did."""
 
 
 class WorkerLostError(InputError):
@@ -56,40 +59,84 @@ def progress_bar(label: str, total_bytes: int, quiet: bool = False) -> tqdm:
     )
 
 
+class Pool:
+    """With one process the calls run in this one, where nothing can watch them."""
+
+    def __init__(self, processes: int) -> None:
+        self.processes = processes
+
+    def run(
+        self, calls: Iterable[Callable[[], Result]], label: str, timeout: float | None
+    ) -> Iterator[tuple[int, Result]]:
+        """The results as they come, each with the place of its call.
+
+        A pool may break as a whole, so only a call that fails alone is known to be at fault.
+        """
+        if self.processes == 1:
+            yield from enumerate(call() for call in calls)
+            return
+        backlog, lost_before = _Backlog(calls), set[int]()
+        while True:
+            try:
+                for number, result in self.attempt(backlog.draw(), timeout):
+                    del backlog.open[number]
+                    yield number, result
+                return
+            except CallsLostError as fault:
+                log.warning("%s: a worker %s; its work is done again", label, fault)
+            lost = backlog.recall()
+            for number in sorted(lost & lost_before):
+                yield number, self.run_alone(backlog.open.pop(number), label, timeout, number)
+            lost_before = lost
+
+    def run_alone(
+        self, call: Callable[[], Result], label: str, timeout: float | None, number: int = 0
+    ) -> Result:
+        """One attempt, in a worker, while the others are idle."""
+        try:
+            [(_, result)] = self.attempt([(number, call)], timeout)
+        except CallsLostError as fault:
+            raise WorkerLostError(label, number, str(fault)) from None
+        return result
+
+    def attempt(
+        self, calls: Iterable[tuple[int, Callable[[], Result]]], timeout: float | None
+    ) -> Iterator[tuple[int, Result]]:
+        """Draws only a few calls ahead, and raises if no result has come for `timeout` seconds."""
+        with parallel_config(backend="loky", inner_max_num_threads=1):
+            parallel = Parallel(
+                self.processes,
+                return_as="generator_unordered",
+                batch_size=1,
+                max_nbytes=None,
+                timeout=timeout,
+                initializer=prepare_worker,
+                initargs=(os.getpid(),),
+            )
+        try:
+            with _ctrl_c_held_back():
+                results = parallel(delayed(watched)(*numbered, timeout) for numbered in calls)
+            yield from results
+        except (*DEATHS, multiprocessing.TimeoutError) as error:
+            raise CallsLostError(fault_of(error, timeout)) from None
+
+    def close(self) -> None:
+        """Idle workers keep files mapped, which Windows then cannot replace or delete."""
+        if executor := reusable_executor._executor:
+            executor.shutdown(kill_workers=True)
+
+
 def run_calls(
     calls: Iterable[Callable[[], Result]], processes: int, label: str, timeout: float | None = None
 ) -> Iterator[Result]:
-    """The results in order. Only a few calls are drawn ahead of the workers.
-
-    With one process the calls run in this one, where nothing can watch them.
-    """
-    if processes == 1:
-        yield from (call() for call in calls)
-        return
+    """The results in order, from a pool on this machine."""
     early: dict[int, Result] = {}
     due = 0
-    for number, result in _with_retries(_Backlog(calls), processes, label, timeout):
+    for number, result in Pool(processes).run(calls, label, timeout):
         early[number] = result
         while due in early:
             yield early.pop(due)
             due += 1
-
-
-def run_alone(
-    call: Callable[[], Result], processes: int, label: str, timeout: float | None, number: int = 0
-) -> Result:
-    """One attempt, in a worker, while the others are idle."""
-    try:
-        [(_, result)] = _run_in_pool([(number, call)], processes, timeout)
-    except (*_DEATHS, *_HANGS) as error:
-        raise WorkerLostError(label, number, _fault(error, timeout)) from None
-    return result
-
-
-def stop_workers() -> None:
-    """Idle workers keep files mapped, which Windows then cannot replace or delete."""
-    if executor := reusable_executor._executor:
-        executor.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -134,50 +181,10 @@ class _Backlog(Generic[Result]):
             return set(self.open)
 
 
-def _with_retries(
-    backlog: _Backlog[Result], processes: int, label: str, timeout: float | None
-) -> Iterator[tuple[int, Result]]:
-    """A pool breaks as a whole, so only a call that fails alone is known to be at fault."""
-    lost_before: set[int] = set()
-    while True:
-        try:
-            for number, result in _run_in_pool(backlog.draw(), processes, timeout):
-                del backlog.open[number]
-                yield number, result
-            return
-        except (*_DEATHS, *_HANGS) as error:
-            log.warning("%s: a worker %s; its work is done again", label, _fault(error, timeout))
-        lost = backlog.recall()
-        for number in sorted(lost & lost_before):
-            yield number, run_alone(backlog.open.pop(number), processes, label, timeout, number)
-        lost_before = lost
-
-
-def _fault(error: BaseException, timeout: float | None) -> str:
-    if isinstance(error, _HANGS):
-        return f"hung for {timeout:g} s"
-    return "ran out of memory" if isinstance(error, MemoryError) else "was killed or crashed"
-
-
-def _run_in_pool(
-    calls: Iterable[tuple[int, Callable[[], Result]]], processes: int, timeout: float | None
-) -> Iterable[tuple[int, Result]]:
-    """Gives results as they come, and raises if none has come for `timeout` seconds."""
-    with parallel_config(backend="loky", inner_max_num_threads=1):
-        pool = Parallel(
-            processes,
-            return_as="generator_unordered",
-            batch_size=1,
-            max_nbytes=None,
-            timeout=timeout,
-            initializer=_prepare_worker,
-            initargs=(os.getpid(),),
-        )
-    with _ctrl_c_held_back():
-        results: Iterable[tuple[int, Result]] = pool(
-            delayed(_watched)(number, call, timeout) for number, call in calls
-        )
-    return results
+def fault_of(error: BaseException, timeout: float | None) -> str:
+    if isinstance(error, DEATHS):
+        return "ran out of memory" if isinstance(error, MemoryError) else "was killed or crashed"
+    return f"hung for {timeout:g} s"
 
 
 @contextmanager
@@ -195,7 +202,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _watched(number: int, call: Callable[[], Result], timeout: float | None) -> tuple[int, Result]:
+def watched(number: int, call: Callable[[], Result], timeout: float | None) -> tuple[int, Result]:
     """The pool's own timeout misses a hang while other workers deliver, so the worker ends itself.
 
     faulthandler's timer needs no interpreter lock, which a regular expression never lets go of.
@@ -209,7 +216,7 @@ def _watched(number: int, call: Callable[[], Result], timeout: float | None) -> 
             faulthandler.cancel_dump_traceback_later()
 
 
-def _prepare_worker(main_process: int) -> None:
+def prepare_worker(main_process: int) -> None:
     """A worker leaves Ctrl-C to the main process, and ends when that one has been killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # loky takes mapped tables for a leak, and would restart the worker with a warning.

@@ -1,4 +1,4 @@
-"""The `run` and `demo` commands."""
+"""The `run`, `demo` and `clean` commands."""
 
 import argparse
 import shlex
@@ -36,6 +36,11 @@ def add_commands(commands: Commands) -> None:
         help="a knowledge-base file, a folder of them, or an imported store; may be repeated",
     )
     add_jobs(run)
+    run.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="run the stages on a Dask cluster: its scheduler's address, or its scheduler file",
+    )
     run.add_argument("--until", metavar="STAGE", help="stop after this stage; the first is parse")
     run.add_argument("--pipeline", metavar="FILE", help="a TOML file, or a shipped pipeline's name")
     run.add_argument(
@@ -53,6 +58,19 @@ def add_commands(commands: Commands) -> None:
     )
     run.set_defaults(command=_run)
 
+    clean = commands.add_parser(
+        "clean",
+        help="remove a build's intermediate files",
+        description="Remove the stages' files from OUT/work. The corpus and your own files stay.",
+    )
+    clean.add_argument("build", metavar="OUT", type=Path, help="the folder of a build")
+    clean.add_argument(
+        "--all",
+        action="store_true",
+        help="also the imported knowledge base, and the work of a build that has not finished",
+    )
+    clean.set_defaults(command=_clean)
+
 
 def key_and_value(text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
@@ -67,12 +85,23 @@ def _run(args: argparse.Namespace) -> None:
         args.output,
         kb=args.kb,
         jobs=args.jobs,
+        scheduler=args.scheduler,
         until=args.until,
         pipeline=args.pipeline,
         settings=dict(args.set) | ({"parse.salvage": True} if args.salvage else {}),
         quiet=args.quiet,
     )
     _summarise(report)
+
+
+def _clean(args: argparse.Namespace) -> None:
+    from rich.filesize import decimal
+
+    report = api.clean(args.build, everything=args.all)
+    parts = ", ".join(f"{name} {decimal(size)}" for name, size in report.freed.items())
+    say(f"freed {decimal(sum(report.freed.values()))}: {parts}" if parts else "nothing to remove")
+    if report.kept_store:
+        say(f"kept the imported knowledge base in {report.kept_store}; --all removes it")
 
 
 def _demo(args: argparse.Namespace) -> None:

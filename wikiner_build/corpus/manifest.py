@@ -1,7 +1,6 @@
 """The record of a finished build, which lies beside its Parquet files."""
 
-from collections.abc import Container
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +34,8 @@ def write_manifest(
 def read_manifest(folder: Path, only: Container[str] | None = None) -> dict[str, Any]:
     """The manifest of a `corpus` folder, once it is clear that the corpus is whole.
 
-    Only the files that are newer than the manifest are read through. `only`
-    limits that to some of the files.
+    Only the files that are newer than the manifest are read through. `only` limits that to some
+    of the files.
     """
     problem, rebuild = f"cannot read a corpus from {folder}", "run the build again: it resumes"
     try:

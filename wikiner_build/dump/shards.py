@@ -16,7 +16,7 @@ from wikiner_build.compression import (
 from wikiner_build.dump.ends import check_tail, encoding_of, is_splittable, offering_salvage
 from wikiner_build.dump.parts import Dump
 from wikiner_build.errors import InputError
-from wikiner_build.files import atomic, crc, fingerprint, read_sealed, stamp_of, write_sealed
+from wikiner_build.files import atomic, crc_record, fingerprint, read_sealed, stamp_of, write_sealed
 
 BZ2_RATIO = 4  # bytes of XML per byte of a pages-articles dump
 
@@ -55,7 +55,7 @@ def plan_shards(dump: Dump, shard_bytes: int, scratch: Path) -> list[Shard]:
 def _unpacked(source: Path, scratch: Path, salvage: bool) -> Path:
     path = scratch / f"{fingerprint(source.resolve(), stamp_of(source), salvage)}.xml"
     mark = path.with_suffix(".done")
-    if path.exists() and read_sealed(mark) == {"crc": crc(path)}:
+    if (known := read_sealed(mark)) and crc_record(path, known)["crc"] == known["crc"]:
         return path
     try:
         with atomic(path) as temporary:
@@ -71,7 +71,7 @@ def _unpacked(source: Path, scratch: Path, salvage: bool) -> Path:
         problem = f"cannot unpack {source} into {scratch}"
         fix = "make room there, or give the dump as bz2 in UTF-8, which is read in place"
         raise InputError(problem, str(error.strerror), fix) from None
-    write_sealed(mark, {"crc": crc(path)})
+    write_sealed(mark, crc_record(path))
     return path
 
 

@@ -1,9 +1,8 @@
 """Runs the tasks that are not done, stage by stage, and skips a page that makes one fail."""
 
-import re
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,14 +13,8 @@ from wikiner_build.runner.isolation import find_bad_page, remove_trial_files
 from wikiner_build.runner.marks import finished_counts, require_unchanged
 from wikiner_build.runner.stage import Build, Counts, Stage, Task, add_counts
 from wikiner_build.runner.tasks import TaskError, run_task
-from wikiner_build.workers import (
-    WorkerLostError,
-    log,
-    progress_bar,
-    run_calls,
-    stop_workers,
-    worker_count,
-)
+from wikiner_build.runner.workspace import fingerprint_folders
+from wikiner_build.workers import Pool, WorkerLostError, log, progress_bar
 
 MOST_SKIPPED_PER_SHARD = 3  # with more, the fault is hardly in the pages
 _TIMEOUT_SHARD_MB = 16
@@ -30,16 +23,14 @@ _SHARDS_PER_TIMEOUT = 50
 
 
 def run_stages(
-    stages: Sequence[Stage], build: Build, shards: Sequence[Shard], jobs: int | None, quiet: bool
+    stages: Sequence[Stage], build: Build, shards: Sequence[Shard], pool: Pool, quiet: bool
 ) -> tuple[dict[str, Counts], list[str]]:
     """Returns each stage's counts, and the stages that had work to do."""
-    # Starting workers takes longer than one shard does.
-    processes = worker_count(jobs) if jobs or len(shards) > 1 else 1
-    chain = _Chain(stages, build, shards, processes, quiet)
+    chain = _Chain(stages, build, shards, pool, quiet)
     try:
         counts = chain.run()
     finally:
-        stop_workers()
+        pool.close()
         for stage in stages:
             stage.release()
     return counts, [stage.name for stage in stages if stage.name in chain.ran]
@@ -50,7 +41,7 @@ class _Chain:
     stages: Sequence[Stage]
     build: Build
     shards: Sequence[Shard]
-    processes: int
+    pool: Pool
     quiet: bool
     ran: set[str] = field(default_factory=set)
     unexplained: set[tuple[str, int]] = field(default_factory=set)  # tasks that got a last chance
@@ -76,24 +67,35 @@ class _Chain:
         stage, build = stages[-1], self.build
         _tidy(build.folder(stage.name))
         tasks = self._tasks(stage)
-        done = {task.number: finished_counts(stage, build, task) for task in tasks}
-        if waiting := [task for task in tasks if done[task.number] is None]:
-            self.ran.add(stage.name)
-            part_size = sum(shard.size for shard in self.shards) // max(stage.parts, 1)
-            sizes = [part_size if stage.parts else task.shard.size for task in waiting]
-            calls = (partial(run_task, stages, build, task) for task in waiting)
-            results = run_calls(calls, self.processes, stage.name, self._timeout(stage))
-            try:
-                with progress_bar(stage.name, sum(sizes), self.quiet) as bar:
-                    for counts, task, size in zip(results, waiting, sizes, strict=True):
-                        done[task.number] = counts
-                        bar.update(size)
-            except (WorkerLostError, TaskError) as error:
-                failed = (tasks if isinstance(error, TaskError) else waiting)[error.number]
-                if not self._work_around(stages, failed, error.fault):
-                    raise
-                return None
-        return add_counts(filter(None, done.values()))
+        try:
+            return add_counts(self._counts_of(stages, tasks))
+        except (WorkerLostError, TaskError) as error:
+            if not self._work_around(stages, tasks[error.number], error.fault):
+                raise
+            return None
+
+    def _counts_of(self, stages: Sequence[Stage], tasks: list[Task]) -> Iterator[Counts]:
+        """Of each task, which is run unless it is done. Errors carry the task's number."""
+        stage, waiting = stages[-1], []
+        for task in tasks:
+            if (counts := finished_counts(stage, self.build, task)) is None:
+                waiting.append(task)
+            else:
+                yield counts
+        if not waiting:
+            return
+        self.ran.add(stage.name)
+        part_size = sum(shard.size for shard in self.shards) // max(stage.parts, 1)
+        sizes = [part_size if stage.parts else task.shard.size for task in waiting]
+        calls = (partial(run_task, stages, self.build, task) for task in waiting)
+        try:
+            with progress_bar(stage.name, sum(sizes), self.quiet) as bar:
+                for place, counts in self.pool.run(calls, stage.name, self._timeout(stage)):
+                    bar.update(sizes[place])
+                    yield counts
+        except WorkerLostError as error:
+            error.number = waiting[error.number].number
+            raise
 
     def _tasks(self, stage: Stage) -> list[Task]:
         if stage.parts:
@@ -108,10 +110,10 @@ class _Chain:
         stage = stages[-1]
         hopeless = (stage.name, task.number) in self.unexplained
         too_many = len(task.left_out) >= MOST_SKIPPED_PER_SHARD
-        if stage.parts or self.processes == 1 or hopeless or too_many:
+        if stage.parts or self.pool.processes == 1 or hopeless or too_many:
             return False
         log.warning("%s: shard %d: a worker %s; finding the page", stage.name, task.number, fault)
-        if found := find_bad_page(stages, self.build, task, self.processes, self._timeout(stage)):
+        if found := find_bad_page(stages, self.build, task, self.pool, self._timeout(stage)):
             title, why = found[0], f"in {stage.name}, a worker {found[1]}"
             log.warning("the page %r is skipped: %s", title, why)
             record = self._skipped_file(task.number)
@@ -133,7 +135,6 @@ class _Chain:
 
 def _tidy(folder: Path) -> None:
     """Removes a stage's work under other fingerprints, and what killed writers left."""
-    for other in set(folder.parent.glob("*")) - {folder}:
-        if re.fullmatch("[0-9a-f]{16}", other.name):
-            shutil.rmtree(other, ignore_errors=True)  # on Windows another program may map a file
+    for other in set(fingerprint_folders(folder.parent)) - {folder}:
+        shutil.rmtree(other, ignore_errors=True)  # on Windows another program may map a file
     remove_temporaries(folder, below=True)

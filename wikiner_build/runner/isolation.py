@@ -7,17 +7,17 @@ from functools import partial
 from wikiner_build.dump import read_pages
 from wikiner_build.runner.stage import Build, Stage, Task
 from wikiner_build.runner.tasks import TaskError, run_task
-from wikiner_build.workers import WorkerLostError, run_alone
+from wikiner_build.workers import Pool, WorkerLostError
 
 TRIAL = 999_999  # trials write their files beside the real ones, as the shard of this number
 _GROUPS = 16  # a trial that passes takes seconds, and one that hangs takes the whole timeout
 
 
 def find_bad_page(
-    stages: Sequence[Stage], build: Build, task: Task, processes: int, timeout: float
+    stages: Sequence[Stage], build: Build, task: Task, pool: Pool, timeout: float
 ) -> tuple[str, str] | None:
     """The title of a page that fails twice on its own in the last stage, and how it fails."""
-    alone = partial(run_alone, processes=processes, label=stages[-1].name, timeout=timeout)
+    alone = partial(pool.run_alone, label=stages[-1].name, timeout=timeout)
     titles = alone(partial(_titles, build, task))
 
     def fault_with(pages: Sequence[str]) -> str | None:

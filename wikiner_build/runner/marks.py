@@ -5,16 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from wikiner_build.errors import InputError
-from wikiner_build.files import crc, read_sealed, stamp_of, write_sealed
+from wikiner_build.files import crc_record, read_sealed, stamp_of, write_sealed
 from wikiner_build.runner.stage import Build, Counts, Outcome, Stage, Task, add_counts
 
 
 def write_mark(stage: Stage, build: Build, task: Task, outcome: Outcome) -> None:
     folder = build.folder(stage.name)
-    files = {
-        path.relative_to(folder).as_posix(): {"stamp": stamp_of(path), "crc": crc(path)}
-        for path in outcome.files
-    }
+    files = {path.relative_to(folder).as_posix(): crc_record(path) for path in outcome.files}
     mark = {"files": files, "counts": outcome.counts, "left_out": sorted(task.left_out)}
     write_sealed(build.file(stage.name, task.number, "done"), mark)
 
@@ -25,8 +22,21 @@ def finished_counts(stage: Stage, build: Build, task: Task) -> Counts | None:
     if not mark or mark["left_out"] != sorted(task.left_out):
         return None
     folder = build.folder(stage.name)
-    whole = all(_has_crc(folder / name, file["crc"]) for name, file in mark["files"].items())
-    return add_counts([mark["counts"]]) if whole else None
+    files = {name: crc_record(folder / name, known) for name, known in mark["files"].items()}
+    if any(files[name]["crc"] != known["crc"] for name, known in mark["files"].items()):
+        return None
+    if files != mark["files"]:  # as after a copy; or else every later task would read them
+        write_sealed(build.file(stage.name, task.number, "done"), mark | {"files": files})
+    return add_counts([mark["counts"]])
+
+
+def written_files(stage: Stage, build: Build) -> dict[str, dict[str, Any]]:
+    """The `crc_record` of each file of a finished stage, by its name."""
+    return {
+        Path(name).name: record
+        for number in range(stage.parts or build.shard_count)
+        for name, record in _read_mark(stage, build, number)["files"].items()
+    }
 
 
 def require_unchanged(build: Build, stages: Iterable[Stage], shard: int | None) -> None:
@@ -45,16 +55,13 @@ def require_unchanged(build: Build, stages: Iterable[Stage], shard: int | None) 
                 raise _changed(build.file(stage.name, number, "done"), redo)
             for name, file in mark["files"].items():
                 path = build.folder(stage.name) / name
-                if stamp_of(path) != file["stamp"] and not _has_crc(path, file["crc"]):
+                same_size_and_time = file["stamp"].startswith(f"{stamp_of(path)} ")
+                if not same_size_and_time and crc_record(path)["crc"] != file["crc"]:
                     raise _changed(path, redo)
 
 
 def _read_mark(stage: Stage, build: Build, number: int) -> dict[str, Any]:
     return read_sealed(build.file(stage.name, number, "done"))
-
-
-def _has_crc(path: Path, expected: int) -> bool:
-    return path.is_file() and crc(path) == expected
 
 
 def _changed(path: Path, fix: str) -> InputError:

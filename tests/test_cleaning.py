@@ -1,0 +1,69 @@
+import shutil
+
+import pytest
+from filelock import FileLock
+from miniwiki import write_kb, write_wiki
+
+import wikiner_build
+from wikiner_build import Corpus, InputError, clean
+from wikiner_build.cli import main
+
+
+@pytest.fixture
+def run(tmp_path):
+    dump = write_wiki(tmp_path / "wiki.xml", {"Road": "The road goes to [[Oslo]]."})
+    kb = write_kb(tmp_path / "kb.ttl", {"Oslo": "City"})
+    return lambda **options: wikiner_build.run(dump, tmp_path / "out", kb=kb, quiet=True, **options)
+
+
+def sizes(out):
+    return {path: path.stat().st_size for path in out.rglob("*") if path.is_file()}
+
+
+def test_only_the_stages_files_go(run):
+    out = run().out
+    mine = [out / name for name in ("notes.txt", "work/notes.txt", "work/parse/notes.txt")]
+    for path in mine:
+        path.write_text("mine")
+    before, rows = sizes(out), list(Corpus(out).sentences())
+    report = clean(out)
+    assert sum(report.freed.values()) == sum(before.values()) - sum(sizes(out).values()) > 0
+    assert {path.name for path in (out / "work").iterdir() if path.is_dir()} == {"kb", "parse"}
+    assert all(path.exists() for path in mine)
+    assert list(Corpus(out).sentences()) == rows
+    assert wikiner_build.show_title(report.kept_store, "Oslo").classes
+    assert run().stages_run == ()
+    assert clean(out).freed == {}
+    assert "parse" in run(settings={"confidence.label": 0.6}).stages_run
+
+
+def test_the_imported_store_goes_only_if_asked(run, capsys):
+    out = run().out
+    assert main(["clean", str(out), "--all"]) == 0
+    assert ", kb " in capsys.readouterr().err
+    assert not (out / "work/kb").exists()
+    assert run().stages_run == ()
+
+
+def test_unfinished_work_goes_only_if_asked(run):
+    out = run(until="parse").out
+    with pytest.raises(InputError, match="has not finished"):
+        clean(out)
+    assert list(clean(out, everything=True).freed) == ["parse"]
+
+
+def test_a_running_build_is_left_alone(run):
+    out = run().out
+    with FileLock(out / "work/lock"), pytest.raises(InputError, match="another build"):
+        clean(out)
+    shutil.rmtree(out / "work")
+    assert clean(out).freed == {}
+
+
+def test_a_folder_that_no_build_made_is_refused(tmp_path):
+    (tmp_path / "work/parse/0123456789abcdef").mkdir(parents=True)
+    before = set(tmp_path.rglob("*"))
+    for folder in (tmp_path, tmp_path / "missing"):
+        with pytest.raises(InputError, match="no build made it"):
+            clean(folder, everything=True)
+    assert set(tmp_path.rglob("*")) == before

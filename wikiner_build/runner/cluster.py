@@ -1,0 +1,195 @@
+"""A pool whose calls run on a Dask cluster that shares this machine's files."""
+
+import pkgutil
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+from distributed import Client, KilledWorker
+from joblib import Parallel, delayed
+from joblib._dask import DaskDistributedBackend
+
+from wikiner_build.errors import InputError
+from wikiner_build.files import read_json, temporary_name
+from wikiner_build.runner import remote
+from wikiner_build.version import __version__
+from wikiner_build.workers import CallsLostError, Pool, Result, log
+
+_QUEUED_CALLS = 1024  # far more than the workers at hand, so that those who join late get some
+_ANSWER_SECONDS = 30
+_PROBLEM = "cannot go on with the cluster"
+_RESUME = "then run the same command: finished work is kept"
+
+
+class Cluster(Pool):
+    """Connects when it gets its first call. It waits `patience` seconds for a cluster's workers."""
+
+    def __init__(self, scheduler: str, work: Path, inputs: Sequence[Path], patience: float) -> None:
+        super().__init__(_QUEUED_CALLS)
+        self._scheduler, self._work, self._inputs = scheduler, work, inputs
+        self._patience = patience
+        self._client: Client | None = None
+        self._session: remote.Session | None = None
+
+    def attempt(
+        self, calls: Iterable[tuple[int, Callable[[], Result]]], timeout: float | None
+    ) -> Iterator[tuple[int, Result]]:
+        """A lost call costs no other, so it is reported once the rest are done."""
+        if not self._client:
+            self._client = _connect(self._scheduler, min(self._patience, _ANSWER_SECONDS))
+            _require_same_release(self._client)
+        session = self._session = self._session or self._new_session()
+        parallel = Parallel(
+            backend=_Backend(self._client, self._patience),
+            return_as="generator_unordered",
+            batch_size=1,
+            pre_dispatch=_QUEUED_CALLS,
+        )
+        # Without arguments, since joblib would store large ones on a worker, which may die.
+        tasks = (
+            delayed(partial(remote.run_pickled, session, n, cloudpickle.dumps(call), timeout))()
+            for n, call in calls
+        )
+        fault = None
+        try:
+            for result in parallel(tasks):
+                if isinstance(result, remote.Lost):
+                    fault = result.fault
+                else:
+                    yield result
+        except BaseException:
+            self._end_session()  # Dask cannot stop a task that has started
+            raise
+        if fault:
+            raise CallsLostError(fault)
+
+    def close(self) -> None:
+        if self._client:
+            self._end_session()
+            self._client.close()
+
+    @cached_property
+    def _software(self) -> tuple[tuple[str, str], ...]:
+        return remote.software()
+
+    def _new_session(self) -> remote.Session:
+        marker = temporary_name(self._work / "session")
+        marker.touch()
+        return remote.Session(str(marker), tuple(map(str, self._inputs)), self._software)
+
+    def _end_session(self) -> None:
+        session, self._session = self._session, None
+        if session and self._client:
+            with suppress(Exception):  # the cluster may be gone, and idle processes end anyway
+                _ask(self._client, "run", remote.end_session, session.marker, on_error="ignore")
+            Path(session.marker).unlink(missing_ok=True)
+
+
+def _connect(scheduler: str, seconds: float) -> Client:
+    problem = f"cannot reach the Dask scheduler {scheduler!r}"
+    fix = "start it, and give its address, such as tcp://10.0.0.5:8786, or its scheduler file"
+    address = scheduler
+    if Path(scheduler).is_file():
+        try:
+            address = read_json(Path(scheduler))["address"]
+        except (ValueError, KeyError, TypeError):
+            raise InputError(problem, "that file is no scheduler file", fix) from None
+    elif not scheduler.rpartition(":")[2].rstrip("/").isdecimal():
+        raise InputError(problem, "it is neither a file nor an address with a port", fix)
+    try:
+        return Client(address, timeout=seconds, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(problem, str(error), fix) from None
+
+
+def _ask(client: Client, method: str, *args: object, **options: object) -> Any:
+    """A call of the client that does not wait for ever on a machine that has frozen."""
+    call = partial(getattr(client, method), *args, **options)
+    return client.sync(call, callback_timeout=_ANSWER_SECONDS)
+
+
+def _require_same_release(client: Client) -> None:
+    """Without the package, Dask could not even unpack a task. `remote` checks more closely."""
+    question = pkgutil.resolve_name, "wikiner_build.version:__version__"
+    answers = {}
+    try:
+        with suppress(OSError):  # a worker that is going away will get no task
+            answers = _ask(client, "run", *question, on_error="return")
+        answers["the scheduler"] = _ask(client, "run_on_scheduler", *question)
+    except ImportError as error:
+        answers["the scheduler"] = error
+    for where, answer in answers.items():
+        if answer != __version__ and not isinstance(answer, OSError):
+            has = f"wikiner-build {answer}" if isinstance(answer, str) else "no wikiner-build"
+            cause = f"{where} has {has}, and this machine has {__version__}"
+            raise InputError("cannot use the cluster", cause, remote.SAME_INSTALLATION)
+
+
+def _dropped(error: BaseException) -> InputError:
+    fix = f"see whether the scheduler still runs, and what its log says; {_RESUME}"
+    return InputError(_PROBLEM, f"Dask dropped a task: {error!r}", fix)
+
+
+class _Backend(DaskDistributedBackend):  # type: ignore[misc]
+    """joblib's own waits for ever if Dask gives up on a task, or if the workers are gone."""
+
+    def __init__(self, client: Client, patience: float) -> None:
+        super().__init__(client=client)
+        self._patience = patience
+        self._unanswered: dict[Future[Any], Callable[[Any], None]] = {}
+        self._over = threading.Event()
+
+    def effective_n_jobs(self, n_jobs: int | None) -> int:
+        return 2  # with a single worker, joblib would run the calls in this process
+
+    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
+        def answered(future: Future[Any]) -> None:
+            del self._unanswered[future]
+            if error := future.exception():  # Dask's own; those of the calls come as results
+                lost = isinstance(error, KilledWorker)
+                callback([remote.Lost("was killed or crashed")] if lost else _dropped(error))
+
+        future: Future[Any] = super().submit(func, callback)
+        self._unanswered[future] = callback
+        future.add_done_callback(answered)
+        return future
+
+    def retrieve_result_callback(self, out: Any) -> Any:
+        return super().retrieve_result_callback(
+            _dropped(out) if isinstance(out, CancelledError) else out
+        )
+
+    def start_call(self) -> None:
+        super().start_call()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def stop_call(self) -> None:
+        self._over.set()
+        super().stop_call()
+
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        super().abort_everything(ensure_ready)
+        with suppress(Exception):  # the scheduler may be gone
+            _ask(self.client, "cancel", list(self._results))
+
+    def _watch(self) -> None:
+        last_seen, told = time.monotonic(), False
+        while not self._over.wait(0.5):
+            with suppress(Exception):  # a scheduler that does not answer has no worker for us
+                if _ask(self.client, "nthreads"):
+                    last_seen, told = time.monotonic(), False
+                    continue
+            if not told:
+                log.warning("the cluster has no worker; waiting up to %g s", self._patience)
+                told = True
+            if time.monotonic() - last_seen > self._patience:
+                cause = f"it has had no worker for {self._patience:g} s"
+                fix = f"start workers, or raise workers.timeout to wait longer; {_RESUME}"
+                for callback in list(self._unanswered.values())[:1]:
+                    callback(InputError(_PROBLEM, cause, fix))
