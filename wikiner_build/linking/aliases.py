@@ -1,8 +1,9 @@
 """The names that entities go by across the wiki, as sorted keys."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -11,11 +12,11 @@ import pyarrow.compute as pc
 from wikiner_build.arrays import Ints, appended, expand, matching, offsets_of, run_starts, to_numpy
 from wikiner_build.kb import NameOrigin, Store
 from wikiner_build.keys import Keys
+from wikiner_build.keytables import Columns, first_rows, key_order, merged
 from wikiner_build.linking.naming import Naming
 from wikiner_build.titles import without_qualifier
 
 MAX_NAMESAKES = 200
-_MERGE_ROWS = 4_000_000
 _BATCH = 500_000
 
 
@@ -48,28 +49,39 @@ class Aliases:
 
     @staticmethod
     def merged(parts: Iterable["Aliases"]) -> "Aliases":
-        """Sorts and sums, a batch at a time."""
-        waiting = [Aliases.of(np.zeros(0, np.uint64), np.zeros(0, np.int32), Origin.TITLE)]
-        for part in parts:
-            waiting.append(part)
-            if sum(len(p.key) for p in waiting[1:]) > max(_MERGE_ROWS, len(waiting[0].key) // 2):
-                waiting = [_summed(waiting)]
-        return _summed(waiting)
+        """Sorted, with one row for each pair of a name and an entity."""
+        none = Aliases.of(np.zeros(0, np.uint64), np.zeros(0, np.int32), Origin.TITLE)
+        tables = ((p.key, p.entity, p.origin, p.links) for p in chain([none], parts))
+        return Aliases(*merged(tables, _summed))
 
-    def find(self, sorted_keys: Keys) -> tuple[Ints, Ints]:
-        """All rows with the keys, as (place in `sorted_keys`, row)."""
-        if not len(self.key):
-            return np.zeros(0, np.int64), np.zeros(0, np.int64)
-        first = np.searchsorted(self.key, sorted_keys)
-        hits = np.flatnonzero(self.key.take(first, mode="clip") == sorted_keys)
-        last = np.searchsorted(self.key, sorted_keys[hits], "right")
-        hit, row = expand(first[hits], np.minimum(last, first[hits] + MAX_NAMESAKES))
+    def find(self, keys: Keys) -> tuple[Ints, Ints]:
+        """All rows with the keys, as (place in `keys`, row)."""
+        first = first_rows(self.key, keys)
+        hits = np.flatnonzero(first >= 0)
+        first, keys = first[hits], keys[hits]
+        last = first + 1
+        shared = np.flatnonzero(self.key.take(last, mode="clip") == keys)
+        last[shared] = self._run_ends(first[shared], keys[shared])
+        hit, row = expand(first, last)
         return hits[hit], row
+
+    def _run_ends(self, first: Ints, keys: Keys) -> Ints:
+        """By bisection, among the rows that are followed."""
+        last = first
+        for bit in reversed(range(MAX_NAMESAKES.bit_length())):
+            last = last + ((self.key.take(last + (1 << bit), mode="clip") == keys) << bit)
+        return np.asarray(np.minimum(np.minimum(last + 1, first + MAX_NAMESAKES), len(self.key)))
 
 
 def title_aliases(
-    titles: pa.Array, numbers: Ints, redirect: Ints, naming: Naming
+    titles: pa.Array, first_number: int, redirect: Ints, naming: Naming
 ) -> Iterator[Aliases]:
+    for first in range(0, len(titles), _BATCH):
+        batch = titles.slice(first, _BATCH)
+        yield from _forms(batch, first_number + first + np.arange(len(batch)), redirect, naming)
+
+
+def _forms(titles: pa.Array, numbers: Ints, redirect: Ints, naming: Naming) -> Iterator[Aliases]:
     """Each title as it is, without its qualifier, and in the short forms of one with a comma."""
     entity = redirect[numbers]
     qualified, comma = to_numpy(pc.ends_with(titles, ")")), matching(titles, ", ")
@@ -85,23 +97,18 @@ def title_aliases(
 
 def respelt_aliases(store: Store, redirect: Ints, naming: Naming) -> Iterator[Aliases]:
     """The store's names, for a language that its own index does not suit."""
-    for first in range(0, len(store), _BATCH):
-        titles = store.titles.slice(first, _BATCH)
-        yield from title_aliases(titles, first + np.arange(len(titles)), redirect, naming)
+    yield from title_aliases(store.titles, 0, redirect, naming)
     for first in range(0, len(store.alias_rows), _BATCH):
         entity = redirect[store.alias_rows[first : first + _BATCH]]
         yield Aliases.of(naming.keys(store.aliases.slice(first, _BATCH)), entity, Origin.KB_ALIAS)
 
 
-def _summed(parts: Sequence[Aliases]) -> Aliases:
-    key, entity, origin, links = (
-        np.concatenate([vars(p)[name] for p in parts]) for name in vars(parts[0])
-    )
-    order = np.argsort(key)
-    name = offsets_of(run_starts(key[order]))[1:]
-    order = order[np.argsort(name << 32 | entity[order], kind="stable")]  # nearly sorted already
-    first = np.flatnonzero(run_starts(key[order]) | run_starts(entity[order]))
-    counts = np.diff(offsets_of(links[order])[appended(first, len(order))]).astype(np.int32)
-    return Aliases(
-        key[order[first]], entity[order[first]], np.minimum.reduceat(origin[order], first), counts
-    )
+def _summed(key: Keys, entity: Ints, origin: Ints, links: Ints) -> Columns:
+    order = key_order(key)
+    key = key.take(order)
+    pairs = offsets_of(run_starts(key))[1:] << 32 | entity.take(order)
+    within = np.argsort(pairs, kind="stable")  # nearly sorted already
+    order, first = order.take(within), np.flatnonzero(run_starts(pairs.take(within)))
+    counts = np.diff(offsets_of(links.take(order))[appended(first, len(order))]).astype(np.int32)
+    lowest = np.minimum.reduceat(origin.take(order), first)
+    return key.take(first), entity.take(order.take(first)), lowest, counts

@@ -12,7 +12,6 @@ from wikiner_build.arrays import (
     Ints,
     among,
     appended,
-    find,
     offsets_of,
     run_starts,
     take_or,
@@ -20,12 +19,12 @@ from wikiner_build.arrays import (
 )
 from wikiner_build.files import read_arrays, write_arrays
 from wikiner_build.keys import Keys, string_keys
+from wikiner_build.keytables import Columns, first_rows, key_order, merged
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.text.passages import Passages
 
 _FREQUENT = 20
 _SAVED_USES = (4, 100)  # the fewest that a saved word has, and the most that it counts for
-_MERGE_ROWS = 2_000_000
 _NOUN_SHARE = 0.03  # of its uses; "ein anderes Berlin" is rarer
 _TITLE_USES = 1 << 30
 
@@ -48,7 +47,7 @@ class Casing:
         seen = small + capital > 0
         keys = string_keys(pc.utf8_lower(vocabulary.filter(seen)))
         noun = np.bincount(_determined(passages, determiners), minlength=size)
-        return _summed([Casing(keys, small[seen], capital[seen], noun[seen])])
+        return Casing(*_summed(keys, small[seen], capital[seen], noun[seen]))
 
     @staticmethod
     def of_titles(lower_keys: Keys, is_concept: Bools) -> "Casing":
@@ -58,12 +57,12 @@ class Casing:
 
     @staticmethod
     def merged(parts: Iterable["Casing"]) -> "Casing":
-        waiting: list[Casing] = []
-        for part in parts:
-            waiting.append(part)
-            if sum(len(p.keys) for p in waiting[1:]) > max(_MERGE_ROWS, len(waiting[0].keys)):
-                waiting = [_summed(waiting)]
-        return _summed(waiting)
+        return Casing(*merged(((p.keys, p.small, p.capital, p.noun) for p in parts), _summed))
+
+    def telling(self) -> "Casing":
+        """Without the words that `flags` treats like unknown ones, which most names are."""
+        kept = (self.small > 0) | (self.noun > 0)
+        return Casing(*(column[kept] for column in vars(self).values()))
 
     def save(self, path: Path) -> None:
         """Only the words that are ever small, with counts that a large dump will outweigh."""
@@ -80,7 +79,7 @@ class Casing:
         return Casing(arrays["keys"], small, capital, np.zeros_like(small))
 
     def flags(self, lower_keys: Keys) -> Keys:
-        place = find(self.keys, lower_keys)
+        place = first_rows(self.keys, lower_keys)
         small, capital = (take_or(counts, place, 0) for counts in (self.small, self.capital))
         share = small / (small + capital + 0.3)
         flags = np.zeros(len(place), np.uint64)
@@ -106,13 +105,9 @@ def _determined(passages: Passages, determiners: Sequence[str]) -> Ints:
     return np.asarray(noun[capital[noun] & ~capital[following]])
 
 
-def _summed(parts: list[Casing]) -> Casing:
-    keys = np.concatenate([part.keys for part in parts])
-    order = np.argsort(keys)
-    bounds = appended(np.flatnonzero(run_starts(keys[order])), len(keys))
-
-    def sums(counts: Sequence[Ints]) -> Ints:
-        return np.asarray(np.diff(offsets_of(np.concatenate(counts)[order])[bounds]))
-
-    columns = zip(*((part.small, part.capital, part.noun) for part in parts), strict=True)
-    return Casing(keys[order][bounds[:-1]], *map(sums, columns))
+def _summed(keys: Keys, *counts: Ints) -> Columns:
+    order = key_order(keys)
+    keys = keys.take(order)
+    bounds = appended(np.flatnonzero(run_starts(keys)), len(keys))
+    sums = (np.diff(offsets_of(column.take(order)).take(bounds)) for column in counts)
+    return keys.take(bounds[:-1]), *sums

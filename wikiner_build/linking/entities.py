@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Ints, find
+from wikiner_build.arrays import Ints
 from wikiner_build.kb import Store
 from wikiner_build.keys import Keys
+from wikiner_build.keytables import first_rows
 
 
 @dataclass
@@ -25,10 +26,12 @@ class Titles:
 
     def find(self, keys: Keys) -> Ints:
         """The numbers of the titles with these keys, or -1."""
-        own = find(self.own_keys, keys)
-        found = np.where(own < 0, -1, own + self.stored)
-        if self.store:
-            found[own < 0] = find(self.store.keys, keys[own < 0])
+        if not self.store:
+            return first_rows(self.own_keys, keys)
+        found = first_rows(self.store.keys, keys)
+        rest = np.flatnonzero(found < 0)
+        own = first_rows(self.own_keys, keys[rest])
+        found[rest] = np.where(own < 0, -1, own + self.stored)
         return found
 
     def texts(self, numbers: Ints) -> pa.Array:

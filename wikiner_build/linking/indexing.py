@@ -1,70 +1,83 @@
 """Merges the shards' surveys with the knowledge base. Only one survey is in memory at a time."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, find, run_starts
+from wikiner_build.arrays import Bools, Ints, distinct, find
 from wikiner_build.inventories import Typing
 from wikiner_build.kb import Store
+from wikiner_build.keys import Keys
+from wikiner_build.keytables import merged
 from wikiner_build.linking.entities import Titles
 from wikiner_build.linking.survey import ARTICLES, LINK_TARGETS, REDIRECT_TARGETS, REDIRECTS, Survey
 from wikiner_build.records import Coarse
 from wikiner_build.titles import follow_redirects
 from wikiner_build.typetable import TypeNumbers
 
-_MERGE_ROWS = 2_000_000
 
-
-def number_titles(surveys: Iterable[Survey], store: Store | None) -> Titles:
-    keys, titles = [np.zeros(0, np.uint64)], [pa.array([], pa.large_string())]
-
-    def merge() -> None:
-        everything = np.concatenate(keys)
-        order = np.argsort(everything)
-        order = order[run_starts(everything[order])]
-        if store:
-            order = order[find(store.keys, everything[order]) < 0]
-        keys[:], titles[:] = [everything[order]], [pa.concat_arrays(titles).take(order)]
-
-    for survey in surveys:
-        new = find(keys[0], survey.keys) < 0
-        keys.append(survey.keys[new])
-        titles.append(survey.titles.filter(new).cast(pa.large_string()))
-        if sum(map(len, keys[1:])) > max(_MERGE_ROWS, len(keys[0]) // 2):
-            merge()
-    merge()
-    return Titles(store, keys[0], titles[0])
+def own_keys(surveys: Iterable[Survey], store: Store | None) -> Keys:
+    """The sorted keys of the titles that the store lacks."""
+    [keys] = merged(([survey.keys] for survey in surveys), lambda keys: [distinct(keys)])
+    return keys[find(store.keys, keys) < 0] if store else keys
 
 
 class Evidence:
     """All that the dump says of each title."""
 
-    def __init__(self, titles: Titles, numbers: TypeNumbers) -> None:
-        self._titles, self._numbers = titles, numbers
+    def __init__(self, store: Store | None, keys: Keys, numbers: TypeNumbers) -> None:
+        """`keys` are the `own_keys` of the surveys that will be added."""
+        self._titles = titles = Titles(store, keys, pa.array([], pa.large_string()))
+        self._numbers = numbers
         self.step = np.arange(len(titles), dtype=np.int32)  # to the target, for a redirect
-        if titles.store:
-            self.step[: titles.stored] = titles.store.redirect
+        if store:
+            self.step[: titles.stored] = store.redirect
         self.noun = np.zeros(len(titles), np.uint64)
-        self._is_article = np.zeros(len(titles), bool)
+        self._seen, self._is_article = np.zeros((2, len(titles)), bool)
         self._type, self._small, self._capital = np.zeros((3, len(titles)), np.int32)
         self._region = np.full(len(titles), -1, np.int32)
+        self._texts: list[pa.Array] = []  # of the own titles, as they come
+        self._text_count = 0
+        self._text_row = np.zeros(len(keys), np.int32)
+        self._typing_numbers: dict[str, int] = {}
 
     def add(self, survey: Survey) -> None:
-        title = self._titles.find(survey.keys)
-        types = self._numbers.of(survey.decoded_typings())[survey.type]
-        articles, links = survey.part(ARTICLES), title[survey.part(LINK_TARGETS)]
-        guessed = ~self._is_article[title]
-        self._type[title[guessed]] = types[guessed]
-        self._type[title[articles]] = types[articles]
-        self._is_article[title[articles]] = True
-        self.noun[title[articles]] = survey.noun
-        self.step[title[survey.part(REDIRECTS)]] = title[survey.part(REDIRECT_TARGETS)]
-        self._small[links] += survey.small
-        self._capital[links] += survey.capital
-        placed = survey.region != 0
+        title, types = self._titles.find(survey.keys), self._type_numbers(survey)
+        # What a title suggests by itself is the same in every shard.
+        new = np.flatnonzero(~self._seen.take(title))
+        self._seen[title[new]] = True
+        self._type[title[new]] = types[survey.type[new]]
+        placed = new[survey.region[new] != 0]
         self._region[title[placed]] = self._titles.find(survey.region[placed])
+        own = new[title[new] >= self._titles.stored]
+        self._text_row[title[own] - self._titles.stored] = self._text_count + np.arange(len(own))
+        self._texts.append(survey.titles.take(own).cast(pa.large_string()))
+        self._text_count += len(own)
+
+        articles, links = title[survey.part(ARTICLES)], title[survey.part(LINK_TARGETS)]
+        self._type[articles] = types[survey.type[survey.part(ARTICLES)]]
+        self._is_article[articles] = True
+        self.noun[articles] = survey.noun
+        self.step[title[survey.part(REDIRECTS)]] = title[survey.part(REDIRECT_TARGETS)]
+        for total, counts in ((self._small, survey.small), (self._capital, survey.capital)):
+            rows = np.flatnonzero(counts > 0)
+            total[links[rows]] += counts[rows]
+
+    def _type_numbers(self, survey: Survey) -> Ints:
+        texts, known = survey.typings.to_pylist(), self._typing_numbers
+        if new := [text for text in texts if text not in known]:
+            typings = replace(survey, typings=pa.array(new)).decoded_typings()
+            known.update(zip(new, self._numbers.of(typings).tolist(), strict=True))
+        return np.array([known[text] for text in texts], np.int32)
+
+    def titles(self) -> Titles:
+        """With their texts, once every survey is added."""
+        if self._texts:
+            texts, self._texts = pa.concat_arrays(self._texts), []
+            self._titles.own_titles = texts.take(self._text_row)
+        return self._titles
 
     def redirects(self) -> Ints:
         self.step[self._is_article] = np.flatnonzero(self._is_article)  # whatever the KB says

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.arrays import Floats, Ints, distinct, run_starts
+from wikiner_build.arrays import Floats, Ints, distinct, offsets_of, run_starts
 from wikiner_build.files import read_arrays, write_arrays
 from wikiner_build.namemodel.features import SLOT_BITS, WORD_COLUMNS
 
@@ -45,7 +45,7 @@ class Weights:
         squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
         for _ in range(epochs):
             for batch in np.array_split(random.permutation(len(sorts)), len(sorts) // _BATCH + 1):
-                present = rows[batch]
+                present = rows.take(batch, axis=0)
                 present[random.random(len(batch)) < _WORD_DROPOUT, :WORD_COLUMNS] = 0
                 errors = softmax(_summed(values, present))
                 errors[np.arange(len(batch)), sorts[batch]] -= 1
@@ -53,12 +53,10 @@ class Weights:
                     (present.astype(np.int64) << 16 | np.arange(len(batch))[:, None])[present > 0]
                 )
                 first = np.flatnonzero(run_starts(uses >> 16))
-                used, gradient = (
-                    uses[first] >> 16,
-                    np.add.reduceat(errors.take(uses & 0xFFFF, axis=0), first),
-                )
+                used, gradient = uses[first] >> 16, _run_sums(errors, uses & 0xFFFF, first)
                 squares[used] += np.einsum("ij,ij->i", gradient, gradient)
-                values[used] -= gradient * (rate / np.sqrt(squares[used]))[:, None]
+                gradient *= (rate / np.sqrt(squares.take(used)))[:, None]
+                values[used] = values.take(used, axis=0) - gradient
         return learnt
 
     def save(self, path: Path, sorts: Sequence[str], least_weight: float = 0.0) -> None:
@@ -82,6 +80,17 @@ def _summed(values: Floats, rows: Ints) -> Floats:
     for column in rows.T:
         total += values.take(column, axis=0)
     return total
+
+
+def _run_sums(values: Floats, rows: Ints, first: Ints) -> Floats:
+    """Sums the `rows` from each `first` to the next. `reduceat` is slow on the many short runs."""
+    lengths = np.diff(first, append=len(rows))
+    sums = values.take(rows.take(first), axis=0)
+    two, more = np.flatnonzero(lengths == 2), np.flatnonzero(lengths > 2)
+    sums[two] += values.take(rows.take(first[two] + 1), axis=0)
+    taken = values.take(rows[np.repeat(lengths > 2, lengths)], axis=0)
+    sums[more] = np.add.reduceat(taken, offsets_of(lengths[more])[:-1])
+    return sums
 
 
 def softmax(scores: Floats) -> Floats:

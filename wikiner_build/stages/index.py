@@ -1,9 +1,11 @@
 """The whole wiki's titles, redirects and types, in tables that workers map."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -17,7 +19,7 @@ from wikiner_build.linking.aliases import Aliases, respelt_aliases, title_aliase
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.entities import Titles
 from wikiner_build.linking.index import Index
-from wikiner_build.linking.indexing import Evidence, number_titles
+from wikiner_build.linking.indexing import Evidence, own_keys
 from wikiner_build.linking.naming import Naming
 from wikiner_build.pagetypes import Nouns
 from wikiner_build.records import Coarse
@@ -72,16 +74,33 @@ def _title_casing(titles: Titles, coarse: Ints) -> Casing:
     return Casing.of_titles(keys, coarse[typed[word]] >= Coarse.CONCEPT)
 
 
-def _index(build: Build, _: Task) -> Outcome:
+def _write(build: Build, name: str, columns: Mapping[str, Any]) -> Path:
+    write_columns(_file(build, name), columns)
+    return _file(build, name)
+
+
+def _write_casing(build: Build, *more: Casing) -> Path:
+    shipped = build.config.tables().files(f"languages/{build.site.language}/types/casing.npz")
+    own = (read_casing(build, n) for n in range(build.shard_count))
+    casing = Casing.merged(chain(own, map(Casing.load, shipped[-1:]), more))
+    return _write(build, "casing", vars(casing.telling()))
+
+
+def _casing(build: Build) -> Outcome:
+    """Where nouns have capitals, casing draws on the titles' types, and so is left to them."""
+    naming = Naming(build.site.language, build.config.tables())
+    return Outcome([] if naming.nouns_have_capitals else [_write_casing(build)])
+
+
+def _titles(build: Build) -> Outcome:
     store, shards, mappings = _store(build), range(build.shard_count), build.config.tables()
     inventories = Inventories(mappings)
     sorts = read_sorts(mappings, inventories)
     numbers = TypeNumbers(sorts.values())
-    titles = number_titles((read_survey(build, n) for n in shards), store)
-    evidence = Evidence(titles, numbers)
+    evidence = Evidence(store, own_keys((read_survey(build, n) for n in shards), store), numbers)
     for shard in shards:
         evidence.add(read_survey(build, shard))
-    redirect = evidence.redirects()
+    titles, redirect = evidence.titles(), evidence.redirects()
     stored = _stored_types(store, mappings, inventories, numbers)
     shipped = (
         _stored_types(store, Mappings(), inventories, numbers) if mappings.user_folder else stored
@@ -90,18 +109,13 @@ def _index(build: Build, _: Task) -> Outcome:
     types = evidence.types(redirect, stored, stored != shipped, build.config.types.from_pages)
     naming = Naming(build.site.language, mappings)
     names = chain(
-        title_aliases(titles.own_titles, np.arange(titles.stored, len(titles)), redirect, naming),
+        title_aliases(titles.own_titles, titles.stored, redirect, naming),
         respelt_aliases(store, redirect, naming) if store and not naming.suits_store else (),
     )
     listed = Nouns(build.site.language, mappings, inventories).typings
     nouns = {form: listed[noun] for form, noun in naming.inflected(listed).items()}
     noun_keys = string_keys([noun.replace(" ", "") for noun in nouns])
     order = np.argsort(noun_keys)
-    shipped_casing = mappings.files(f"languages/{build.site.language}/types/casing.npz")
-    casings = [own_casing(build), *map(Casing.load, shipped_casing[-1:])]
-    if naming.nouns_have_capitals:
-        coarse = np.array([typing.coarse for typing in numbers.typings])[types]
-        casings.append(_title_casing(titles, coarse))
     tables = {
         "titles": {"own_keys": titles.own_keys, "own_titles": titles.own_titles},
         "entities": {
@@ -113,13 +127,21 @@ def _index(build: Build, _: Task) -> Outcome:
         },
         "names": vars(Aliases.merged(names)),
         "types": vars(TypeTable.of(numbers.typings, len(sorts), inventories)),
-        "casing": vars(Casing.merged(casings)),
     }
-    for name, columns in tables.items():
-        write_columns(_file(build, name), columns)
+    files = [_write(build, name, columns) for name, columns in tables.items()]
+    if naming.nouns_have_capitals:
+        coarse = np.array([typing.coarse for typing in numbers.typings])[types]
+        files.append(_write_casing(build, _title_casing(titles, coarse)))
     loops = np.count_nonzero((evidence.step != redirect) & (redirect == np.arange(len(redirect))))
     counts = {"redirects ignored": Counter({"in a loop": int(loops)})}
-    return Outcome([_file(build, name) for name in tables], counts)
+    return Outcome(files, counts)
+
+
+PARTS = (_titles, _casing)
+
+
+def _index(build: Build, task: Task) -> Outcome:
+    return PARTS[task.number](build)
 
 
 STAGE = Stage(
@@ -134,5 +156,5 @@ STAGE = Stage(
     ],
     tables=["kb/*", "sorts.tsv"],
     settings=["types"],
-    parts=1,
+    parts=len(PARTS),
 )

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import offsets_of
 from wikiner_build.files import atomic, read_columns, write_columns
 from wikiner_build.linking.aliases import Aliases
-from wikiner_build.linking.graph import LinkGraph, OutLinks, relation_links
+from wikiner_build.linking.graph import LinkGraph, OutLinks, relation_links, write_lists
 from wikiner_build.namemodel.examples import Examples
 from wikiner_build.namemodel.weights import Weights
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
@@ -64,32 +63,29 @@ def _model(build: Build) -> list[Path]:
     return [file]
 
 
-def _names_and_graph(build: Build) -> list[Path]:
+def _aliases(build: Build) -> list[Path]:
+    file = build.folder("learn") / "aliases.arrow"
+    write_columns(file, vars(Aliases.merged(Aliases(**part) for part in _parts(build, "aliases"))))
+    return [file]
+
+
+def _graph(build: Build) -> list[Path]:
     index = open_index(build)
-    files = [build.folder("learn") / name for name in ("aliases.arrow", "graph.arrow", "graph.bin")]
-    write_columns(
-        files[0], vars(Aliases.merged(Aliases(**part) for part in _parts(build, "aliases")))
-    )
-    first, degree = np.zeros(len(index.titles), np.int64), np.zeros(len(index.titles), np.int32)
+    files = [build.folder("learn") / name for name in ("graph.arrow", "graph.bin")]
     store = index.titles.store
     related = relation_links(store, index.redirect) if store else ()
-    with atomic(files[2]) as temporary, temporary.open("wb") as file:
-        # A page's own links come later, and so replace its relations.
-        for out in chain(related, (OutLinks(**part) for part in _parts(build, "out"))):
-            first[out.page], degree[out.page] = (
-                offsets_of(out.degree)[:-1] + file.tell() // 4,
-                out.degree,
-            )
-            file.write(out.target.data)
-    write_columns(files[1], {"first": first, "degree": degree})
+    # A page's own links come later, and so replace its relations.
+    parts = chain(related, (OutLinks(**part) for part in _parts(build, "out")))
+    with atomic(files[1]) as temporary, temporary.open("wb") as file:
+        write_columns(files[0], write_lists(parts, len(index.titles), file))
     return files
 
 
-_PARTS = (_model, _names_and_graph)
+PARTS = (_model, _aliases, _graph)
 
 
 def _learn(build: Build, task: Task) -> Outcome:
-    return Outcome(_PARTS[task.number](build))
+    return Outcome(PARTS[task.number](build))
 
 
 STAGE = Stage(
@@ -98,5 +94,5 @@ STAGE = Stage(
     code=["stages/learn.py"],
     tables=["languages/{language}/labels/names.npz"],
     settings=["model.enabled"],
-    parts=len(_PARTS),
+    parts=len(PARTS),
 )

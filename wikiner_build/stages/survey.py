@@ -48,7 +48,7 @@ def _survey(build: Build, task: Task) -> Outcome:
         files[0], vars(survey_titles(articles, pages, redirects, page_types, typer, nouns, naming))
     )
     determiners = naming.grammar["indefinite"] if naming.nouns_have_capitals else []
-    write_columns(files[1], vars(Casing.count(articles, determiners)))
+    write_columns(files[1], vars(Casing.count(articles, determiners)), "lz4")
     facts = {
         "title": pages["title"].combine_chunks(),
         "gender": np.array([page.gender for page in page_types], np.int8),
