@@ -1,51 +1,47 @@
-"""spaCy's binary format: a folder per split, a file per shard, a Doc per paragraph."""
+"""spaCy's binary format: a folder per split, a file per shard, a Doc per paragraph.
 
-from itertools import pairwise
+A DocBin is compressed MessagePack that holds columns (spacy.io/api/docbin). It is written from
+the shard's columns, since making a Doc for each paragraph takes several times as long.
+"""
+
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+from isal import isal_zlib
+from msgspec import msgpack
 
-from wikiner_build.arrays import appended, expand, run_starts, to_numpy
+from wikiner_build.arrays import Ints, appended, distinct, expand, run_starts, to_numpy
 from wikiner_build.exports.flat import Flat, codes_of
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.exports.splits import SPLITS
-from wikiner_build.keys import pair_keys
+from wikiner_build.keys import Keys, pair_keys
 
 _MOST_SENTENCES = 10  # in a Doc; spaCy suggests this many
-_ATTRIBUTES = ["ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "SENT_START"]
+_ATTRIBUTES = ["ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START", "ENT_KB_ID"]  # in DocBin's order
+_WORD, _EDGE, _LABEL, _OPENS, _ENTITY = range(len(_ATTRIBUTES))
 _MISSING, _INSIDE, _OUTSIDE, _BEGIN = range(4)  # spaCy's ENT_IOB
 
 
 def write_docbins(sentences: SelectedSentences, folder: Path) -> None:
+    def by_split(rows: pa.Table) -> dict[str, bytes]:
+        split = to_numpy(rows["split"])
+        parts = {name: rows.filter(split == code) for code, name in enumerate(SPLITS)}
+        return {name: _docbin(Flat(part)) for name, part in parts.items() if len(part)}
+
+    for split in SPLITS:
+        (folder / split).mkdir()
     columns = ["paragraph", "text", "mentions.entity"]
-    # spaCy holds the interpreter, so only the reading is left to the threads.
-    for number, rows in enumerate(sentences.map(lambda rows: rows, columns, progress="write")):
-        for code, split in enumerate(SPLITS):
-            (folder / split).mkdir(exist_ok=True)
-            if len(own := rows.filter(to_numpy(rows["split"]) == code)):
-                (folder / split / f"part-{number:06}.spacy").write_bytes(_docbin(Flat(own)))
+    for number, files in enumerate(sentences.map(by_split, columns, progress="write")):
+        for split, content in files.items():
+            (folder / split / f"part-{number:06}.spacy").write_bytes(content)
 
 
 def _docbin(flat: Flat) -> bytes:
-    from spacy.tokens import Doc, DocBin
-    from spacy.vocab import Vocab
+    from spacy.attrs import IDS
 
-    vocab = Vocab()
-    tagged = to_numpy(flat.field("label").is_valid())
-    name, token = expand(flat.start[tagged], flat.end[tagged])
-    values: Any = np.zeros((len(flat.words), len(_ATTRIBUTES)), np.uint64)
-    values[:, 0] = _OUTSIDE
-    values[token, 0], values[flat.start[tagged], 0] = _INSIDE, _BEGIN
-    for column, field in ((1, "label"), (2, "entity")):
-        strings = flat.field(field)
-        hashes = np.array([*map(vocab.strings.add, strings.dictionary.to_pylist()), 0], np.uint64)
-        values[token, column] = hashes[codes_of(strings)[tagged][name]]
-    if "doubtful" in flat.rows.column_names:
-        values[flat.per_token("doubtful"), :3] = _MISSING
-    values[:, 3] = np.iinfo(np.uint64).max  # -1: no sentence starts here
-    values[flat.offsets[:-1], 3] = 1
-
+    values, strings = _token_values(flat)
     paragraph = pair_keys(to_numpy(flat.rows["article_id"]), to_numpy(flat.rows["paragraph"]))
     row = np.arange(len(paragraph))
     place = row - np.maximum.accumulate(np.where(run_starts(paragraph), row, 0))
@@ -53,9 +49,44 @@ def _docbin(flat: Flat) -> bytes:
     starts, ends = flat.characters
     spaces = appended(starts[1:] != ends[:-1], False)
     spaces[bounds[1:] - 1] = False
-    words = to_numpy(flat.vocabulary)[flat.words]
-    docs = DocBin(attrs=_ATTRIBUTES)
-    for first, end in pairwise(bounds.tolist()):
-        doc = Doc(vocab, words[first:end].tolist(), spaces[first:end].tolist())
-        docs.add(doc.from_array([*_ATTRIBUTES], values[first:end]))
-    return docs.to_bytes()
+    docs = len(bounds) - 1
+    record = {
+        "version": "0.1",
+        "attrs": [int(IDS[name]) for name in _ATTRIBUTES],
+        "tokens": values.data,
+        "spaces": spaces.data,
+        "lengths": np.diff(bounds).astype(np.int32).data,
+        "strings": sorted(strings),
+        "cats": [{}] * docs,
+        "flags": [{"has_unknown_spaces": False}] * docs,
+        "span_groups": [msgpack.encode([])] * docs,
+    }
+    return bytes(isal_zlib.compress(msgpack.encode(record), isal_zlib.ISAL_BEST_COMPRESSION))
+
+
+def _token_values(flat: Flat) -> tuple[Keys, set[str]]:
+    """A row of _ATTRIBUTES for each token, and the strings whose ids are in them."""
+    from spacy.strings import get_string_id
+
+    strings: set[str] = set()
+
+    def ids(dictionary: pa.Array, codes: Ints) -> Keys:
+        used, table = distinct(codes[codes >= 0]), np.zeros(len(dictionary) + 1, np.uint64)
+        strings.update(texts := dictionary.take(used).to_pylist())
+        table[used] = np.fromiter(map(get_string_id, texts), np.uint64)
+        return table[codes]
+
+    tagged = to_numpy(flat.field("label").is_valid())
+    name, token = expand(flat.start[tagged], flat.end[tagged])
+    values: Any = np.zeros((len(flat.words), len(_ATTRIBUTES)), np.uint64)
+    values[:, _WORD] = ids(flat.vocabulary, flat.words)
+    values[:, _EDGE] = _OUTSIDE
+    values[token, _EDGE], values[flat.start[tagged], _EDGE] = _INSIDE, _BEGIN
+    for column, field in ((_LABEL, flat.field("label")), (_ENTITY, flat.field("entity"))):
+        values[token, column] = ids(field.dictionary, codes_of(field)[tagged])[name]
+    if "doubtful" in flat.rows.column_names:
+        for column in (_EDGE, _LABEL, _ENTITY):
+            values[flat.per_token("doubtful"), column] = _MISSING
+    values[:, _OPENS] = np.iinfo(np.uint64).max  # -1: no sentence starts here
+    values[flat.offsets[:-1], _OPENS] = 1
+    return values, strings
