@@ -22,18 +22,20 @@ _ROWS_PER_GROUP = 10_000  # `datasets` streams a group at a time
 def write_dataset(sentences: SelectedSentences, folder: Path) -> None:
     (folder / "data").mkdir()
     metadata = {"huggingface": hugging_face_metadata(sentences.tags)}
-    writers: dict[Path, pq.ParquetWriter] = {}
+    writers: dict[str, pq.ParquetWriter] = {}
     written = dict.fromkeys(SPLITS, 0)
     with ExitStack() as stack:
         for parts in sentences.map(_by_split, [*PLACE, "text", "mentions"], progress="write"):
             for split, rows in parts.items():
                 number = written[split] // ROWS_PER_FILE
                 path = folder / "data" / f"{_NAMES[split]}-{number:05}.parquet"
-                if path not in writers:
+                if not path.exists():
+                    if split in writers:  # while open, it holds the statistics of all its rows
+                        writers[split].close()
                     schema = rows.schema.with_metadata(metadata)
                     writer = pq.ParquetWriter(path, schema, compression="zstd")
-                    writers[path] = stack.enter_context(writer)
-                writers[path].write_table(rows, _ROWS_PER_GROUP)
+                    writers[split] = stack.enter_context(writer)
+                writers[split].write_table(rows, _ROWS_PER_GROUP)
                 written[split] += len(rows)
     (folder / "README.md").write_text(_card(sentences), encoding="utf-8", newline="\n")
 

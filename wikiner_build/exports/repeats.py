@@ -77,11 +77,19 @@ class Buckets:
     def __init__(self, folder: Path, rows: int) -> None:
         folder.mkdir()
         self._files = [folder / str(number) for number in range(rows // ROWS_PER_BUCKET + 1)]
+        self._waiting = [np.empty(0, _RECORD)]
 
     def add(self, keys: Keys, rows: Ints, splits: Ints) -> None:
         records = np.empty(len(keys), _RECORD)
         records["key"], records["row"], records["split"] = keys, rows, splits
-        bucket = (scrambled(keys) % np.uint64(len(self._files))).astype(np.int32)
+        self._waiting.append(records)
+        if sum(map(len, self._waiting)) >= ROWS_PER_BUCKET // 4:
+            self._write()
+
+    def _write(self) -> None:
+        """For many shards at once, since it opens every file."""
+        records, self._waiting = np.concatenate(self._waiting), [np.empty(0, _RECORD)]
+        bucket = (scrambled(records["key"]) % np.uint64(len(self._files))).astype(np.int32)
         ends = np.cumsum(np.bincount(bucket, minlength=len(self._files)))
         parts = np.split(records[np.argsort(bucket, kind="stable")], ends[:-1])
         for path, part in zip(self._files, parts, strict=True):
@@ -105,7 +113,8 @@ class Buckets:
 
     def _shared(self) -> Iterator[tuple[Keys, Ints, Ints]]:
         """Bucket by bucket, the few records whose key occurs more than once."""
-        for path in filter(Path.exists, self._files):
+        self._write()
+        for path in self._files:
             records = np.fromfile(path, _RECORD)
             keys = np.sort(records["key"])
             records = records[contains(keys[~run_starts(keys)], records["key"].copy())]

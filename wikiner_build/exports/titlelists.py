@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, run_starts, to_numpy
+from wikiner_build.arrays import Ints, find, run_starts, to_numpy
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError
+from wikiner_build.keys import string_keys
 from wikiner_build.reports.cells import unguarded
 from wikiner_build.tables import read_user_text
 from wikiner_build.titles import normalise_titles
@@ -31,11 +32,13 @@ def find_articles(corpus: Corpus, lists: Sequence[Path]) -> tuple[Ints, list[str
     spellings = pa.array([spelling for entry in entries for spelling in entry])
     titles = normalise_titles(pc.utf8_normalize(spellings, "NFC"), capitalise=False)
     folded = pc.utf8_lower(titles)
-    articles = pa.concat_tables(
-        table.filter(run_starts(to_numpy(table["article_id"])))
-        for table in corpus.tables(["article_id", "title"])
-    )
-    articles = articles.filter(pc.is_in(pc.utf8_lower(articles["title"]), folded))
+    keys = np.sort(string_keys(folded))
+
+    def listed(rows: pa.Table) -> pa.Table:
+        firsts = rows.filter(run_starts(to_numpy(rows["article_id"])))
+        return firsts.filter(find(keys, string_keys(pc.utf8_lower(firsts["title"]))) >= 0)
+
+    articles = pa.concat_tables(map(listed, corpus.tables(["article_id", "title"])))
     exact = pc.index_in(titles, articles["title"].combine_chunks())
     loose = pc.index_in(folded, pc.utf8_lower(articles["title"]).combine_chunks())
     places = to_numpy(pc.coalesce(exact, loose).fill_null(-1)).reshape(-1, 2)

@@ -7,10 +7,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, appended, offsets_of, owners, run_starts, to_numpy
+from wikiner_build.arrays import (
+    Bools,
+    Ints,
+    appended,
+    find,
+    offsets_of,
+    owners,
+    run_starts,
+    take_or,
+    to_numpy,
+)
 from wikiner_build.exports.flat import Flat, codes_of, list_offsets, places_in
 from wikiner_build.exports.lines import as_bytes, joined, joined_runs
 from wikiner_build.exports.selection import SelectedSentences
+from wikiner_build.keys import Keys, string_keys
 
 _CLASSES = ["PER", "LOC", "ORG", "MISC"]
 _KINDS = ["name", "nominal", "pronoun"]
@@ -24,7 +35,7 @@ def write_winer(sentences: SelectedSentences, folder: Path) -> None:
     for name, counts in vocabularies.items():
         lines = joined(counts["word"], " ", counts["count"], "\n")
         (folder / f"{name}.vocab").write_bytes(as_bytes(lines))
-    words = {name: counts["word"].combine_chunks() for name, counts in vocabularies.items()}
+    words = {name: _WordIds(counts["word"]) for name, counts in vocabularies.items()}
     for name in _FOLDERS:
         (folder / name).mkdir()
     shards = sentences.map(lambda rows: _files(Flat(rows), words), _COLUMNS, progress="write")
@@ -70,18 +81,23 @@ def _summed(tables: list[pa.Table]) -> pa.Table:
     return pa.table({"word": sums["word"], "count": sums["count_sum"]})
 
 
-def _ids(lists: pa.Array, vocabulary: pa.Array) -> pa.Array:
-    """Each list of words as their ids, separated by spaces."""
-    words = lists.flatten()
-    # Hashing the shard's words, not the whole vocabulary, keeps the table small.
-    place = to_numpy(pc.index_in(vocabulary, words.dictionary).fill_null(-1))
-    ids = np.zeros(len(words.dictionary), np.int64)
-    ids[place[place >= 0]] = np.flatnonzero(place >= 0)
-    texts = pa.array(ids).cast(pa.string()).take(words.indices)
-    return joined_runs(list_offsets(lists), texts, " ")
+class _WordIds:
+    """Looks words up by sorted keys, so that a shard's time does not grow with the vocabulary."""
+
+    def __init__(self, vocabulary: pa.ChunkedArray) -> None:
+        keys = string_keys(vocabulary)
+        self._ids = np.argsort(keys)
+        self._keys: Keys = keys[self._ids]
+
+    def of(self, lists: pa.Array) -> pa.Array:
+        """Each list of words as their ids, separated by spaces."""
+        words = lists.flatten()
+        ids = take_or(self._ids, find(self._keys, string_keys(words.dictionary)), 0)
+        texts = pa.array(ids).cast(pa.string()).take(words.indices)
+        return joined_runs(list_offsets(lists), texts, " ")
 
 
-def _files(flat: Flat, words: dict[str, pa.Array]) -> list[memoryview]:
+def _files(flat: Flat, words: dict[str, _WordIds]) -> list[memoryview]:
     ids = to_numpy(flat.rows["article_id"])
     first_rows = appended(np.flatnonzero(run_starts(ids)), len(ids))
     headers = joined("ID ", pa.array(ids[first_rows[:-1]]), "\n")
@@ -95,9 +111,9 @@ def _files(flat: Flat, words: dict[str, pa.Array]) -> list[memoryview]:
         lines = joined(*[part for cell in (*span, *cells) for part in ("\t", cell)][1:], "\n")
         return file(lines.filter(wanted), offsets_of(wanted)[flat.mention_offsets[first_rows]])
 
-    tokens = _ids(flat.rows["tokens"].combine_chunks(), words["document"])
+    tokens = words["document"].of(flat.rows["tokens"].combine_chunks())
     label, kind = places_in(flat.field("label"), _CLASSES), places_in(flat.field("kind"), _KINDS)
-    types = [_ids(flat.field(name), words[name]) for name in _INVENTORIES]
+    types = [words[name].of(flat.field(name)) for name in _INVENTORIES]
     types = [pc.if_else(pc.equal(cell, ""), "-", cell) for cell in types]
     return [
         file(joined(tokens, "\n"), first_rows),
