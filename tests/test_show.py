@@ -1,16 +1,19 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 
 import lxml.html
+import pyarrow as pa
 import pytest
 from miniwiki import build_rows
 
 import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.cli import main
+from wikiner_build.corpus.titleindex import TITLE_INDEX, write_title_index
 from wikiner_build.inspection.article import explained
 
 PAGES = {
@@ -73,6 +76,44 @@ def test_a_miss_says_what_to_do(build, capsys, typed, advice):
     assert not out
     assert advice in err
     assert "\x1b" not in err
+
+
+@pytest.fixture
+def copied(build, tmp_path):
+    """As after a plain copy, every shard is newer than the manifest."""
+    folder = shutil.copytree(build / "corpus", tmp_path / "corpus")
+    os.utime(folder / "_manifest.json", ns=(0, 0))
+    return wikiner_build.Corpus(folder)
+
+
+def test_other_shards_than_the_articles_are_not_read(copied):
+    _, *others, last = copied.files  # the first tells the columns
+    assert others
+    for file in others:
+        file.write_bytes(bytes(file.stat().st_size))
+    assert wikiner_build.show(copied.folder, "FILLER 11")["title"] == "Filler 11"
+    assert list(copied.articles(["Filler 11"])) == ["Filler 11"]
+    last.write_bytes(last.read_bytes().replace(b"format_version", b"format_Version"))
+    with pytest.raises(InputError, match=f"{last.name} is missing or has changed"):
+        wikiner_build.show(copied.folder, "Filler 11")
+    with pytest.raises(InputError, match="missing or has changed"):
+        wikiner_build.Audit(copied.folder).sample()
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda index: index.unlink(),
+        lambda index: index.write_bytes(b""),
+        lambda index: index.write_bytes(index.read_bytes()[:-20]),
+        lambda index: write_title_index(index.parent, [pa.array(["Filler 11"])]),
+    ],
+    ids=["missing", "empty", "cut", "of another corpus"],
+)
+def test_articles_are_found_without_a_sound_title_index(build, copied, spoil):
+    spoil(copied.folder / TITLE_INDEX)
+    assert wikiner_build.show(copied.folder, "filler 11") == wikiner_build.show(build, "Filler 11")
+    assert list(copied.articles(["Filler 11"])) == ["Filler 11"]
 
 
 def test_a_pipe_gets_marks_and_reasons_without_colour(build, capsys):
