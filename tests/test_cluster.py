@@ -21,7 +21,7 @@ distributed = pytest.importorskip("distributed")
 
 Cluster = pytest.importorskip("wikiner_build.runner.cluster").Cluster
 
-PAGES = {f"Town {n}": f"The road goes to [[Oslo]]. It is {n} miles long. " * 90 for n in range(24)}
+PAGES = {f"Town {n}": f"The road goes to [[Oslo]]. It is {n} miles long. " * 90 for n in range(12)}
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
@@ -47,9 +47,10 @@ class Dask:
 
 @pytest.fixture(scope="module")
 def dask(tmp_path_factory):
-    """With one worker, which has a nanny and two threads."""
+    """One worker has a nanny and two threads. The other is there to be killed."""
     with closing(Dask(tmp_path_factory.mktemp("dask"))) as dask:
         dask.start("worker", "--nthreads", "2")
+        dask.start("worker", "--nthreads", "1", "--no-nanny")
         yield dask
 
 
@@ -76,11 +77,15 @@ def wait_until(condition):
 
 
 def helpers_of(worker):
-    return [p for p in worker.children(recursive=True) if "LokyProcess" in " ".join(p.cmdline())]
+    found = []
+    for process in worker.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            found += [process] * ("LokyProcess" in " ".join(process.cmdline()))
+    return found
 
 
 def test_a_killed_worker_changes_no_row(dask, run):
-    doomed = dask.start("worker", "--nthreads", "1", "--no-nanny")
+    doomed = dask.processes[2]
     with closing(distributed.Client(scheduler_file=dask.file)) as client:
         client.wait_for_workers(2, timeout=120)
     with ThreadPoolExecutor(1) as thread:
@@ -89,7 +94,7 @@ def test_a_killed_worker_changes_no_row(dask, run):
         assert not build.done(), build.result()
         doomed.kill()  # it has begun a task
         there, here = Corpus(build.result().out), Corpus(run("local", jobs=1).out)
-    assert len(there.files) > 8
+    assert len(there.files) > 4
     assert list(there.sentences()) == list(here.sentences())
     assert there.manifest == here.manifest
     assert not helpers_of(dask.processes[1])

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from wikiner_build.corpus.manifest import corpus_folder, write_manifest
 from wikiner_build.errors import InputError
 from wikiner_build.linking.mentions import Mentions
+from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.stages import label
 from wikiner_build.stages.anchor import OpenShard
-from wikiner_build.stages.label import label_shard
 
 # The tagger is imported only where it is used, since most builds never need it.
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ def _teach(build: Build, task: Task) -> Outcome:
     from wikiner_build.tagger.sources import split_sentences
 
     labelled, folder = corpus_folder(build.folder("label")), build.folder("teach")
-    write_manifest(labelled, build.shard_count, build.provenance | {"counts": {"read": {}}})
+    crcs = {name: file["crc"] for name, file in written_files(label.STAGE, build).items()}
+    write_manifest(labelled, build.shard_count, build.provenance | {"counts": {"read": {}}}, crcs)
     selection = Selection.of(
         {"dev": 0, "test": 0, "with_names": True, "sample": build.config.refine.sentences}
     )
@@ -55,7 +57,7 @@ def _refine(build: Build, task: Task) -> Outcome:
         counts = refine_names(_tagger(build), articles, mentions, coarse, build.config)
         changes["given a class"], changes["doubted"] = counts
 
-    outcome = label_shard(build, task, "refine", revise)
+    outcome = label.label_shard(build, task, "refine", revise)
     outcome.counts["names refined"] = changes
     return outcome
 
