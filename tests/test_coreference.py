@@ -10,7 +10,8 @@ from miniwiki import build_rows, mentions_of, write_wiki
 import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.cli import main
-from wikiner_build.coreference.lookup import KeySet, last_alike, overlaps
+from wikiner_build.coreference.lookup import last_alike, overlaps
+from wikiner_build.hashing import KeySet
 from wikiner_build.keys import string_keys
 
 PAGES = {

@@ -13,7 +13,7 @@ from wikiner_build.titles import follow_redirects, normalise_titles
 def test_the_key_of_a_run_is_the_key_of_its_text(parts, data):
     start = data.draw(st.integers(0, len(parts)))
     end = data.draw(st.integers(start, len(parts)))
-    joined = JoinedKeys(string_keys(parts), string_bytes(pa.array(parts))[1])
+    joined = JoinedKeys(string_keys(parts), np.diff(string_bytes(pa.array(parts))[1]))
     assert joined.of(np.array([start]), np.array([end])) == string_keys(["".join(parts[start:end])])
 
 

@@ -8,6 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from wikiner_build.compiled import compiled
+
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
@@ -26,7 +28,7 @@ def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Every position in the ranges, as (number of the range, position)."""
     lengths = ends - starts
     owner = np.repeat(np.arange(len(starts)), lengths)
-    return owner, np.arange(len(owner)) + (starts - offsets_of(lengths)[:-1])[owner]
+    return owner, np.arange(len(owner)) + (starts - offsets_of(lengths)[:-1]).take(owner)
 
 
 def run_starts(values: Ints) -> Bools:
@@ -40,27 +42,11 @@ def find(sorted_values: Ints, wanted: Ints) -> Ints:
     """The position of each wanted value, or -1."""
     found = np.full(len(wanted), -1, np.int64)
     if len(sorted_values):
-        rows = _possible(sorted_values, wanted)
-        order = rows[np.argsort(wanted[rows])]  # searching in order is kinder to mapped files
+        order = np.argsort(wanted)  # searching in order is kinder to mapped files
         ordered = wanted[order]
         at = np.minimum(np.searchsorted(sorted_values, ordered), len(sorted_values) - 1)
         found[order] = np.where(sorted_values[at] == ordered, at, -1)
     return found
-
-
-def _possible(values: Ints, wanted: Ints) -> Ints:
-    """Rules out most of the wanted that are not there, by a table of the values' hashes."""
-    if len(wanted) < len(values):
-        return np.arange(len(wanted))
-    bits = (16 * len(values)).bit_length()
-
-    def hashes(numbers: Ints) -> Ints:
-        mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-        return np.asarray(mixed >> np.uint64(64 - bits)).view(np.int64)
-
-    seen = np.zeros(1 << bits, bool)
-    seen[hashes(values)] = True
-    return np.flatnonzero(seen.take(hashes(wanted)))
 
 
 def string_bytes(strings: pa.Array | pa.ChunkedArray) -> tuple[Bytes, Ints]:
@@ -103,6 +89,18 @@ def matching(strings: pa.Array, pattern: str) -> Bools:
     return to_numpy(pc.match_substring_regex(strings, pattern))
 
 
+def starting_with(strings: pa.Array, first_bytes: bytes) -> Bools:
+    """Which strings, none of them empty, start with one of the bytes."""
+    data, offsets = string_bytes(strings)
+    return np.isin(np.arange(256), list(first_bytes)).take(data.take(offsets[:-1]))
+
+
+def replaced(strings: pa.Array, hint: pa.Array, pattern: str, replacement: str) -> pa.Array:
+    """Replaces an RE2 pattern, which costs far more than the `hint` of where it may be."""
+    changed = pc.replace_substring_regex(strings.filter(hint), pattern, replacement)
+    return pc.replace_with_mask(strings, hint, changed)
+
+
 def among(strings: pa.Array, wanted: Iterable[str]) -> Bools:
     return to_numpy(pc.is_in(strings, pa.array(list(wanted), pa.string())))
 
@@ -126,9 +124,9 @@ def take_or(values: NDArray[Any], places: Ints, default: object) -> NDArray[Any]
     return taken
 
 
-def contains(values: Ints, wanted: Ints) -> Bools:
-    """Which of the wanted are among the values."""
-    return find(np.sort(values), wanted) >= 0
+def rows_of(columns: dict[str, NDArray[Any]], rows: Ints | Bools) -> dict[str, NDArray[Any]]:
+    places = np.flatnonzero(rows) if rows.dtype == bool else rows
+    return {name: column.take(places) for name, column in columns.items()}
 
 
 def count_in(mask: Bools, starts: Ints, ends: Ints) -> Ints:
@@ -142,3 +140,13 @@ def run_bounds(positions: Ints, joined: Bools) -> tuple[Ints, Ints]:
     first = np.ones(len(positions), bool)
     first[1:] = ~joined
     return positions[first], positions[np.roll(first, -1)] + 1
+
+
+@compiled()
+def places_of(wanted: Bools, codes: Ints) -> Ints:
+    """Where the wanted codes stand."""
+    places, count = np.empty(len(codes) + 1, np.int64), 0
+    for at in range(len(codes)):
+        places[count] = at
+        count += int(wanted[codes[at]])
+    return places[:count]

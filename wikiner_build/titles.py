@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints
+from wikiner_build.arrays import Ints, replaced
 
 _UNTIDY = r"[#_\p{Zl}\p{Zp}\x{A0}\x{1680}\x{2000}-\x{200F}\x{202A}-\x{202F}\x{3000}\t\n]|  "
 _SPACES = r"[_\p{Z}\t\n]+"
@@ -29,7 +29,7 @@ def normalise_titles(targets: pa.Array, capitalise: bool = True) -> pa.Array:
 
 def without_qualifier(titles: pa.Array) -> pa.Array:
     """Turns "Mercury (planet)" into "Mercury"."""
-    return pc.replace_substring_regex(titles, r" \([^()]*\)$", "")
+    return replaced(titles, pc.ends_with(titles, ")"), r" \([^()]*\)$", "")
 
 
 def without_region(titles: pa.Array) -> pa.Array:

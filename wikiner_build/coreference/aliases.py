@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from wikiner_build.arrays import Bools, Ints, take_or
+from wikiner_build.arrays import Bools, Ints, places_of, take_or
 from wikiner_build.coreference.layout import Layout
-from wikiner_build.coreference.lookup import KeySet, last_alike, overlaps
-from wikiner_build.coreference.words import tokens_of
+from wikiner_build.coreference.lookup import last_alike, overlaps
+from wikiner_build.hashing import KeySet
 from wikiner_build.keys import pair_keys
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
@@ -23,7 +23,7 @@ def noun_phrase_aliases(text: Reading, index: Index, mentions: Mentions) -> Ment
     layout = Layout(text.articles)
     noun_types = take_or(index.noun_type, KeySet(index.noun_keys).find(text.word_keys), 0)
     is_noun = np.isin(index.coarse(noun_types), _CLASSES)
-    uses = tokens_of(text, is_noun)
+    uses = places_of(is_noun, text.articles.words)
     head = uses[text.follows(uses, Is.ARTICLE)]
     head = head[_stands_alone(text, noun_types, head)]
     head = head[~overlaps(head - 1, head + 1, mentions.start, mentions.end)]
@@ -39,7 +39,7 @@ def noun_phrase_aliases(text: Reading, index: Index, mentions: Mentions) -> Ment
     near = (row >= 0) & (head - take_or(named.start, row, 0) <= _REACH)
     head, noun_type, row = head[near], noun_type[near], row[near]
     # The paragraph's first mention of that sort is as good a guess as the last, so both must agree.
-    first = KeySet(group).find(group[row])
+    first = KeySet(group).first[row]
     before = last_alike(group, named.start, group[row], named.start[row])
     entity, rival = named.entity[row], named.entity[np.where(before < 0, row, before)]
     alone = (entity >= 0) & (named.entity[first] == entity) & (rival == entity)

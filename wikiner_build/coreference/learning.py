@@ -97,7 +97,7 @@ def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[Evidence]
         _Recorder(build.site.language, build.config.tables()),
     )
     recorder.seen = []
-    known, spans, _ = read_anchored(build, number)
+    known, spans, _ = read_anchored(build, number, shard.text)
     inputs = shard.text, shard.index, shard.subjects
     recorder.names(*inputs, known[known.source == Source.LINK], spans)
     recorder.common(*inputs, find_names(build, number, shard))

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from wikiner_build.arrays import Bools, Ints, contains, expand, take_or
+from wikiner_build.arrays import Bools, Ints, expand, take_or
 from wikiner_build.coreference.classifier import Evidence, Features, first_that_holds
-from wikiner_build.coreference.lookup import KeySet, last_alike, last_before, occurrences
+from wikiner_build.coreference.lookup import last_alike, last_before, occurrences
 from wikiner_build.coreference.own_names import Introductions, Titles, is_whole
 from wikiner_build.coreference.repeats import Repeats
 from wikiner_build.coreference.shard import Shard
 from wikiner_build.coreference.words import Role
+from wikiner_build.hashing import KeySet, contains
 from wikiner_build.keys import pair_keys, string_keys
 from wikiner_build.linking.candidates import Candidates, Form
 from wikiner_build.linking.chunks import after_title

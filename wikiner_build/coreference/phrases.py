@@ -4,13 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, run_starts, take_or, to_numpy
+from wikiner_build.arrays import Bools, Ints, places_of, run_starts, take_or, to_numpy
 from wikiner_build.coreference.classifier import Evidence, Features, first_that_holds
 from wikiner_build.coreference.discourse import Discourse
-from wikiner_build.coreference.lookup import KeySet, last_alike, last_before, occurrences, overlaps
+from wikiner_build.coreference.lookup import last_alike, last_before, occurrences, overlaps
 from wikiner_build.coreference.repeats import Repeats
 from wikiner_build.coreference.shard import Shard
-from wikiner_build.coreference.words import DETERMINER, Role, tokens_of
+from wikiner_build.coreference.words import DETERMINER, Role
+from wikiner_build.hashing import KeySet
 from wikiner_build.keys import Keys, pair_keys, string_keys
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.records import Coarse
@@ -26,7 +27,7 @@ def phrase_evidence(shard: Shard, discourse: Discourse) -> Evidence:
     is_noun = KeySet(keys).has(text.lower_keys)
     fitting = KeySet(pair_keys(article, keys))
 
-    uses = tokens_of(text, is_noun)
+    uses = places_of(is_noun, text.articles.words)
     uses = uses[fitting.has(shard.lower_word(uses))]
     starts, heads, head = [], [], uses
     for step in range(1, _MOST_MODIFIERS + 2):

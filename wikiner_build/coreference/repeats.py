@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, expand, to_numpy
-from wikiner_build.coreference.lookup import KeySet, overlaps
+from wikiner_build.arrays import Bools, Ints, expand, places_of, to_numpy
+from wikiner_build.coreference.lookup import overlaps
 from wikiner_build.coreference.shard import Shard
-from wikiner_build.coreference.words import tokens_of
+from wikiner_build.hashing import KeySet
 from wikiner_build.keys import pair_keys, string_keys
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.records import Coarse
@@ -82,7 +82,7 @@ def _find(shard: Shard, article: Ints, phrases: pa.Array) -> tuple[Ints, Ints]:
     naming = text.lexicon.naming
     first_words = pc.replace_substring_regex(phrases, r"(.)[ ,:/–'’-].*", r"\1")
     openers = string_keys(naming.spelt(first_words))
-    at = tokens_of(text, KeySet(openers).has(text.word_keys))
+    at = places_of(KeySet(openers).has(text.word_keys), text.articles.words)
     at = at[KeySet(pair_keys(article, openers)).has(shard.word(at))]
 
     pieces = to_numpy(pc.count_substring_regex(phrases, r"[\pL\pN]+|\S"))

@@ -5,11 +5,10 @@ from enum import IntFlag, auto
 from itertools import compress
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, take_or, to_numpy
-from wikiner_build.coreference.lookup import KeySet
+from wikiner_build.arrays import Bools, Ints, places_of, take_or, to_numpy
+from wikiner_build.hashing import KeySet
 from wikiner_build.keys import string_keys
 from wikiner_build.linking.reading import Reading
 from wikiner_build.tables import Mappings
@@ -109,7 +108,7 @@ class Words:
         return self.open_words.take(self._text.words(tokens))
 
     def where(self, roles: Role) -> Ints:
-        return tokens_of(self._text, holds(self._roles, roles))
+        return places_of(holds(self._roles, roles), self._text.articles.words)
 
     def ends_like(self, tokens: Ints, ending: str) -> Bools:
         """Whether each token has one of the endings that the table lists under that name."""
@@ -124,13 +123,6 @@ class Words:
         """Whether a verb, or an adverb before one, seems to stand there."""
         listed = self.has(tokens, Role.COPULA | Role.VERB | Role.SAYING | Role.ADVERB)
         return listed | self.ends_like(tokens, "verb") | self.ends_like(tokens, "adverb")
-
-
-def tokens_of(text: Reading, wanted: Bools) -> Ints:
-    """The tokens whose words are wanted. Arrow, unlike NumPy, takes 32-bit places as they are."""
-    values = pa.array(wanted.view(np.uint8), pa.uint8())
-    taken = pc.take(values, pa.array(text.articles.words), boundscheck=False)
-    return np.flatnonzero(to_numpy(taken).view(bool))
 
 
 def holds(roles: Ints, wanted: Role) -> Bools:

@@ -7,18 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import (
-    Bools,
-    Ints,
-    contains,
-    covered,
-    matching,
-    offsets_of,
-    run_starts,
-    to_numpy,
-)
+from wikiner_build.arrays import Bools, Ints, covered, matching, run_starts, to_numpy
 from wikiner_build.exports.flat import Flat
 from wikiner_build.exports.splits import scrambled
+from wikiner_build.hashing import contains
 from wikiner_build.keys import JoinedKeys, Keys, string_keys
 
 _RECORD = np.dtype([("key", np.uint64), ("row", np.int64), ("split", np.int8)])
@@ -37,8 +29,7 @@ class Wordings:
 
     def __init__(self, flat: Flat) -> None:
         words = _wording(flat.vocabulary)
-        lengths = to_numpy(pc.binary_length(words)).take(flat.words)
-        self._joined = JoinedKeys(string_keys(words).take(flat.words), offsets_of(lengths))
+        self._joined = JoinedKeys(string_keys(words), to_numpy(pc.binary_length(words)), flat.words)
         self._offsets = flat.offsets
         self.keys = self._joined.of(flat.offsets[:-1], flat.offsets[1:])
 
@@ -68,7 +59,7 @@ def template_keys(flat: Flat) -> Keys:
     keys[flat.start[blank]] = np.where(is_name[blank], _NAME, _NUMBER)
     inside = covered(len(keys), flat.start[blank] + 1, flat.end[blank])
     keys[inside] = 0
-    return JoinedKeys(keys, offsets_of(~inside)).of(flat.offsets[:-1], flat.offsets[1:])
+    return JoinedKeys(keys, ~inside).of(flat.offsets[:-1], flat.offsets[1:])
 
 
 class Buckets:

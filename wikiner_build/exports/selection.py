@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikiner_build.arrays import Ints, contains, offsets_of, to_numpy
+from wikiner_build.arrays import Ints, offsets_of, to_numpy
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import Flat, read_rows
@@ -32,6 +32,7 @@ from wikiner_build.exports.tagging import (
 )
 from wikiner_build.exports.titlelists import find_articles
 from wikiner_build.gold.conll import read_conll
+from wikiner_build.hashing import contains
 from wikiner_build.keys import Keys
 from wikiner_build.languages import CASELESS_ADVICE, is_caseless
 from wikiner_build.workers import progress_bar, worker_count

@@ -10,14 +10,15 @@ import pyarrow.compute as pc
 from wikiner_build.arrays import (
     Bools,
     Ints,
-    contains,
     distinct,
     expand,
     find,
     offsets_of,
-    run_starts,
+    places_of,
+    take_or,
     to_numpy,
 )
+from wikiner_build.hashing import KeySet, contains
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb import Store
 from wikiner_build.keys import pair_keys
@@ -75,7 +76,7 @@ class CueWords:
     def __init__(self, text: Reading, cues: Cues, mention_sentence: Ints) -> None:
         self._mention_sentence = mention_sentence
         cue = to_numpy(pc.index_in(text.articles.vocabulary, cues.words).fill_null(-1))
-        at = np.flatnonzero((cue >= 0).take(text.articles.words))
+        at = places_of(cue >= 0, text.articles.words)
         owner, self._label = cues.labels.expand(cue[text.words(at)])
         self._sentence = text.articles.token_sentence[at[owner]]
 
@@ -95,15 +96,14 @@ class SharedTypes:
 
     def supports(self, scope: Ints, mention: Ints, label: Ints) -> Bools:
         sentence, entity = self._sentence[mention], self._entity[mention]
-        groups = pair_keys(scope[self._sentence[self._mention]], self._label)
-        order = np.argsort(groups)
-        groups, entities = groups[order], self._entity[self._mention[order]]
-        first = np.flatnonzero(run_starts(groups))
-        if not len(first):
-            return np.zeros(len(label), bool)
-        place = find(groups[first], pair_keys(scope[sentence], label))
-        lowest, highest = np.minimum.reduceat(entities, first), np.maximum.reduceat(entities, first)
-        return np.asarray((place >= 0) & ((lowest[place] != entity) | (highest[place] != entity)))
+        groups = KeySet(pair_keys(scope.take(self._sentence).take(self._mention), self._label))
+        entities = self._entity.take(self._mention)
+        varied = np.zeros(len(entities), bool)
+        varied[groups.first.compress(entities != entities.take(groups.first))] = True
+        first = groups.find(pair_keys(scope[sentence], label))
+        return np.asarray(
+            take_or(varied, first, False) | (first >= 0) & (take_or(entities, first, 0) != entity)
+        )
 
 
 class Relations:

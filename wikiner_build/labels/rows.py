@@ -41,7 +41,7 @@ def corpus_columns(
         "section": pa.array(articles.paragraph_section[paragraph], pa.int32()),
         "paragraph": pa.array(paragraph - articles.paragraph_offsets[article], pa.int32()),
         "sentence": pa.array(position, pa.int32()),
-        "text": articles.sentence_texts().filter(kept),
+        "text": articles.span_texts(offsets[:-1][kept], offsets[1:][kept]),
         "tokens": _lists(token_offsets, _coded(articles.words[token_kept], articles.vocabulary)),
         "ner_tags": _lists(token_offsets, pa.array(tags[token_kept].astype(np.int64))),
         "complete": pa.array(doubts[kept] == Doubt.NONE),

@@ -6,17 +6,8 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from wikiner_build.arrays import (
-    Bools,
-    Ints,
-    contains,
-    count_in,
-    expand,
-    find,
-    matching,
-    run_starts,
-    to_numpy,
-)
+from wikiner_build.arrays import Bools, Ints, count_in, expand, matching, run_starts, to_numpy
+from wikiner_build.hashing import KeySet, contains
 from wikiner_build.keys import pair_keys, string_keys
 from wikiner_build.linking.chunks import after_title, before_title, chunks, is_no_name
 from wikiner_build.linking.index import Index
@@ -331,7 +322,9 @@ class AnchorReader:
             links.type[owner][is_target],
         )
         names.confidence[is_target] = 0.95 * has_class(coarse[owner][is_target])
-        nation = find(text.lexicon.adjective_keys, text.keys(start[adjective], end[adjective]))
+        nation = KeySet(text.lexicon.adjective_keys).find(
+            text.keys(start[adjective], end[adjective])
+        )
         names.entity[adjective] = index.lookup(text.lexicon.adjective_entities[nation])[0]
         names.type[adjective], names.confidence[adjective] = Coarse.MISC, 0.95
         return [names, self._rest(links, names, owner, is_target)]

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from wikiner_build.arrays import Bools, Ints, count_in, covered, run_starts
+from wikiner_build.arrays import Bools, Ints, count_in, covered, places_of, rows_of, run_starts
 from wikiner_build.keys import Keys
 from wikiner_build.linking.chunks import Spans, after_last_title, chunks
 from wikiner_build.linking.lexicon import Is
@@ -52,7 +52,7 @@ class Candidates:
         return len(self.start)
 
     def __getitem__(self, rows: Ints | Bools) -> "Candidates":
-        return Candidates(**{name: column[rows] for name, column in vars(self).items()})
+        return Candidates(**rows_of(vars(self), rows))
 
 
 def find_candidates(text: Reading, links: Mentions, works: bool) -> Candidates:
@@ -111,7 +111,9 @@ def find_candidates(text: Reading, links: Mentions, works: bool) -> Candidates:
     short = end - start <= MAX_NAME_TOKENS
     packed = np.sort((start.astype(np.int64) << 9 | (end - start) << 4 | form)[short])
     packed = packed[run_starts(packed >> 4)]
-    return Candidates.of(text, packed >> 9, (packed >> 9) + (packed >> 4 & 31), packed & 15)
+    return Candidates.of(
+        text, packed >> 9, (packed >> 9) + (packed >> 4 & 31), (packed & 15).astype(np.int8)
+    )
 
 
 def _uncapitalised(text: Reading, links: Mentions, linked: Bools) -> Spans:
@@ -123,7 +125,7 @@ def _uncapitalised(text: Reading, links: Mentions, linked: Bools) -> Spans:
     ]
     size = np.zeros(len(text.articles.vocabulary), np.int8)
     size[text.words(names.start)] = np.minimum(names.end - names.start, MAX_NAME_TOKENS)
-    starts = np.flatnonzero(size.take(text.articles.words))
+    starts = places_of(size > 0, text.articles.words)
     ends = np.minimum(starts + size[text.words(starts)], text.size)
     return _inside_one_sentence(text, starts, ends, linked)
 

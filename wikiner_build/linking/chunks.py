@@ -73,8 +73,7 @@ def is_namesake(text: Reading, coarse: Ints, starts: Ints, ends: Ints) -> Bools:
 def is_no_name(text: Reading, starts: Ints, ends: Ints) -> Bools:
     """Spans that are only a title ("Vice President") or words such as "TV"."""
     harmless = Is.NO_NAME | Is.TAXON | Is.SAINT | Is.NAME_SUFFIX | Is.HYPHEN | Is.MONTH | Is.WEEKDAY
-    span, at = expand(starts, ends)
-    others = np.bincount(span[~text.has(at, harmless)], minlength=len(starts))
+    others = ends - starts - text.count(harmless, starts, ends)
     others[text.has(starts, Is.GIVEN_NAME)] = 1
     return np.asarray((others == 0) | (after_title(text, starts, ends) == ends))
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.arrays import Bools, Ints, contains, distinct, find, take_or
+from wikiner_build.arrays import Bools, Ints, distinct, take_or
+from wikiner_build.hashing import KeySet, contains
 from wikiner_build.inventories import Inventories
 from wikiner_build.keys import Keys, pair_keys
 from wikiner_build.linking.aliases import Aliases
@@ -34,7 +35,7 @@ class Index:
 
     def noun_types(self, word_keys: Keys) -> Ints:
         """The type of each lower-case word as a noun; 0 if it is none."""
-        return take_or(self.noun_type, find(self.noun_keys, word_keys), 0)
+        return take_or(self.noun_type, KeySet(self.noun_keys).find(word_keys), 0)
 
     def is_name_of(self, keys: Keys, entities: Ints) -> Bools:
         """Whether each name is a title, a redirect or a knowledge base's alias of its entity."""

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, among, matching, to_numpy
+from wikiner_build.arrays import Bools, Ints, among, matching, starting_with, to_numpy
 from wikiner_build.inventories import Inventories
 from wikiner_build.keys import Keys, string_keys
 from wikiner_build.linking.naming import Naming
@@ -170,7 +170,7 @@ class Lexicon:
 
         capital = to_numpy(pc.not_equal(pc.utf8_lower(vocabulary), vocabulary))
         small = to_numpy(pc.utf8_is_lower(vocabulary))
-        number = matching(vocabulary, r"^\d")
+        number = starting_with(vocabulary, b"0123456789")
         mark(Is.CAPITAL, capital & ~number)
         mark(Is.SMALL, small & ~number)
         mark(Is.NUMBER, number)

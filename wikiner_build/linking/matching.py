@@ -2,16 +2,9 @@
 
 import numpy as np
 
-from wikiner_build.arrays import (
-    Bools,
-    Ints,
-    contains,
-    find,
-    offsets_of,
-    run_starts,
-    take_or,
-)
+from wikiner_build.arrays import Bools, Ints, run_starts, take_or
 from wikiner_build.config import RestoreSettings
+from wikiner_build.hashing import KeySet, contains
 from wikiner_build.keys import Keys, pair_keys, string_keys
 from wikiner_build.linking.aliases import Aliases, Origin
 from wikiner_build.linking.candidates import Candidates, Form
@@ -80,7 +73,7 @@ class Matcher:
 
     def _adjectives(self, spans: Candidates, found: Mentions) -> None:
         text, lexicon = self._text, self._text.lexicon
-        place = np.where(spans.is_work, -1, find(lexicon.adjective_keys, spans.key))
+        place = np.where(spans.is_work, -1, KeySet(lexicon.adjective_keys).find(spans.key))
         rows = np.flatnonzero(place >= 0)
         found.entity[rows] = self._index.lookup(lexicon.adjective_entities)[0][place[rows]]
         pairs = np.flatnonzero(
@@ -280,11 +273,12 @@ class Matcher:
 
 def nearest(groups: Keys, places: Ints, wanted_groups: Keys, wanted_places: Ints) -> Ints:
     """For each wanted group and place, the nearest row of that group, or -1. Places are sorted."""
-    order = np.argsort(groups, kind="stable")
-    first = run_starts(groups[order])
-    number = find(groups[order][first], wanted_groups)
+    known = KeySet(groups)
+    packed = np.sort(known.first << 32 | np.arange(len(groups)))
+    order = packed & 0xFFFFFFFF
+    packed += places.take(order) - order
+    number = known.find(wanted_groups)
     rows = np.flatnonzero(number >= 0)
-    packed = (offsets_of(first)[1:] - 1) << 32 | places[order]
     wanted = number[rows] << 32 | wanted_places[rows]
     after = np.minimum(np.searchsorted(packed, wanted), len(packed) - 1)
     before = np.maximum(after - 1, 0)

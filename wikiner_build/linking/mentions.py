@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wikiner_build.arrays import Bools, Floats, Ints, covered
+from wikiner_build.arrays import Bools, Floats, Ints, covered, rows_of
 from wikiner_build.records import Coarse
 
 
@@ -81,8 +81,7 @@ class Mentions:
         return len(self.start)
 
     def __getitem__(self, rows: Ints | Bools) -> "Mentions":
-        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return Mentions(**{name: column.take(rows) for name, column in vars(self).items()})
+        return Mentions(**rows_of(vars(self), rows))
 
     def tokens(self, size: int) -> Bools:
         """True at the tokens that lie in a mention."""

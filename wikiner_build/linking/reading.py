@@ -2,11 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from wikiner_build.arrays import Bools, Ints, contains, covered, expand, find, offsets_of, to_numpy
+from wikiner_build.arrays import (
+    Bools,
+    Ints,
+    appended,
+    covered,
+    places_of,
+    to_numpy,
+)
+from wikiner_build.compiled import compiled
+from wikiner_build.hashing import contains, grouped
 from wikiner_build.keys import JoinedKeys, Keys, pair_keys, string_keys
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.extents import common_nouns, small_words_of_names
@@ -14,21 +25,37 @@ from wikiner_build.linking.lexicon import Is, Lexicon
 from wikiner_build.text.articles import Articles
 
 _MARGIN = 8  # so that a look a few tokens past either end finds a blank
+_NOTHING = Is(0)
+_PLACES = np.array([0, Is.SPACED, Is.FIRST, Is.SPACED | Is.FIRST], np.uint64)
 
 
 class Reading:
-    def __init__(self, articles: Articles, lexicon: Lexicon, casing: Casing) -> None:
+    def __init__(
+        self, articles: Articles, lexicon: Lexicon, casing: Casing, word_flags: Keys | None = None
+    ) -> None:
+        """`word_flags`, from an earlier reading of the same shard, spare the look-ups."""
         self.articles, self.lexicon, self.size = articles, lexicon, len(articles.words)
         self._spellings = lexicon.naming.spelt(articles.vocabulary)
         self.word_keys = string_keys(self._spellings)  # the same for all forms of a word
         self.lower_keys = string_keys(pc.utf8_lower(articles.vocabulary))
-        word_flags = lexicon.flags(articles.vocabulary)
-        is_word = word_flags & np.uint64(Is.ACRONYM | Is.CASELESS) == 0  # "US" is not "us"
-        word_flags |= casing.flags(self.lower_keys) * is_word
-        self._flags = np.zeros(self.size + _MARGIN, np.uint64)
-        word_flags.take(articles.words, out=self._flags[: self.size], mode="clip")
-        self._flags[: self.size] |= articles.spaced * np.uint64(Is.SPACED)
-        self._flags[articles.sentence_offsets] |= np.uint64(Is.FIRST)
+        if word_flags is None:
+            word_flags = lexicon.flags(articles.vocabulary)
+            is_word = word_flags & np.uint64(Is.ACRONYM | Is.CASELESS) == 0  # "US" is not "us"
+            word_flags |= casing.flags(self.lower_keys) * is_word
+        self.word_flags = word_flags
+        # Few combinations of facts occur, so a token holds only the number of its own.
+        first, of_word = grouped(word_flags)
+        self._flags = (appended(word_flags[first], 0)[:, None] | _PLACES).ravel()
+        self._meanings: dict[tuple[Is, Is], Bools] = {}
+        narrow = np.uint16 if 2 * len(self._flags) <= 1 << 16 else np.uint32
+        self._profile: NDArray[Any] = np.full(
+            self.size + _MARGIN, len(self._flags) - len(_PLACES), narrow
+        )
+        (of_word * len(_PLACES)).astype(narrow).take(
+            articles.words, out=self._profile[: self.size], mode="clip"
+        )
+        self._profile[: self.size] |= articles.spaced
+        self._profile[articles.sentence_offsets] |= 2
         if lexicon.naming.nouns_have_capitals:
             self.name_like[common_nouns(self, self.name_like)] = False
         if lexicon.naming.grammar["name head"] or lexicon.naming.grammar["name tail"]:
@@ -37,21 +64,28 @@ class Reading:
     def _capitalise(self, tokens: Ints) -> None:
         """From here on they count as words of a name."""
         self.name_like[tokens] = True
-        self._flags[tokens] = self._flags[tokens] & ~np.uint64(Is.SMALL) | np.uint64(Is.CAPITAL)
-        self._flags[tokens[self.has(tokens, Is.NAME_HEAD | Is.NAME_TAIL)]] |= np.uint64(
-            Is.HEAD_NOUN
-        )
+        raised = self._flags & ~np.uint64(Is.SMALL) | np.uint64(Is.CAPITAL)
+        raised[self._meaning(Is.NAME_HEAD | Is.NAME_TAIL)] |= np.uint64(Is.HEAD_NOUN)
+        self._profile[tokens] += len(self._flags)
+        self._flags, self._meanings = np.concatenate([self._flags, raised]), {}
 
-    def has(self, tokens: Ints, facts: Is) -> Bools:
-        """Whether any of the facts holds of each token."""
-        return np.asarray(self._flags.take(tokens) & np.uint64(facts) != 0)
+    def _meaning(self, facts: Is, unless: Is = _NOTHING) -> Bools:
+        """Which profiles have any of the facts, and none of `unless`."""
+        if (facts, unless) not in self._meanings:
+            holds = (self._flags & np.uint64(facts) != 0) & (self._flags & np.uint64(unless) == 0)
+            self._meanings[facts, unless] = holds
+        return self._meanings[facts, unless]
+
+    def has(self, tokens: Ints, facts: Is, unless: Is = _NOTHING) -> Bools:
+        """Whether any of the facts holds of each token, and none of `unless`."""
+        return _take(self._meaning(facts, unless), self._profile, tokens)
 
     def facts(self, tokens: Ints, among: Sequence[Is]) -> Keys:
         """Which of the facts hold of each token, as bits in the order of `among`."""
-        flags, bits = self._flags.take(tokens), np.zeros(len(tokens), np.uint64)
+        bits = np.zeros(len(self._flags), np.uint64)
         for fact in among:
-            bits = bits << np.uint64(1) | (flags & np.uint64(fact) != 0)
-        return bits
+            bits = bits << np.uint64(1) | self._meaning(fact)
+        return bits.take(self._profile.take(tokens))
 
     def follows(self, tokens: Ints, facts: Is) -> Bools:
         """Whether the token before, in the same sentence, has any of the facts."""
@@ -59,17 +93,14 @@ class Reading:
 
     def goes_on(self, tokens: Ints, facts: Is) -> Bools:
         """As `has`, but false for a token that starts the next sentence."""
-        return self.has(tokens, facts) & ~self.has(tokens, Is.FIRST)
+        return self.has(tokens, facts, Is.FIRST)
 
     def attached(self, tokens: Ints, facts: Is) -> Bools:
         """As `goes_on`, but only with no space before the token."""
-        return self.has(tokens, facts) & ~self.has(tokens, Is.FIRST | Is.SPACED)
-
-    def mask(self, facts: Is) -> Bools:
-        return np.asarray(self._flags & np.uint64(facts) != 0)
+        return self.has(tokens, facts, Is.FIRST | Is.SPACED)
 
     def where(self, facts: Is) -> Ints:
-        return np.flatnonzero(self.mask(facts)[: self.size])
+        return places_of(self._meaning(facts), self._profile[: self.size])
 
     def words(self, tokens: Ints) -> Ints:
         return self.articles.words.take(tokens, mode="clip")
@@ -88,13 +119,12 @@ class Reading:
         return np.where(first, starts, ends - 1)
 
     def is_adjective(self, starts: Ints, ends: Ints) -> Bools:
-        return find(self.lexicon.adjective_keys, self.keys(starts, ends)) >= 0
+        return contains(self.lexicon.adjective_keys, self.keys(starts, ends))
 
-    def count(self, facts: Is, starts: Ints, ends: Ints, unless: Is | None = None) -> Ints:
+    def count(self, facts: Is, starts: Ints, ends: Ints, unless: Is = _NOTHING) -> Ints:
         """The tokens of each span that have any of the facts."""
-        span, at = expand(starts, ends)
-        counted = self.has(at, facts) & ~self.has(at, unless or Is(0))
-        return np.bincount(span[counted], minlength=len(starts))
+        bounds = (bound.astype(np.int64, copy=False) for bound in (starts, ends))
+        return _count(self._meaning(facts, unless), self._profile, *bounds)
 
     @cached_property
     def _joined(self) -> JoinedKeys:
@@ -104,17 +134,18 @@ class Reading:
         curly = to_numpy(pc.match_substring(vocabulary, "’"))
         straight = pc.replace_substring(vocabulary.filter(curly), "’", "'")
         keys[curly], lengths[curly] = string_keys(straight), to_numpy(pc.binary_length(straight))
-        return JoinedKeys(keys.take(words), offsets_of(lengths.take(words)))
+        return JoinedKeys(keys, lengths, words)
 
     @cached_property
     def is_caseless(self) -> bool:
         """Whether the wiki is written in a script without capitals."""
-        caseless, lettered = self.mask(Is.CASELESS), self.mask(Is.CASELESS | Is.SMALL | Is.CAPITAL)
-        return bool(2 * np.count_nonzero(caseless) > np.count_nonzero(lettered))
+        everything = np.array([[0], [self.size]])
+        lettered = self.count(Is.CASELESS | Is.SMALL | Is.CAPITAL, *everything)
+        return bool(2 * self.count(Is.CASELESS, *everything)[0] > lettered[0])
 
     @cached_property
     def italic(self) -> Bools:
-        return covered(len(self._flags), self.articles.italic_start, self.articles.italic_end)
+        return covered(len(self._profile), self.articles.italic_start, self.articles.italic_end)
 
     def is_set_off(self, starts: Ints, ends: Ints) -> Bools:
         """Whether each span is in italics or quotes."""
@@ -151,7 +182,7 @@ class Reading:
             pair_keys(self.articles.article_at(a), self.words(a)) for a in (at[alone], at[ordinary])
         ]
         ordinary[ordinary] = ~contains(*uses)
-        name_like = np.zeros(len(self._flags), bool)
+        name_like = np.zeros(len(self._profile), bool)
         name_like[at[~function & ~ordinary]] = True
 
         dates = self.where(Is.MONTH | Is.WEEKDAY | Is.ERA)
@@ -163,3 +194,22 @@ class Reading:
         )
         name_like[dates[numbered | ~in_name]] = False
         return name_like
+
+
+@compiled()
+def _take(meaning: Bools, profile: Ints, tokens: Ints) -> Bools:
+    found = np.empty(len(tokens), np.bool_)
+    for row in range(len(tokens)):
+        found[row] = meaning[profile[tokens[row]]]
+    return found
+
+
+@compiled()
+def _count(meaning: Bools, profile: Ints, starts: Ints, ends: Ints) -> Ints:
+    counts = np.empty(len(starts), np.int64)
+    for span in range(len(starts)):
+        count = 0
+        for token in range(starts[span], ends[span]):
+            count += int(meaning[profile[token]])
+        counts[span] = count
+    return counts

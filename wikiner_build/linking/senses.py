@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.arrays import Bools, Ints, expand, offsets_of, run_starts
+from wikiner_build.arrays import Bools, Ints, expand, offsets_of, rows_of, run_starts
 from wikiner_build.keys import Keys
 from wikiner_build.linking.aliases import Aliases, Origin
 
@@ -31,7 +31,7 @@ class Senses:
         return self.origin <= Origin.REDIRECT
 
     def __getitem__(self, rows: Ints | Bools) -> "Senses":
-        return Senses(**{name: column[rows] for name, column in vars(self).items()})
+        return Senses(**rows_of(vars(self), rows))
 
 
 def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:

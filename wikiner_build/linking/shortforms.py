@@ -129,7 +129,7 @@ def _acronyms(text: Reading, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys
     capital = text.has(at, Is.CAPITAL) & ~text.has(at, Is.ARTICLE)
     letters = pc.utf8_slice_codeunits(text.articles.vocabulary.take(text.words(at[capital])), 0, 1)
     offsets = offsets_of(np.bincount(owner[capital], minlength=len(rows)))
-    initials = JoinedKeys(string_keys(letters), offsets_of(to_numpy(pc.binary_length(letters))))
+    initials = JoinedKeys(string_keys(letters), to_numpy(pc.binary_length(letters)))
     long = np.flatnonzero(np.diff(offsets) > 2)
     defined = np.flatnonzero(
         text.has(end, Is.OPEN)

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, distinct, take_or
+from wikiner_build.arrays import Bools, Ints, take_or
+from wikiner_build.hashing import grouped
 from wikiner_build.keys import Keys, pair_keys, string_keys
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
@@ -41,8 +42,8 @@ def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
 def _letters(text: Reading, tokens: Ints, *cuts: tuple[int, int | None]) -> list[Keys]:
     """The keys of prefixes and suffixes, cut once per distinct word."""
     words = text.words(tokens)
-    used = distinct(words)
-    strings, place = text.articles.vocabulary.take(used), np.searchsorted(used, words)
+    first, place = grouped(words)
+    strings = text.articles.vocabulary.take(words[first])
     return [string_keys(pc.utf8_slice_codeunits(strings, *cut))[place] for cut in cuts]
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wikiner_build.arrays import Floats, Ints
+from wikiner_build.hashing import grouped
 from wikiner_build.keys import pair_keys
 from wikiner_build.linking.chunks import is_no_name
 from wikiner_build.linking.index import Index
@@ -27,9 +28,11 @@ def type_names(
     )
     names = mentions[rows]
     scores = weights.scores(features(text, index, mentions, rows, subject_types))
-    sorts = softmax(_pooled(text, names, scores))
-    sort_class = index.coarse(np.arange(sorts.shape[1]))
-    classes = sorts @ (sort_class[:, None] == np.arange(len(Coarse))).astype(np.float32)
+    group, sorts = _pooled(text, names, scores)
+    sort_class = index.coarse(np.arange(len(sorts)))
+    by_class = [np.flatnonzero(sort_class == coarse) for coarse in Coarse]
+    totals = np.stack([sorts[own].sum(axis=0) for own in by_class], 1)
+    classes = totals.take(group, axis=0)
 
     classes *= _priors(text, index, names)
     classes /= classes.sum(axis=1, keepdims=True)
@@ -45,13 +48,10 @@ def type_names(
         best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(text, names)
     )
 
-    within = sorts * (sort_class == best[:, None])
-    sort = np.where(
-        within.max(axis=1)
-        > np.where(best == Coarse.PER, _TRADE_SHARE, _SORT_SHARE) * within.sum(axis=1),
-        within.argmax(axis=1),
-        best,
-    )
+    sort = best.copy()
+    for fine, coarse in enumerate(sort_class):
+        share = _TRADE_SHARE if coarse == Coarse.PER else _SORT_SHARE
+        sort[(sorts[fine] > share * totals[:, coarse]).take(group) & (best == coarse)] = fine
     overruled = (matched > 0) & (best != matched)
     mentions.type[rows] = np.where(best == matched, names.type, sort)
     mentions.confidence[rows] = confidence
@@ -84,15 +84,17 @@ def _priors(text: Reading, index: Index, names: Mentions) -> Floats:
     return priors
 
 
-def _pooled(text: Reading, names: Mentions, scores: Floats) -> Floats:
-    """A name means the same throughout an article, so its contexts vote together."""
+def _pooled(text: Reading, names: Mentions, scores: Floats) -> tuple[Ints, Floats]:
+    """A name means the same throughout an article, so its contexts vote together.
+
+    Gives each name's group, and for each sort its probability in each group.
+    """
     keys = pair_keys(text.is_set_off(names.start, names.end), text.keys(names.start, names.end))
     groups = pair_keys(text.articles.article_at(names.start), keys * np.uint64(3))
-    _, group, uses = np.unique(groups, return_inverse=True, return_counts=True)
-    sums = np.stack([np.bincount(group, column, len(uses)) for column in scores.T], 1)
-    return np.asarray(
-        (sums / uses[:, None] * np.minimum(uses, 8)[:, None] ** 0.15).astype(np.float32)[group]
-    )
+    _, group = grouped(groups)
+    uses = np.bincount(group)
+    sums = np.stack([np.bincount(group, column) for column in scores.T])
+    return group, softmax((sums * (np.minimum(uses, 8) ** 0.15 / uses)).astype(np.float32).T).T
 
 
 def _span_trust(text: Reading, names: Mentions) -> Floats:

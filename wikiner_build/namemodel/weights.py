@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.arrays import Floats, Ints, distinct, offsets_of, run_starts
+from wikiner_build.arrays import Floats, Ints, distinct
+from wikiner_build.compiled import compiled
 from wikiner_build.files import read_arrays, write_arrays
 from wikiner_build.namemodel.features import SLOT_BITS, WORD_COLUMNS
 
@@ -45,18 +46,11 @@ class Weights:
         squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
         for _ in range(epochs):
             for batch in np.array_split(random.permutation(len(sorts)), len(sorts) // _BATCH + 1):
-                present = rows.take(batch, axis=0)
+                present = rows[batch]
                 present[random.random(len(batch)) < _WORD_DROPOUT, :WORD_COLUMNS] = 0
                 errors = softmax(_summed(values, present))
                 errors[np.arange(len(batch)), sorts[batch]] -= 1
-                uses = np.sort(
-                    (present.astype(np.int64) << 16 | np.arange(len(batch))[:, None])[present > 0]
-                )
-                first = np.flatnonzero(run_starts(uses >> 16))
-                used, gradient = uses[first] >> 16, _run_sums(errors, uses & 0xFFFF, first)
-                squares[used] += np.einsum("ij,ij->i", gradient, gradient)
-                gradient *= (rate / np.sqrt(squares.take(used)))[:, None]
-                values[used] = values.take(used, axis=0) - gradient
+                _descend(values, squares, present, errors, rate)
         return learnt
 
     def save(self, path: Path, sorts: Sequence[str], least_weight: float = 0.0) -> None:
@@ -75,22 +69,42 @@ class Weights:
         return Weights(np.cumsum(arrays["gaps"], dtype=np.int32), values)
 
 
+@compiled(checked=False)
 def _summed(values: Floats, rows: Ints) -> Floats:
-    total = np.zeros((len(rows), values.shape[1]), np.float32)
-    for column in rows.T:
-        total += values.take(column, axis=0)
-    return total
+    totals = np.zeros((len(rows), values.shape[1]), np.float32)
+    for example in range(len(rows)):
+        total = totals[example]
+        for row in rows[example]:
+            weights = values[row]
+            for sort in range(len(total)):
+                total[sort] += weights[sort]
+    return totals
 
 
-def _run_sums(values: Floats, rows: Ints, first: Ints) -> Floats:
-    """Sums the `rows` from each `first` to the next. `reduceat` is slow on the many short runs."""
-    lengths = np.diff(first, append=len(rows))
-    sums = values.take(rows.take(first), axis=0)
-    two, more = np.flatnonzero(lengths == 2), np.flatnonzero(lengths > 2)
-    sums[two] += values.take(rows.take(first[two] + 1), axis=0)
-    taken = values.take(rows[np.repeat(lengths > 2, lengths)], axis=0)
-    sums[more] = np.add.reduceat(taken, offsets_of(lengths[more])[:-1])
-    return sums
+@compiled("values", "squares", checked=False)
+def _descend(values: Floats, squares: Floats, rows: Ints, errors: Floats, rate: float) -> None:
+    """One step of AdaGrad for a batch. Row 0 stays empty."""
+    place, used = np.full(len(values), -1, np.int32), np.empty(rows.size, np.int32)
+    gradients = np.zeros((min(rows.size, len(values)), values.shape[1]), np.float32)
+    count = 0
+    for example in range(len(rows)):
+        error = errors[example]
+        for row in rows[example]:
+            if row > 0:
+                if place[row] < 0:
+                    place[row], used[count] = count, row
+                    count += 1
+                gradient = gradients[place[row]]
+                for sort in range(len(error)):
+                    gradient[sort] += error[sort]
+    for number in range(count):
+        gradient, weights, square = gradients[number], values[used[number]], np.float32(0)
+        for slope in gradient:
+            square += slope * slope
+        squares[used[number]] += square
+        step = np.float32(rate) / np.sqrt(squares[used[number]])
+        for sort in range(len(weights)):
+            weights[sort] -= gradient[sort] * step
 
 
 def softmax(scores: Floats) -> Floats:

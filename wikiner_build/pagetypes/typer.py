@@ -46,7 +46,7 @@ class PageTyper:
         return bool(self._evidence.infobox(infobox).weight)
 
     def type_articles(self, pages: pa.Table, articles: Articles) -> list[PageType]:
-        titles = without_qualifier(pages["title"]).to_pylist()
+        titles = without_qualifier(pages["title"].combine_chunks()).to_pylist()
         leads = read_leads(articles, titles, self._grammar)
         return list(map(self._type, leads, titles, *(pages[c].to_pylist() for c in _COLUMNS)))
 

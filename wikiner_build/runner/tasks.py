@@ -27,7 +27,7 @@ def run_task(stages: Sequence[Stage], build: Build, task: Task) -> Counts:
     shard = None if stage.parts else task.number
     require_unchanged(build, earlier, shard)
     try:
-        with _without_cycle_collection(), unimported("pandas"):
+        with _without_cycle_collection(), unimported("pandas", "scipy"):
             outcome = stage.work(build, task)
     except (InputError, OSError, MemoryError):
         raise

@@ -43,26 +43,34 @@ def language_tools(build: Build) -> tuple[Lexicon, Coreference]:
     return Lexicon(*tables), Coreference(*tables)
 
 
-def open_shard(build: Build, shard: int) -> OpenShard:
-    index, articles, facts = (
-        open_index(build),
-        read_articles(build, shard),
-        read_page_facts(build, shard),
+def open_shard(build: Build, shard: int, again: bool = False) -> OpenShard:
+    """A later stage opens it `again`, with what this one has worked out about its words."""
+    index, facts = open_index(build), read_page_facts(build, shard)
+    saved = read_columns(build.file("anchor", shard, "words")) if again else {}
+    text = Reading(
+        read_articles(build, shard), language_tools(build)[0], index.casing, saved.get("flags")
     )
-    text = Reading(articles, language_tools(build)[0], index.casing)
+    if again:
+        text.name_like = saved["name_like"]
+    is_date = saved["is_date"] if again else date_tokens(text)
     entity, types = index.lookup(string_keys(facts["title"]))
     if store := index.titles.store:
         stored = take_or(store.gender, np.where(entity < len(store), entity, -1), 0)
         facts["gender"] = np.where(facts["gender"] > 0, facts["gender"], stored)
-    return OpenShard(index, text, Subjects(entity=entity, type=types, **facts), date_tokens(text))
+    return OpenShard(index, text, Subjects(entity=entity, type=types, **facts), is_date)
 
 
-def read_anchored(build: Build, shard: int) -> tuple[Mentions, Candidates, OutLinks]:
+def read_anchored(build: Build, shard: int, text: Reading) -> tuple[Mentions, Candidates, OutLinks]:
     """The links and the subjects' names, the spans that may be other names, and the out-links."""
     mentions, spans, out = (
         read_columns(build.file("anchor", shard, kind)) for kind in ("mentions", "spans", "out")
     )
-    return Mentions(**mentions), Candidates(**spans), OutLinks(**out)
+    start, form = np.cumsum(spans["gap"], dtype=np.int64), spans["form"]
+    return (
+        Mentions(**mentions),
+        Candidates.of(text, start, start + spans["size"], form),
+        OutLinks(**out),
+    )
 
 
 def _anchor(build: Build, task: Task) -> Outcome:
@@ -92,14 +100,19 @@ def _anchor(build: Build, task: Task) -> Outcome:
     )
     most = -(-build.config.model.examples // build.shard_count)
     outputs = {
-        "mentions": mentions,
-        "spans": spans,
-        "out": out,
-        "aliases": _aliases(text, mentions),
-        "examples": sample_examples(text, index, mentions, subjects.type, most),
+        "mentions": vars(mentions),
+        "spans": {
+            "gap": np.diff(spans.start, prepend=0).astype(np.int32),
+            "size": (spans.end - spans.start).astype(np.int8),
+            "form": spans.form,
+        },
+        "words": {"flags": text.word_flags, "name_like": text.name_like, "is_date": shard.is_date},
+        "out": vars(out),
+        "aliases": vars(_aliases(text, mentions)),
+        "examples": vars(sample_examples(text, index, mentions, subjects.type, most)),
     }
     for kind, columns in outputs.items():
-        write_columns(build.file("anchor", task.number, kind), vars(columns), "lz4")
+        write_columns(build.file("anchor", task.number, kind), columns, "lz4")
     return Outcome([build.file("anchor", task.number, kind) for kind in outputs])
 
 

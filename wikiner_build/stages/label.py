@@ -44,7 +44,7 @@ def find_names(build: Build, number: int, shard: OpenShard) -> Mentions:
     """The links, and every name, typed or not."""
     text, index, settings = shard.text, shard.index, build.config.restore
     (known, spans, out), (aliases, graph, weights) = (
-        read_anchored(build, number),
+        read_anchored(build, number, text),
         open_learnt(build),
     )
     links = known[known.source == Source.LINK]
@@ -87,7 +87,7 @@ def label_shard(
     stage: str = "label",
     revise: Callable[[OpenShard, Mentions], None] | None = None,
 ) -> Outcome:
-    shard = open_shard(build, task.number)
+    shard = open_shard(build, task.number, again=True)
     text, index, articles, prune = shard.text, shard.index, shard.text.articles, _pruner(build)
     mentions = _with_references(build, shard, find_names(build, task.number, shard))
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]

@@ -122,10 +122,8 @@ STAGE = Stage(
     "parse",
     _parse,
     code=[
-        *(
-            f"{name}.py"
-            for name in ("arrays", "compression", "files", "records", "tables", "titles")
-        ),
+        *(f"{name}.py" for name in ("arrays", "compression", "files", "hashing")),
+        *(f"{name}.py" for name in ("records", "tables", "titles")),
         "dump/*.py",
         "wikitext/*.py",
         "text/*.py",

@@ -34,7 +34,7 @@ class Articles(Passages):
         return owners(self.sentence_offsets)
 
     def article_at(self, tokens: Ints) -> Ints:
-        return self.sentence_article[self.token_sentence[tokens]]
+        return self.sentence_article.take(self.token_sentence.take(tokens))
 
 
 def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: bool) -> Articles:

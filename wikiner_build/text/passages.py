@@ -4,19 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wikiner_build.arrays import (
     Bools,
+    Bytes,
     Ints,
     appended,
     distinct,
-    expand,
-    offsets_of,
-    string_bytes,
-    strings_from,
 )
+from wikiner_build.compiled import compiled
 from wikiner_build.records import Mark
+from wikiner_build.text.joining import joined_words
 from wikiner_build.text.rules import TextRules
 from wikiner_build.text.sentences import (
     Flaw,
@@ -26,9 +24,6 @@ from wikiner_build.text.sentences import (
     sentence_starts,
 )
 from wikiner_build.text.tokens import Tokenizer
-
-_MARKS = bytes(range(1, ord(Mark.HOLE) + 1))
-_NEWLINE_TO_SPACE = bytes.maketrans(b"\n", b" ")
 
 
 @dataclass
@@ -53,23 +48,11 @@ class Passages:
         return self.sentence_flaw < Flaw.NO_WORDS
 
     def sentence_texts(self) -> pa.Array:
-        spaced = self.spaced.copy()
-        spaced[self.sentence_offsets[:-1]] = False
-        both = pa.concat_arrays(
-            [self.vocabulary, pc.binary_replace_slice(self.vocabulary, 0, 0, " ")]
-        )
-        data, offsets = string_bytes(
-            both.take(self.words + spaced * np.int32(len(self.vocabulary)))
-        )
-        return strings_from(data, offsets[self.sentence_offsets])
+        return self.span_texts(self.sentence_offsets[:-1], self.sentence_offsets[1:])
 
     def span_texts(self, starts: Ints, ends: Ints) -> pa.Array:
         """The text of token spans, spaced as it was written."""
-        _, at = expand(starts, ends)
-        words = self.vocabulary.take(self.words[at])
-        words = pc.if_else(self.spaced[at], pc.binary_replace_slice(words, 0, 0, " "), words)
-        data, offsets = string_bytes(words)
-        return pc.ascii_ltrim(strings_from(data, offsets[offsets_of(ends - starts)]), " ")
+        return joined_words(self.vocabulary, self.words, self.spaced, starts, ends)
 
 
 class Segmenter:
@@ -79,22 +62,15 @@ class Segmenter:
     def __call__(self, paragraphs: list[str]) -> Passages:
         """Each paragraph has some text, no white space but spaces, and balanced Marks."""
         marked = b"\n".join([b"", *map(str.encode, paragraphs)])
-        codes = np.frombuffer(marked, np.uint8)
-        at = np.flatnonzero(codes <= ord("\n"))
-        kind = codes[at]
+        text, at, kind = _without_marks(np.frombuffer(marked, np.uint8))
         is_mark = kind != ord("\n")
-        at -= np.cumsum(is_mark) - is_mark
-        text = np.frombuffer(marked.translate(_NEWLINE_TO_SPACE, _MARKS), np.uint8)
-        is_space = appended(text == ord(" "), True)
-        if len(doubled := np.flatnonzero(is_space[:-1] & is_space[1:])):  # as around a hole
-            text, at = np.delete(text, doubled), at - np.searchsorted(doubled, at)
 
         def places(mark: str) -> Ints:
             return at.compress(kind == ord(mark))
 
         tokens = self._tokenize(text, np.append(places(Mark.LINK_OPEN), places(Mark.LINK_CLOSE)))
         tokens = detach_final_stops(tokens, self._rules, appended(places("\n"), len(text)))
-        byte_ends = tokens.byte_ends()
+        byte_ends = tokens.byte_ends
 
         def token_after(mark: str) -> Ints:
             return np.searchsorted(byte_ends, places(mark), "right").astype(np.int32)
@@ -133,3 +109,33 @@ class Segmenter:
             *spans(Mark.BOLD_OPEN, Mark.BOLD_CLOSE),
             *italics,
         )
+
+
+@compiled()
+def _without_marks(marked: Bytes) -> tuple[Bytes, Ints, Bytes]:
+    """The text with single spaces, and the places and codes of its Marks and line feeds."""
+    count = 0
+    for code in marked:
+        count += int(code <= 10)
+    text = np.empty(len(marked), np.uint8)
+    places, kinds = np.empty(count, np.int64), np.empty(count, np.uint8)
+    size = count = 0
+    after_space = False
+    for code in marked:
+        is_space = (code == 32) | (code == 10)
+        if is_space & after_space:  # as around a hole; the marks between go before the one space
+            size -= 1
+            for mark in range(count - 1, -1, -1):
+                if places[mark] <= size:
+                    break
+                places[mark] = size
+        if code <= 10:
+            places[count], kinds[count] = size, code
+            count += 1
+            if code != 10:
+                continue
+            code = np.uint8(32)
+        text[size], after_space = code, is_space
+        size += 1
+    size -= int(after_space)
+    return text[:size], np.minimum(places, size), kinds

@@ -44,6 +44,7 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
         }
         rules |= {row["abbreviation"]: [{"ORTH": row["abbreviation"]}] for row in abbreviations}
         tokenizer.rules = rules
+        nlp.vocab.lex_attr_getters = {}  # they take longer than the cutting, and are not read
         searches = ("prefix_search", "suffix_search", "infix_finditer", "token_match")
         patterns = (getattr(getattr(tokenizer, name), "__self__", None) for name in searches)
         named = [*rules, *(pattern.pattern for pattern in patterns if pattern)]

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, among, covered, matching, to_numpy
+from wikiner_build.arrays import Bools, Ints, among, covered, matching, places_of, to_numpy
+from wikiner_build.hashing import contains
 from wikiner_build.text.rules import TextRules
 from wikiner_build.text.tokens import MAX_TOKEN_BYTES, Tokens
 
@@ -48,10 +49,14 @@ class Punctuation:
 def detach_final_stops(tokens: Tokens, rules: TextRules, paragraph_ends: Ints) -> Tokens:
     """spaCy takes the "I." of "World War I. It" for an initial. `paragraph_ends` are bytes."""
     vocabulary, words = tokens.vocabulary, tokens.words
-    is_initial = matching(vocabulary, r"^(\pL|.*\p{No})\.$") & ~among(vocabulary, rules.never_final)
-    initials = np.flatnonzero(is_initial.take(words))
-    final = among(vocabulary, rules.openers)[words.take(initials + 1, mode="clip")]
-    final |= np.isin(tokens.byte_ends()[initials], paragraph_ends)
+    is_initial = to_numpy(pc.ends_with(vocabulary, "."))
+    dotted = vocabulary.filter(is_initial)
+    is_initial[is_initial] = matching(dotted, r"^(\pL|.*\p{No})\.$") & ~among(
+        dotted, rules.never_final
+    )
+    initials = places_of(is_initial, words)
+    final = among(vocabulary.take(words.take(initials + 1, mode="clip")), rules.openers)
+    final |= contains(paragraph_ends, tokens.byte_ends[initials])
     at = initials[final]
     letters = pc.utf8_slice_codeunits(vocabulary.take(words[at]), 0, -1)
     added = pa.concat_arrays([letters, pa.array(["."])])
@@ -61,7 +66,10 @@ def detach_final_stops(tokens: Tokens, rules: TextRules, paragraph_ends: Ints) -
     ids = to_numpy(pc.index_in(added, vocabulary))
     words[at] = ids[:-1]
     return Tokens(
-        vocabulary, np.insert(words, at + 1, ids[-1]), np.insert(tokens.spaced, at + 1, False)
+        vocabulary,
+        np.insert(words, at + 1, ids[-1]),
+        np.insert(tokens.spaced, at + 1, False),
+        np.insert(tokens.byte_ends, at, tokens.byte_ends[at] - 1),
     )
 
 
@@ -70,7 +78,7 @@ def sentence_starts(
 ) -> Ints:
     """The tokens that follow the end of a sentence."""
     words, size = tokens.words, len(tokens.words)
-    stops = np.flatnonzero((marks.terminal | marks.abbreviation & ~marks.never_final).take(words))
+    stops = places_of(marks.terminal | marks.abbreviation & ~marks.never_final, words)
     after = stops + 1
     for _ in range(_MAX_CLOSERS):
         word, spaced = words.take(after, mode="clip"), tokens.spaced.take(after, mode="clip")
@@ -99,7 +107,7 @@ def _short(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 
 def _brackets(words: Ints, marks: Punctuation) -> tuple[Ints, Ints]:
     """The innermost pairs."""
-    at = np.flatnonzero((marks.open_bracket | marks.close_bracket).take(words))
+    at = places_of(marks.open_bracket | marks.close_bracket, words)
     paired = marks.open_bracket[words[at[:-1]]] & marks.close_bracket[words[at[1:]]]
     return at[:-1][paired], at[1:][paired] + 1
 

@@ -26,6 +26,7 @@ from wikiner_build.arrays import (
     strings_from,
     to_numpy,
 )
+from wikiner_build.compiled import compiled
 from wikiner_build.text.rules import TextRules
 
 MAX_TOKEN_BYTES = 200
@@ -48,10 +49,7 @@ class Tokens:
     vocabulary: pa.Array
     words: Ints  # each token's place in the vocabulary
     spaced: Bools  # whether a space precedes it
-
-    def byte_ends(self) -> Ints:
-        """Where each token ends in the text."""
-        return np.cumsum(to_numpy(pc.binary_length(self.vocabulary)).take(self.words) + self.spaced)
+    byte_ends: Ints  # where it ends in the text
 
 
 class Tokenizer:
@@ -71,13 +69,14 @@ class Tokenizer:
         piece_offsets, piece_lengths = self._cut(chunks)
         pieces = strings_from(string_bytes(chunks)[0], offsets_of(piece_lengths))
         pieces = pieces.dictionary_encode()
-        piece_spaced = np.zeros(len(pieces), bool)
-        piece_spaced[piece_offsets[:-1]] = chunk_spaced
-        pieces_of_chunk = pa.ListArray.from_arrays(
-            piece_offsets.astype(np.int32), to_numpy(pieces.indices) * 2 + piece_spaced
+        columns = _spelt_out(
+            to_numpy(encoded.indices),
+            chunk_spaced,
+            piece_offsets,
+            to_numpy(pieces.indices),
+            piece_lengths,
         )
-        codes = to_numpy(pieces_of_chunk.take(encoded.indices).values)
-        return Tokens(pieces.dictionary, codes >> 1, (codes & 1).astype(bool))
+        return Tokens(pieces.dictionary, *columns)
 
     def _cut(self, chunks: pa.Array) -> tuple[Ints, Ints]:
         """The byte lengths of all chunks' pieces, and where each chunk's pieces start."""
@@ -116,3 +115,23 @@ class Tokenizer:
         one_word = np.repeat(to_numpy(pc.utf8_is_alpha(chunks)), np.diff(offsets))
         shapes = np.where(one_word, np.uint8(ord("q")), np.where(kept, data, masked))
         return strings_from(shapes, offsets)
+
+
+@compiled()
+def _spelt_out(
+    chunks: Ints, chunk_spaced: Bools, piece_offsets: Ints, piece_words: Ints, piece_lengths: Ints
+) -> tuple[Ints, Bools, Ints]:
+    """The columns of `Tokens`, for a text of these chunks."""
+    size = 0
+    for chunk in chunks:
+        size += piece_offsets[chunk + 1] - piece_offsets[chunk]
+    words, ends = np.empty(size, np.int32), np.empty(size, np.int64)
+    spaced = np.empty(size, np.bool_)
+    token = end = 0
+    for chunk in chunks:
+        space = chunk_spaced[chunk]
+        for piece in range(piece_offsets[chunk], piece_offsets[chunk + 1]):
+            end += piece_lengths[piece] + int(space)
+            words[token], spaced[token], ends[token] = piece_words[piece], space, end
+            token, space = token + 1, False
+    return words, spaced, ends

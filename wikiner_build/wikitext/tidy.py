@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from wikiner_build.arrays import Bytes, Ints
+from wikiner_build.compiled import compiled
 from wikiner_build.records import Mark
 from wikiner_build.wikitext.characters import ENTITY
 from wikiner_build.wikitext.limits import MAX_LEFT_OVER, check_limit
@@ -50,8 +52,15 @@ _ENDS = frozenset(".!?…。！？।॥۔؟։።။។" + Mark.HOLE)
 _AFTER_END = _MARKS + "\"'”’»“)]」』） "
 
 
-# Two bytes need tidying if the first has bit 1 and the second bit 2.
-_PAIR_BITS = bytes((chr(n) in " " + _OPENS) + 2 * (chr(n) in " " + _CLOSES) for n in range(256))
+# Two bytes need tidying if the first has bit 1 and the second bit 2. Bit 4 needs no second.
+_BYTE_BITS = np.array(
+    [
+        (c in " " + _OPENS) + 2 * (c in " " + _CLOSES) + 4 * (c in "\n" + Mark.HOLE)
+        for c in map(chr, range(256))
+    ],
+    np.uint8,
+)
+_DOUBLE_SPACE, _GAPS = 1, 2
 
 
 def flag_left_overs(text: str) -> str:
@@ -112,19 +121,31 @@ def _tidy_gap(match: re.Match[str]) -> str:
 def tidy_lines(text: str) -> list[str]:
     """The lines, with single spaces, and none just inside a span."""
     lines = text.split("\n")
-    # Few lines need any work, and arrays find them far quicker than a search for two characters.
-    data = text.encode() + b"\n\n"
-    codes = np.frombuffer(data, np.uint8)
-    bits = np.frombuffer(data.translate(_PAIR_BITS), np.uint8)
-    spaces = codes == ord(" ")
-    double = spaces[:-2] & spaces[1:-1] & ~spaces[2:]
-    untidy = (bits[:-2] & (bits[1:-1] > 1)).view(bool) ^ double | (codes[:-2] == ord(Mark.HOLE))
-    breaks = (codes == ord("\n")).nonzero()[0]
-    for index in set(breaks.searchsorted(double.nonzero()[0]).tolist()):
-        lines[index] = lines[index].replace("  ", " ")
-    for index in set(breaks.searchsorted(untidy.nonzero()[0]).tolist()):
-        lines[index] = _GAP.sub(_tidy_gap, lines[index])
+    codes = np.frombuffer(text.encode() + b"\n\n", np.uint8)
+    for index, need in _untidy_lines(codes, _BYTE_BITS).tolist():
+        if need & _DOUBLE_SPACE:
+            lines[index] = lines[index].replace("  ", " ")
+        if need & _GAPS:
+            lines[index] = _GAP.sub(_tidy_gap, lines[index])
     return lines
+
+
+@compiled()
+def _untidy_lines(codes: Bytes, byte_bits: Bytes) -> Ints:
+    """The number and the need of the few lines that have one. A regular expression is slower."""
+    found = np.empty((len(codes), 2), np.int32)
+    count = line = need = 0
+    for at in range(len(codes) - 1):
+        bits = byte_bits[codes[at]]
+        if bits & (byte_bits[codes[at + 1]] >> 1 | 4) & 5:
+            if codes[at] == 10:
+                found[count, 0], found[count, 1] = line, need
+                count, line, need = count + int(need > 0), line + 1, 0
+            elif codes[at] == 32 and codes[at + 1] == 32 and codes[at + 2] != 32:
+                need |= _DOUBLE_SPACE
+            else:
+                need |= _GAPS
+    return found[:count]
 
 
 def finish(lines: list[str]) -> tuple[list[str], list[int]]:

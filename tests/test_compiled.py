@@ -1,0 +1,74 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wikiner_build.arrays import places_of
+from wikiner_build.hashing import KeySet, contains, grouped
+from wikiner_build.keys import string_keys
+from wikiner_build.text.joining import joined_words
+from wikiner_build.text.passages import _without_marks
+from wikiner_build.wikitext.tidy import _BYTE_BITS, _untidy_lines
+
+seeded = settings(derandomize=True, deadline=None, max_examples=60)
+numbers = st.lists(st.integers(-3, 9) | st.integers(-(2**63), 2**63 - 1), max_size=40)
+
+
+@seeded
+@given(numbers, numbers)
+def test_a_key_set_agrees_with_a_list(have, wanted):
+    keys, asked = np.array(have, np.int64), np.array(wanted, np.int64)
+    assert KeySet(keys).find(asked).tolist() == [have.index(w) if w in have else -1 for w in wanted]
+    assert contains(keys, asked).tolist() == [w in have for w in wanted]
+    first, number = grouped(keys)
+    assert keys[first].tolist() == list(dict.fromkeys(have))
+    assert keys[first][number].tolist() == have
+
+
+def test_numbers_of_any_width_are_the_same_key():
+    assert contains(np.array([-1, 5], np.int32), np.array([5, -1, 2**32 - 1])).tolist() == [1, 1, 0]
+
+
+@seeded
+@given(st.lists(st.tuples(st.text("aé語", min_size=1, max_size=20), st.booleans()), min_size=1))
+def test_joined_words_are_the_text(tokens):
+    words, spaced = zip(*tokens, strict=True)
+    starts = np.arange(len(words) + 1)
+    ends = np.full(len(starts), len(words))
+    texts = joined_words(pa.array(words), starts[:-1], np.array(spaced), starts, ends)
+    pieces = [" " * space + word for word, space in tokens]
+    assert texts.to_pylist() == ["".join(pieces[start:]).lstrip() for start in starts]
+
+
+@seeded
+@given(st.text("a \n\x01\x02\x07", max_size=30))
+def test_a_loop_means_the_same_interpreted_and_compiled(text):
+    codes = np.frombuffer(text.encode() + b"\n\n", np.uint8)
+    for loop, rest in ((_without_marks, ()), (_untidy_lines, (_BYTE_BITS,))):
+        loop(np.tile(codes, 40_000 // len(codes)), *rest)  # from here on it is compiled
+        np.testing.assert_equal(loop(codes, *rest), loop.__wrapped__(codes, *rest))
+
+
+def test_a_compiled_loop_refuses_a_place_out_of_range():
+    with pytest.raises(IndexError):
+        places_of(np.ones(3, bool), np.arange(50_000))
+
+
+def test_small_work_does_not_load_numba_and_large_work_is_cached(tmp_path):
+    script = """
+import sys
+from wikiner_build.keys import string_keys
+print(string_keys(["Oslo"])[0], "numba" in sys.modules, string_keys(["Oslo"] * 20_000)[-1])
+"""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    key, stamps = str(string_keys(["Oslo"])[0]), []
+    for _ in range(2):
+        said = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+        assert said.split() == [key, "False", key]
+        stamps.append([file.stat().st_mtime_ns for file in tmp_path.rglob("*.nbc")])
+    assert stamps[0] == stamps[1] != []

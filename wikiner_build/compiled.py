@@ -1,0 +1,71 @@
+"""Loops that Numba compiles when they are first called, and keeps on disk for later runs."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import wraps
+from hashlib import blake2b
+from inspect import signature
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+_INTERPRETED_ELEMENTS = 30_000
+Loop = TypeVar("Loop", bound=Callable[..., Any])
+
+
+def compiled(*written: str, checked: bool = True) -> Callable[[Loop], Loop]:
+    """For a function of arrays and numbers that uses nothing from other modules but NumPy.
+
+    It may change only the arrays named in `written`. Indices are checked as NumPy checks them,
+    unless the loop needs vector instructions, which a check rules out.
+    Loading Numba takes a quarter of a second, so a loop is interpreted while it has had little
+    to do. It must therefore mean the same to Python: beware of sums in 8 or 32 bits.
+    """
+
+    def decorate(loop: Loop) -> Loop:
+        names = list(signature(loop).parameters)
+        variants: dict[tuple[object, ...], Callable[..., Any]] = {}
+        allowance = _INTERPRETED_ELEMENTS
+
+        @wraps(loop)
+        def call(*arguments: Any) -> Any:
+            nonlocal allowance
+            if allowance > 0 and (allowance := allowance - sum(map(np.size, arguments))) > 0:
+                with np.errstate(over="ignore"):
+                    return loop(*arguments)
+            kinds = tuple(
+                (each.dtype, each.ndim, each.flags.c_contiguous)
+                if isinstance(each, np.ndarray)
+                else type(each)
+                for each in arguments
+            )
+            if kinds not in variants:
+                variants[kinds] = _compile(
+                    loop, dict(zip(names, arguments, strict=True)), written, checked
+                )
+            return variants[kinds](*arguments)
+
+        return cast(Loop, call)
+
+    return decorate
+
+
+def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], checked: bool) -> Any:
+    import numba
+
+    kinds = {name: numba.typeof(value) for name, value in arguments.items()}
+    for name, kind in kinds.items():
+        if isinstance(kind, numba.types.Array):
+            layout = "C" if kind.layout == "C" else "A"
+            kinds[name] = numba.types.Array(kind.dtype, kind.ndim, layout, name not in written)
+    # Numba's cache has no lock: workers that save two variants under one name can mix them up.
+    variant = FunctionType(loop.__code__, loop.__globals__)
+    digest = blake2b(str(kinds).encode(), digest_size=4).hexdigest()
+    variant.__qualname__ = f"{loop.__name__}_{digest}"
+    dispatcher = numba.njit(boundscheck=checked)(variant)
+    with suppress(RuntimeError):  # no folder can be written to, so each run compiles anew
+        dispatcher.enable_caching()
+    dispatcher.compile(tuple(kinds.values()))
+    dispatcher.disable_compile()
+    return dispatcher
