@@ -100,7 +100,7 @@ def time_look_ups(wiki, build):
         with timed("two hops"):
             for rows in (slice(None), slice(None, None, 4)):  # the label stage asks again
                 graph.within_two_hops(out, page[rows], senses.entity[rows])
-    degree = np.diff(graph.byte_offsets)[graph.row[out.target]] // 4
+    degree = np.diff(graph.offsets)[graph.row[out.target]]
     print(
         f"{len(tables.titles):,} titles, {len(aliases.key):,} aliases, "
         f"{len(graph.target):,} edges; for a shard {len(senses.span):,} senses "

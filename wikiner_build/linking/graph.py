@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import BinaryIO
 
 import numpy as np
-import pyarrow as pa
 
 from wikiner_build.arrays import Bools, Ints, distinct, expand, offsets_of, owners
+from wikiner_build.compiled import compiled
 from wikiner_build.kb import Store
 
 MAX_OUT_LINKS = 1_000  # followed from one page; time grows with the sum, never with pairs
 _MAX_INVERSE_RELATIONS = 50  # "born in Paris" holds of too many to say anything of Paris
 _BATCH_ROWS = 500_000
-_SIEVE_MASK = (1 << 18) - 1  # small enough for the processor's cache
+_SLOTS = 1 << 16  # few enough for the processor's cache
 
 
 @dataclass
@@ -60,36 +59,46 @@ def write_lists(parts: Iterable[OutLinks], entities: int, file: BinaryIO) -> dic
         row[out.page] = number
         lengths.append(degree[listed].astype(np.int16))
         rows += len(listed)
-    return {"row": row, "byte_offsets": offsets_of(np.concatenate(lengths)) * 4}
+    return {"row": row, "offsets": offsets_of(np.concatenate(lengths))}
 
 
 @dataclass
 class LinkGraph:
     row: Ints  # per entity: the number of its list; list 0 is empty
-    byte_offsets: Ints  # of the lists in `target`
+    offsets: Ints  # of the lists in `target`
     target: Ints
 
     def within_two_hops(self, out: OutLinks, page: Ints, entity: Ints) -> Bools:
         """Whether a page that `page` (a place in `out`; sorted) links to links to the entity."""
-        found = np.zeros(len(page), bool)
-        asked = np.searchsorted(page, np.arange(len(out.page) + 1)).tolist()
-        # Arrow joins lists fastest if it takes them for strings.
-        buffers = [None, pa.py_buffer(self.byte_offsets), pa.py_buffer(self.target)]
-        lists = pa.Array.from_buffers(pa.large_binary(), len(self.byte_offsets) - 1, buffers)
-        row = self.row.take(out.target)
-        linked = offsets_of(row > 0)[offsets_of(out.degree)].tolist()
-        followed, sieve = pa.array(row[row > 0]), np.zeros(_SIEVE_MASK + 1, bool)
-        for rows, (first, last) in zip(pairwise(asked), pairwise(linked), strict=True):
-            if rows[0] == rows[1] or first == last:
-                continue
-            reached = np.frombuffer(lists.take(followed[first:last]).buffers()[2], np.int32)
-            wanted = entity[slice(*rows)]
-            # Tens of thousands are reached; only those that look like a wanted one get sorted.
-            sieve[wanted & _SIEVE_MASK] = True
-            likely = np.sort(reached.compress(sieve.take(reached & _SIEVE_MASK)))
-            sieve[wanted & _SIEVE_MASK] = False
-            if len(likely):
-                found[slice(*rows)] = (
-                    likely.take(likely.searchsorted(wanted), mode="clip") == wanted
-                )
-        return found
+        asked = np.searchsorted(page, np.arange(len(out.page) + 1))
+        lists = self.row.take(out.target).astype(np.int64)
+        bounds = self.offsets.take(lists), self.offsets.take(lists + 1)
+        return _reached(self.target, *bounds, offsets_of(out.degree), entity, asked)
+
+
+@compiled()
+def _reached(
+    target: Ints, starts: Ints, ends: Ints, lists_of_page: Ints, wanted: Ints, wanted_of_page: Ints
+) -> Bools:
+    """Tens of thousands are reached from a page, so its few wanted go into a small hash table."""
+    first, following = np.full(_SLOTS, -1, np.int32), np.empty(len(wanted), np.int32)
+    same_as, found = np.empty(len(wanted), np.int32), np.zeros(len(wanted), np.bool_)
+    for page in range(len(wanted_of_page) - 1):
+        rows = range(wanted_of_page[page], wanted_of_page[page + 1])
+        for row in rows:
+            slot = wanted[row] & _SLOTS - 1
+            twin = first[slot]
+            while twin >= 0 and wanted[twin] != wanted[row]:
+                twin = following[twin]
+            if twin < 0:
+                following[row], first[slot] = first[slot], row
+            same_as[row] = row if twin < 0 else twin
+        for link in range(lists_of_page[page], lists_of_page[page + 1] * (len(rows) > 0)):
+            for entity in target[starts[link] : ends[link]]:
+                candidate = first[entity & _SLOTS - 1]
+                while candidate >= 0:
+                    found[candidate] |= wanted[candidate] == entity
+                    candidate = following[candidate]
+        for row in rows:
+            found[row], first[wanted[row] & _SLOTS - 1] = found[same_as[row]], -1
+    return found
