@@ -26,7 +26,13 @@ RUNS = ("small", "large", "one-worker")
 COMMAND = [sys.executable, "-m", "wikiner_build"]
 CPU_PAUSE = 0.1
 READINGS_PER_SEARCH = 5  # finding new processes costs more than reading their CPU times
-WORKING = 0.3  # of a core
+WORKING = 0.5  # of the time between two readings
+
+
+def busy_seconds(process):
+    """Waiting for a core counts, or else other programs would make parallel work look serial."""
+    waited = Path(f"/proc/{process.pid}/schedstat").read_text(encoding="ascii").split()[1]
+    return sum(process.cpu_times()[:2]) + int(waited) / 1e9
 
 
 @contextmanager
@@ -46,8 +52,8 @@ def watching_cpu():
                 family = psutil.Process().children(recursive=True)
             now, working = time.time(), 0
             for process in family:
-                with suppress(psutil.Error):
-                    seconds = sum(process.cpu_times()[:2])
+                with suppress(psutil.Error, FileNotFoundError, ProcessLookupError):
+                    seconds = busy_seconds(process)
                     working += seconds - used[process.pid] >= WORKING * (now - readings[-1][0])
                     used[process.pid] = seconds
             readings.append((now, working))
