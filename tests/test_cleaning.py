@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -43,6 +44,22 @@ def test_the_imported_store_goes_only_if_asked(run, capsys):
     assert ", kb " in capsys.readouterr().err
     assert not (out / "work/kb").exists()
     assert run().stages_run == ()
+
+
+def test_an_older_corpus_does_not_make_a_rebuild_finished(run):
+    out = run().out
+    run(settings={"parse.shard_mb": 3}, until="parse")
+    with pytest.raises(InputError, match="has not finished"):
+        clean(out)
+
+
+def test_a_damaged_corpus_keeps_its_work_files(run):
+    shard = run().out / "corpus/part-000000.parquet"
+    times = shard.stat().st_atime_ns, shard.stat().st_mtime_ns
+    shard.write_bytes(shard.read_bytes()[::-1])
+    os.utime(shard, ns=times)
+    with pytest.raises(InputError, match="damaged"):
+        clean(shard.parents[1])
 
 
 def test_unfinished_work_goes_only_if_asked(run):

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from wikiner_build import Corpus
 from wikiner_build.arrays import places_of
-from wikiner_build.hashing import KeySet, contains, grouped
 from wikiner_build.keys import string_keys
+from wikiner_build.keysets import KeySet, contains, grouped
 from wikiner_build.text.joining import joined_words
 from wikiner_build.text.passages import _without_marks
 from wikiner_build.wikitext.tidy import _BYTE_BITS, _untidy_lines
@@ -72,3 +73,23 @@ print(string_keys(["Oslo"])[0], "numba" in sys.modules, string_keys(["Oslo"] * 2
         assert said.split() == [key, "False", key]
         stamps.append([file.stat().st_mtime_ns for file in tmp_path.rglob("*.nbc")])
     assert stamps[0] == stamps[1] != []
+
+    for damaged in ("*.nbi", "*.nbc"):
+        next(tmp_path.rglob(damaged)).write_bytes(b"")
+        for _ in range(2):
+            said = subprocess.check_output([sys.executable, "-c", script], env=environment)
+            assert said.split()[-1].decode() == key
+        assert all(file.stat().st_size for file in tmp_path.rglob("*.nb?"))
+
+
+def test_the_demo_is_the_same_interpreted_and_compiled(tmp_path):
+    script = """
+import sys, wikiner_build.compiled
+wikiner_build.compiled._INTERPRETED_ELEMENTS = int(sys.argv[1])
+wikiner_build.demo(sys.argv[1], quiet=True)
+"""
+    limits = ["0", str(10**15)]
+    for limit in limits:
+        subprocess.run([sys.executable, "-c", script, limit], cwd=tmp_path, check=True)
+    compiled, interpreted = (list(Corpus(tmp_path / limit).sentences()) for limit in limits)
+    assert compiled == interpreted != []

@@ -11,8 +11,8 @@ import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.cli import main
 from wikiner_build.coreference.lookup import last_alike, overlaps
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import string_keys
+from wikiner_build.keysets import KeySet
 
 PAGES = {
     "Ada Marsh (singer)": "'''Ada Marsh''' (born Adeline Okafor; 1961) is a Welsh singer. "

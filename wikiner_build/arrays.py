@@ -131,8 +131,23 @@ def rows_of(columns: dict[str, NDArray[Any]], rows: Ints | Bools) -> dict[str, N
 
 def count_in(mask: Bools, starts: Ints, ends: Ints) -> Ints:
     """How many true values each range holds."""
-    owner, at = expand(starts, ends)
-    return np.bincount(owner[mask.take(at)], minlength=len(starts))
+    return count_codes(np.array([False, True]), mask.view(np.uint8), starts, ends)
+
+
+def count_codes(wanted: Bools, codes: Ints, starts: Ints, ends: Ints) -> Ints:
+    """How many wanted codes each range holds."""
+    return _count_codes(wanted, codes, *(at.astype(np.int64, copy=False) for at in (starts, ends)))
+
+
+@compiled()
+def _count_codes(wanted: Bools, codes: Ints, starts: Ints, ends: Ints) -> Ints:
+    counts = np.empty(len(starts), np.int64)
+    for span in range(len(starts)):
+        count = 0
+        for at in range(starts[span], ends[span]):
+            count += int(wanted[codes[at]])
+        counts[span] = count
+    return counts
 
 
 def run_bounds(positions: Ints, joined: Bools) -> tuple[Ints, Ints]:

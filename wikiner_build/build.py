@@ -130,6 +130,7 @@ def _run(
         shards = plan_shards(dump, int(config.parse.shard_mb * 1e6), folders["parse"] / "unpacked")
         build = replace(build, shard_count=len(shards))
         pool = _pool(build, workspace, jobs, scheduler)
+        workspace.unfinished.touch()
         results, ran = run_stages(stages, build, shards, pool, quiet)
         replaced = "label" if "refine" in results else None
         counts = add_counts(counts for name, counts in results.items() if name != replaced)

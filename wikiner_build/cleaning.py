@@ -22,7 +22,6 @@ def clean(out: str | Path, *, everything: bool = False) -> CleanReport:
     """Removes the stages' files from `out/work`, once the corpus is whole.
 
     With `everything`, also the imported knowledge base, and whatever state the corpus is in.
-    The checksums stay, so that `run` still sees at once that it has nothing to do.
     """
     workspace, problem = Workspace(Path(out)), f"cannot clean {out}"
     if not workspace.is_ours():
@@ -34,11 +33,9 @@ def clean(out: str | Path, *, everything: bool = False) -> CleanReport:
         folders = [workspace.work / stage.name for stage in (*STAGES, *refine.STAGES)]
         doomed = {folder: fingerprint_folders(folder) for folder in folders}
         if not everything:
-            try:
-                read_manifest(workspace.corpus)
-            except InputError as error:
+            if cause := _work_to_do(workspace):
                 fix = "run the build again, which needs these files, or remove them with --all"
-                raise InputError(problem, error.cause, fix) from None
+                raise InputError(problem, cause, fix)
         elif not workspace.store.is_symlink():
             names = (store.MANIFEST, *store.COLUMN_FILES, importer.WORK_FOLDER)
             doomed[workspace.store] = [workspace.store / name for name in names]
@@ -48,6 +45,16 @@ def clean(out: str | Path, *, everything: bool = False) -> CleanReport:
                 folder.rmdir()  # only if it is empty
     kept = workspace.store if store.Store.is_store(workspace.store) else None
     return CleanReport({name: size for name, size in freed.items() if size}, kept)
+
+
+def _work_to_do(workspace: Workspace) -> str | None:
+    if workspace.unfinished.exists():
+        return "its latest build has not finished"
+    try:
+        manifest = read_manifest(workspace.corpus)
+    except InputError as error:
+        return error.cause
+    return None if workspace.corpus_has(manifest["crc32"]) else "a file of the corpus is damaged"
 
 
 def _remove(path: Path) -> int:

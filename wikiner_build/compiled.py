@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import wraps
 from hashlib import blake2b
 from inspect import signature
+from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -54,6 +55,8 @@ def compiled(*written: str, checked: bool = True) -> Callable[[Loop], Loop]:
 def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], checked: bool) -> Any:
     import numba
 
+    if numba.config.DISABLE_JIT:
+        return loop
     kinds = {name: numba.typeof(value) for name, value in arguments.items()}
     for name, kind in kinds.items():
         if isinstance(kind, numba.types.Array):
@@ -63,9 +66,15 @@ def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], che
     variant = FunctionType(loop.__code__, loop.__globals__)
     digest = blake2b(str(kinds).encode(), digest_size=4).hexdigest()
     variant.__qualname__ = f"{loop.__name__}_{digest}"
-    dispatcher = numba.njit(boundscheck=checked)(variant)
-    with suppress(RuntimeError):  # no folder can be written to, so each run compiles anew
+    dispatcher, types = numba.njit(boundscheck=checked)(variant), tuple(kinds.values())
+    try:
         dispatcher.enable_caching()
-    dispatcher.compile(tuple(kinds.values()))
+        dispatcher.compile(types)
+    except Exception:  # the cache is damaged, or cannot be written; any other error comes again
+        with suppress(OSError, TypeError):
+            for file in Path(dispatcher.stats.cache_path).glob(f"*.{variant.__qualname__}-*"):
+                file.unlink()
+        dispatcher = numba.njit(boundscheck=checked)(variant)
+        dispatcher.compile(types)
     dispatcher.disable_compile()
     return dispatcher

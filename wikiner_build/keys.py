@@ -30,11 +30,11 @@ class JoinedKeys:
 
     def of(self, starts: Ints, ends: Ints) -> Keys:
         bounds = (bound.astype(np.int64, copy=False) for bound in (starts, ends))
-        return _joined(self._parts, self._sequence, *bounds)
+        return _run_keys(self._parts, self._sequence, *bounds)
 
 
 @compiled()
-def _joined(parts: Keys, sequence: Ints, starts: Ints, ends: Ints) -> Keys:
+def _run_keys(parts: Keys, sequence: Ints, starts: Ints, ends: Ints) -> Keys:
     keys = np.empty(len(starts), np.uint64)
     for run in range(len(starts)):
         key = np.uint64(0)

@@ -5,8 +5,8 @@ import numpy as np
 from wikiner_build.arrays import Bools, Ints, places_of, take_or
 from wikiner_build.coreference.layout import Layout
 from wikiner_build.coreference.lookup import last_alike, overlaps
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import pair_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions, Source

@@ -8,8 +8,8 @@ import numpy as np
 from wikiner_build.arrays import Bools, Ints, appended, take_or
 from wikiner_build.coreference.shard import Shard
 from wikiner_build.coreference.words import PRONOUN, Role
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import pair_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions, Source
 from wikiner_build.records import Coarse

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wikiner_build.arrays import Bools, Ints, take_or
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import Keys
+from wikiner_build.keysets import KeySet
 
 
 def last_before(positions: Ints, places: Ints, floors: Ints | int = 0) -> Ints:

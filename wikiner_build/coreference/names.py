@@ -9,8 +9,8 @@ from wikiner_build.coreference.own_names import Introductions, Titles, is_whole
 from wikiner_build.coreference.repeats import Repeats
 from wikiner_build.coreference.shard import Shard
 from wikiner_build.coreference.words import Role
-from wikiner_build.hashing import KeySet, contains
 from wikiner_build.keys import pair_keys, string_keys
+from wikiner_build.keysets import KeySet, contains
 from wikiner_build.linking.candidates import Candidates, Form
 from wikiner_build.linking.chunks import after_title
 from wikiner_build.linking.lexicon import Is

@@ -16,8 +16,8 @@ from wikiner_build.arrays import (
 )
 from wikiner_build.coreference.shard import Shard
 from wikiner_build.coreference.words import Role
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.candidates import Candidates, Form
 from wikiner_build.linking.lexicon import Is
 

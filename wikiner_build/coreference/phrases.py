@@ -11,8 +11,8 @@ from wikiner_build.coreference.lookup import last_alike, last_before, occurrence
 from wikiner_build.coreference.repeats import Repeats
 from wikiner_build.coreference.shard import Shard
 from wikiner_build.coreference.words import DETERMINER, Role
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.records import Coarse
 

@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 from wikiner_build.arrays import Bools, Ints, expand, places_of, to_numpy
 from wikiner_build.coreference.lookup import overlaps
 from wikiner_build.coreference.shard import Shard
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import pair_keys, string_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.records import Coarse
 from wikiner_build.typetable import has_class

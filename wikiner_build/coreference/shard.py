@@ -12,8 +12,8 @@ from wikiner_build.coreference.classifier import Features
 from wikiner_build.coreference.layout import Layout
 from wikiner_build.coreference.lookup import last_before
 from wikiner_build.coreference.words import DETERMINER, PRONOUN, Grammar, Role, Words, holds
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.reading import Reading

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Bools, Ints, places_of, take_or, to_numpy
-from wikiner_build.hashing import KeySet
 from wikiner_build.keys import string_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.reading import Reading
 from wikiner_build.tables import Mappings
 

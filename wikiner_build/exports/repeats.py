@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from wikiner_build.arrays import Bools, Ints, covered, matching, run_starts, to_numpy
 from wikiner_build.exports.flat import Flat
 from wikiner_build.exports.splits import scrambled
-from wikiner_build.hashing import contains
 from wikiner_build.keys import JoinedKeys, Keys, string_keys
+from wikiner_build.keysets import contains
 
 _RECORD = np.dtype([("key", np.uint64), ("row", np.int64), ("split", np.int8)])
 ROWS_PER_BUCKET = 1 << 21

@@ -32,8 +32,8 @@ from wikiner_build.exports.tagging import (
 )
 from wikiner_build.exports.titlelists import find_articles
 from wikiner_build.gold.conll import read_conll
-from wikiner_build.hashing import contains
 from wikiner_build.keys import Keys
+from wikiner_build.keysets import contains
 from wikiner_build.languages import CASELESS_ADVICE, is_caseless
 from wikiner_build.workers import progress_bar, worker_count
 

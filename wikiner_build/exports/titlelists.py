@@ -10,10 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, find, run_starts, to_numpy
+from wikiner_build.arrays import Ints, run_starts, to_numpy
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError
 from wikiner_build.keys import string_keys
+from wikiner_build.keytables import first_rows
 from wikiner_build.reports.cells import unguarded
 from wikiner_build.tables import read_user_text
 from wikiner_build.titles import normalise_titles
@@ -36,7 +37,7 @@ def find_articles(corpus: Corpus, lists: Sequence[Path]) -> tuple[Ints, list[str
 
     def listed(rows: pa.Table) -> pa.Table:
         firsts = rows.filter(run_starts(to_numpy(rows["article_id"])))
-        return firsts.filter(find(keys, string_keys(pc.utf8_lower(firsts["title"]))) >= 0)
+        return firsts.filter(first_rows(keys, string_keys(pc.utf8_lower(firsts["title"]))) >= 0)
 
     articles = pa.concat_tables(map(listed, corpus.tables(["article_id", "title"])))
     exact = pc.index_in(titles, articles["title"].combine_chunks())

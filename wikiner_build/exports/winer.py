@@ -11,7 +11,6 @@ from wikiner_build.arrays import (
     Bools,
     Ints,
     appended,
-    find,
     offsets_of,
     owners,
     run_starts,
@@ -22,6 +21,7 @@ from wikiner_build.exports.flat import Flat, codes_of, list_offsets, places_in
 from wikiner_build.exports.lines import as_bytes, joined, joined_runs
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.keys import Keys, string_keys
+from wikiner_build.keytables import first_rows
 
 _CLASSES = ["PER", "LOC", "ORG", "MISC"]
 _KINDS = ["name", "nominal", "pronoun"]
@@ -92,7 +92,7 @@ class _WordIds:
     def of(self, lists: pa.Array) -> pa.Array:
         """Each list of words as their ids, separated by spaces."""
         words = lists.flatten()
-        ids = take_or(self._ids, find(self._keys, string_keys(words.dictionary)), 0)
+        ids = take_or(self._ids, first_rows(self._keys, string_keys(words.dictionary)), 0)
         texts = pa.array(ids).cast(pa.string()).take(words.indices)
         return joined_runs(list_offsets(lists), texts, " ")
 

@@ -11,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from wikiner_build.arrays import Ints, find, string_bytes
+from wikiner_build.arrays import Ints, string_bytes
 from wikiner_build.errors import InputError
 from wikiner_build.files import read_json
 from wikiner_build.keys import string_keys
+from wikiner_build.keytables import first_rows
 
 FORMAT = 1
 MANIFEST = "kb-store.json"
@@ -166,7 +167,7 @@ class Store:
 
     def rows(self, titles: pa.Array | list[str]) -> Ints:
         """The row of each normalised title, or -1."""
-        return find(self.keys, string_keys(titles))
+        return first_rows(self.keys, string_keys(titles))
 
     def classes_of(self, row: int) -> list[str]:
         first, end = self.set_offsets[self.class_set[row] :][:2]

@@ -18,10 +18,10 @@ from wikiner_build.arrays import (
     take_or,
     to_numpy,
 )
-from wikiner_build.hashing import KeySet, contains
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb import Store
 from wikiner_build.keys import pair_keys
+from wikiner_build.keysets import KeySet, contains
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions

@@ -7,9 +7,9 @@ import numpy as np
 
 from wikiner_build.arrays import Bools, Ints, distinct, offsets_of, owners, run_starts
 from wikiner_build.config import PruneSettings
-from wikiner_build.hashing import contains
 from wikiner_build.inventories import Inventories
 from wikiner_build.keys import pair_keys
+from wikiner_build.keysets import contains
 from wikiner_build.labels.context import (
     Cues,
     CueWords,

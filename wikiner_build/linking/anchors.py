@@ -7,8 +7,8 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from wikiner_build.arrays import Bools, Ints, count_in, expand, matching, run_starts, to_numpy
-from wikiner_build.hashing import KeySet, contains
 from wikiner_build.keys import pair_keys, string_keys
+from wikiner_build.keysets import KeySet, contains
 from wikiner_build.linking.chunks import after_title, before_title, chunks, is_no_name
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is

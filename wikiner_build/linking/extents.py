@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wikiner_build.arrays import Bools, Ints
-from wikiner_build.hashing import contains
 from wikiner_build.keys import pair_keys
+from wikiner_build.keysets import contains
 from wikiner_build.linking.lexicon import Is
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wikiner_build.arrays import Bools, Ints, distinct, take_or
-from wikiner_build.hashing import KeySet, contains
 from wikiner_build.inventories import Inventories
 from wikiner_build.keys import Keys, pair_keys
+from wikiner_build.keysets import KeySet, contains
 from wikiner_build.linking.aliases import Aliases
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.entities import Titles

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, distinct, find
+from wikiner_build.arrays import Bools, Ints, distinct
 from wikiner_build.inventories import Typing
 from wikiner_build.kb import Store
 from wikiner_build.keys import Keys
-from wikiner_build.keytables import merged
+from wikiner_build.keytables import first_rows, merged
 from wikiner_build.linking.entities import Titles
 from wikiner_build.linking.survey import ARTICLES, LINK_TARGETS, REDIRECT_TARGETS, REDIRECTS, Survey
 from wikiner_build.records import Coarse
@@ -21,7 +21,7 @@ from wikiner_build.typetable import TypeNumbers
 def own_keys(surveys: Iterable[Survey], store: Store | None) -> Keys:
     """The sorted keys of the titles that the store lacks."""
     [keys] = merged(([survey.keys] for survey in surveys), lambda keys: [distinct(keys)])
-    return keys[find(store.keys, keys) < 0] if store else keys
+    return keys[first_rows(store.keys, keys) < 0] if store else keys
 
 
 class Evidence:

@@ -4,8 +4,8 @@ import numpy as np
 
 from wikiner_build.arrays import Bools, Ints, run_starts, take_or
 from wikiner_build.config import RestoreSettings
-from wikiner_build.hashing import KeySet, contains
 from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keysets import KeySet, contains
 from wikiner_build.linking.aliases import Aliases, Origin
 from wikiner_build.linking.candidates import Candidates, Form
 from wikiner_build.linking.chunks import after_title, is_no_name

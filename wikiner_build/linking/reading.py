@@ -12,13 +12,14 @@ from wikiner_build.arrays import (
     Bools,
     Ints,
     appended,
+    count_codes,
     covered,
     places_of,
     to_numpy,
 )
 from wikiner_build.compiled import compiled
-from wikiner_build.hashing import contains, grouped
 from wikiner_build.keys import JoinedKeys, Keys, pair_keys, string_keys
+from wikiner_build.keysets import contains, grouped
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.extents import common_nouns, small_words_of_names
 from wikiner_build.linking.lexicon import Is, Lexicon
@@ -109,7 +110,7 @@ class Reading:
         return self.lower_keys.take(self.words(tokens))
 
     def keys(self, starts: Ints, ends: Ints) -> Keys:
-        return self._joined.of(starts, ends)
+        return self._span_keys.of(starts, ends)
 
     def head(self, starts: Ints, ends: Ints) -> Ints:
         """The word of each name that may say what it names."""
@@ -123,11 +124,10 @@ class Reading:
 
     def count(self, facts: Is, starts: Ints, ends: Ints, unless: Is = _NOTHING) -> Ints:
         """The tokens of each span that have any of the facts."""
-        bounds = (bound.astype(np.int64, copy=False) for bound in (starts, ends))
-        return _count(self._meaning(facts, unless), self._profile, *bounds)
+        return count_codes(self._meaning(facts, unless), self._profile, starts, ends)
 
     @cached_property
-    def _joined(self) -> JoinedKeys:
+    def _span_keys(self) -> JoinedKeys:
         """Gives any span of tokens the key that `Naming.keys` gives its text."""
         vocabulary, words = self._spellings, self.articles.words
         keys, lengths = self.word_keys.copy(), to_numpy(pc.binary_length(vocabulary)).copy()
@@ -202,14 +202,3 @@ def _take(meaning: Bools, profile: Ints, tokens: Ints) -> Bools:
     for row in range(len(tokens)):
         found[row] = meaning[profile[tokens[row]]]
     return found
-
-
-@compiled()
-def _count(meaning: Bools, profile: Ints, starts: Ints, ends: Ints) -> Ints:
-    counts = np.empty(len(starts), np.int64)
-    for span in range(len(starts)):
-        count = 0
-        for token in range(starts[span], ends[span]):
-            count += int(meaning[profile[token]])
-        counts[span] = count
-    return counts

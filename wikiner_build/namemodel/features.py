@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Bools, Ints, take_or
-from wikiner_build.hashing import grouped
 from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keysets import grouped
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions, Source

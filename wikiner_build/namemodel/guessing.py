@@ -3,8 +3,8 @@
 import numpy as np
 
 from wikiner_build.arrays import Floats, Ints
-from wikiner_build.hashing import grouped
 from wikiner_build.keys import pair_keys
+from wikiner_build.keysets import grouped
 from wikiner_build.linking.chunks import is_no_name
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is

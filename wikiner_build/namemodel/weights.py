@@ -9,6 +9,7 @@ import numpy as np
 
 from wikiner_build.arrays import Floats, Ints, distinct
 from wikiner_build.compiled import compiled
+from wikiner_build.errors import InputError
 from wikiner_build.files import read_arrays, write_arrays
 from wikiner_build.namemodel.features import SLOT_BITS, WORD_COLUMNS
 
@@ -64,9 +65,13 @@ class Weights:
         """A sort that the file lacks starts from nothing."""
         arrays = read_arrays(path)
         steps, names = arrays["steps"], arrays["sorts"].tolist()
+        slots = np.cumsum(arrays["gaps"], dtype=np.int32)
+        in_range = len(slots) and slots[0] == slots.min() == 0 and slots.max() >> SLOT_BITS == 0
+        if steps.shape != (len(slots), len(names)) or not in_range:
+            raise InputError(f"cannot read {path}", "its parts do not fit", "make it again")
         columns = np.array([names.index(name) if name in names else -1 for name in sorts])
         values = steps.take(columns, axis=1) * (np.float32(_STEP) * (columns >= 0))
-        return Weights(np.cumsum(arrays["gaps"], dtype=np.int32), values)
+        return Weights(slots, values)
 
 
 @compiled(checked=False)

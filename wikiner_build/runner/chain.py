@@ -109,8 +109,10 @@ class _Chain:
         """Whether the task is worth another try."""
         stage = stages[-1]
         hopeless = (stage.name, task.number) in self.unexplained
-        too_many = len(task.left_out) >= MOST_SKIPPED_PER_SHARD
-        if stage.parts or self.pool.processes == 1 or hopeless or too_many:
+        if len(task.left_out) >= MOST_SKIPPED_PER_SHARD:
+            self._skipped_file(task.number).unlink(missing_ok=True)  # they were blamed wrongly
+            return False
+        if stage.parts or self.pool.processes == 1 or hopeless:
             return False
         log.warning("%s: shard %d: a worker %s; finding the page", stage.name, task.number, fault)
         if found := find_bad_page(stages, self.build, task, self.pool, self._timeout(stage)):

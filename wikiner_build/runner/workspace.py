@@ -36,6 +36,7 @@ class Workspace:
         self.work = out / "work"
         self.corpus = corpus_folder(out)
         self.store = self.work / "kb"
+        self.unfinished = self.work / "unfinished"  # there from a first task until publishing
         self._previous = self.work / "previous-corpus"
         self._corpus_records = self.work / "corpus-checksums.json"
 
@@ -96,6 +97,7 @@ class Workspace:
                 f"{error.strerror}; Windows says so while a program has one of its files open",
                 "close that program or check the folder's rights, and run the same command",
             ) from None
+        self.unfinished.unlink(missing_ok=True)
         self._discard_previous()
 
     def _discard_previous(self) -> None:

@@ -122,7 +122,7 @@ STAGE = Stage(
     "parse",
     _parse,
     code=[
-        *(f"{name}.py" for name in ("arrays", "compression", "files", "hashing")),
+        *(f"{name}.py" for name in ("arrays", "compression", "files", "keysets")),
         *(f"{name}.py" for name in ("records", "tables", "titles")),
         "dump/*.py",
         "wikitext/*.py",

@@ -44,9 +44,8 @@ def _survey(build: Build, task: Task) -> Outcome:
     redirects = others.filter(matching(others["target"], "."))
     page_types = typer.type_articles(pages, articles)
     files = [build.file("survey", task.number, kind) for kind in ("titles", "casing", "pages")]
-    write_columns(
-        files[0], vars(survey_titles(articles, pages, redirects, page_types, typer, nouns, naming))
-    )
+    titles = survey_titles(articles, pages, redirects, page_types, typer, nouns, naming)
+    write_columns(files[0], vars(titles), "lz4")
     determiners = naming.grammar["indefinite"] if naming.nouns_have_capitals else []
     write_columns(files[1], vars(Casing.count(articles, determiners)), "lz4")
     facts = {

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Bools, Ints, among, covered, matching, places_of, to_numpy
-from wikiner_build.hashing import contains
+from wikiner_build.keysets import contains
 from wikiner_build.text.rules import TextRules
 from wikiner_build.text.tokens import MAX_TOKEN_BYTES, Tokens
 
