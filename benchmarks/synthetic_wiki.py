@@ -103,7 +103,7 @@ class Wiki:
             (links % 9 == 0).astype(np.int64),
             links % 2,
         )
-        write_columns(build.file("survey", shard, "titles"), vars(survey))
+        write_columns(build.file("survey", shard, "titles"), vars(survey), "lz4")
         words = self.words(random)
         words = words[np.argsort(hashed(words, 4))]
         uses, small = 1 + 20_000 // (words + 1), (words % 8 == 0) | (words < 20_000)
