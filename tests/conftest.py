@@ -1,6 +1,7 @@
 import pytest
 
 import wikiner_build
+from wikiner_build.cli import main
 
 
 @pytest.fixture(scope="session")
@@ -14,3 +15,14 @@ def demo_build(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo_rows(demo_build):
     return list(wikiner_build.Corpus(demo_build).sentences())
+
+
+@pytest.fixture
+def call(capsys):
+    """Runs a command. Gives its status, its output and its messages."""
+
+    def call(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return call

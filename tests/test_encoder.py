@@ -7,7 +7,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the extra `encoder`")
 transformers = pytest.importorskip("transformers", reason="needs the extra `encoder`")
 
-from toy_names import toy_sentences
+from toy_names import toy_sentences, write_encoder
 
 from wikiner_build import InputError
 from wikiner_build.tagger import encoder
@@ -22,22 +22,9 @@ TOKENS = [sentence.tokens for sentence in DATA]
 
 @pytest.fixture(scope="module")
 def tiny(tmp_path_factory):
-    """An untrained BERT that reads 22 pieces at a time, and has two for most words."""
-    folder = tmp_path_factory.mktemp("tiny")
-    words = sorted({word for tokens in TOKENS for word in tokens})
-    halves = [half for word in words for half in (word[:2], f"##{word[2:]}") if half != "##"]
-    pieces = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *halves])
-    vocabulary = {piece: number for number, piece in enumerate(pieces)}
-    transformers.BertTokenizer(vocab=vocabulary, do_lower_case=False).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": 24}
-    config = transformers.BertConfig(
-        vocab_size=len(pieces), num_hidden_layers=1, num_attention_heads=2, **sizes
-    )
-    model = transformers.BertModel(config)
-    torch.nn.init.normal_(model.get_input_embeddings().weight)
-    model.save_pretrained(folder)
-    return folder
+    """It reads 22 pieces at a time."""
+    words = {word for tokens in TOKENS for word in tokens}
+    return write_encoder(tmp_path_factory.mktemp("tiny"), words)
 
 
 def joined(sentences):

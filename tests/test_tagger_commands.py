@@ -12,7 +12,6 @@ from test_tagger import pairs
 
 import wikiner_build
 from wikiner_build.build import DEMO
-from wikiner_build.cli import main
 from wikiner_build.tagger.labelsets import matching_set
 
 
@@ -31,15 +30,6 @@ def conll(sentences, line="{token} {tag}", head=""):
 def write(path, text):
     path.write_text(text, encoding="utf-8", newline="")
     return path
-
-
-@pytest.fixture
-def call(capsys):
-    def call(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
-
-    return call
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ _SELECTION = {
         ("labels", "NAME", "coarse (the default), figer, gillick or an inventory of your own"),
         ("scheme", "NAME", "iob2 (the default), bioes or io"),
         ("coarse_fallback", None, "tag a name that has no fine label with its class"),
+        ("nested", None, "for jsonl: add the names that lie inside longer ones"),
     ],
     "filters (a sentence with a name that fails one is left out)": [
         ("classes", "LIST", "such as PER,ORG,LOC"),

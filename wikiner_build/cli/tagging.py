@@ -16,10 +16,14 @@ from wikiner_build.errors import InputError
 from wikiner_build.tagger.options import NOT_SELECTING, DataOptions, Options
 
 if TYPE_CHECKING:
-    from wikiner_build.tagger.commands import Tagged
+    from wikiner_build.tagger.tagging import Tagged
 
-_METAVARS = {"dev": "FILE", "init_from": "MODEL", "vectors_file": "FILE", "learning_rate": "X"}
+_METAVARS = {
+    **dict.fromkeys(["dev", "vectors_file", "questions"], "FILE"),
+    **{"init_from": "MODEL", "learning_rate": "X", "features": "DIR", "task": "NAME=FILE"},
+}
 _FIELDS = Options.model_fields | DataOptions.model_fields
+_TASK_HELP = "which task of an sc-lstm model (ner)"
 
 
 def _add(group: Any, name: str, **more: Any) -> None:
@@ -31,16 +35,24 @@ def _add(group: Any, name: str, **more: Any) -> None:
         more["metavar"] = _METAVARS.get(
             name, "N" if field.annotation in (int, int | None) else "NAME"
         )
+    if field.default == ():
+        more["action"] = "append"
     group.add_argument("--" + name.replace("_", "-"), help=field.description, **more)
 
 
 def add_commands(commands: Commands) -> None:
     train = commands.add_parser(
         "train",
-        help="train a tagger on a build or on CoNLL files",
+        help="train a tagger on a build or on labelled files",
         description="Train a tagger. The same command again resumes.",
     )
-    train.add_argument("data", metavar="DATA", type=Path, nargs="+", help="CoNLL files or builds")
+    train.add_argument(
+        "data",
+        metavar="DATA",
+        type=Path,
+        nargs="+",
+        help="builds, or CoNLL, CoNLL-U or JSONL files",
+    )
     add_output(train, "MODEL", "the folder to save the model in")
     for heading, options in (("model", Options), ("data", DataOptions)):
         group = train.add_argument_group(heading)
@@ -49,7 +61,7 @@ def add_commands(commands: Commands) -> None:
     add_selection(train, without=NOT_SELECTING)
     train.set_defaults(command=_train)
 
-    evaluate = commands.add_parser("evaluate", help="score a tagger on a CoNLL file")
+    evaluate = commands.add_parser("evaluate", help="score a tagger on a labelled file")
     evaluate.add_argument("model", metavar="MODEL", type=Path)
     evaluate.add_argument("file", metavar="FILE", type=Path)
     evaluate.add_argument("--json", action="store_true", help="print one JSON object")
@@ -60,6 +72,7 @@ def add_commands(commands: Commands) -> None:
     _add(evaluate, "labelset")
     _add(evaluate, "token_column", type=int)
     _add(evaluate, "tag_column", type=int)
+    evaluate.add_argument("--task", metavar="NAME", help=_TASK_HELP)
     _add(evaluate, "device", default="auto")
     evaluate.set_defaults(command=_evaluate)
 
@@ -77,6 +90,8 @@ def add_commands(commands: Commands) -> None:
         "--tokenized", action="store_true", help="each line is a sentence, with spaced tokens"
     )
     tag.add_argument("--language", metavar="CODE", help="whose rules cut the text (the model's)")
+    tag.add_argument("--typer", metavar="MODEL", type=Path, help="gives the names fine types")
+    tag.add_argument("--task", metavar="NAME", help=_TASK_HELP)
     _add(tag, "device", default="auto")
     tag.set_defaults(command=_tag)
 
@@ -98,26 +113,30 @@ def summarise_training(report: "api.TrainingReport") -> None:
         facts.append(f"dev F1 {report.dev_f1:.1f}")
     state = "the model is in" if report.epochs_run else "nothing to do; the model is in"
     say(f"{state} {report.out} ({', '.join(facts)})")
-    say(f'try: wikiner-build tag {out} "Some text."')
+    models = f"TAGGER --typer {out}" if manifest.options.model == "typer" else out
+    say(f'try: wikiner-build tag {models} "Some text."')
 
 
 def _evaluate(args: argparse.Namespace) -> None:
     from wikiner_build.reports.tables import Table
     from wikiner_build.reports.terminal import print_tables
 
-    names = ("labelset", "classes", "token_column", "tag_column", "device")
+    names = ("labelset", "classes", "token_column", "tag_column", "task", "device")
     result = api.evaluate(args.model, args.file, **{name: getattr(args, name) for name in names})
     for note in result.notes:
         say(note)
     if args.json:
         listed = {"error_list": result.errors} if args.errors else {}
-        print(json.dumps(result.scores.as_dict() | listed))
+        print(json.dumps(result.scores.as_dict() | result.measures | listed))
         return
     scores = {**result.scores.classes, "all": result.scores.overall}
     rows = [(label, s.precision, s.recall, s.f1, s.gold) for label, s in scores.items()]
     kinds = result.scores.as_dict()["errors"]
     note = "errors: " + (", ".join(f"{kind} {count:,}" for kind, count in kinds.items()) or "none")
     tables = [Table("Scores", ["label", "precision", "recall", "F1", "names"], rows, note)]
+    if result.measures:
+        headers = [name.replace("_", " ").replace("f1", "F1") for name in result.measures]
+        tables.append(Table("Mentions", headers, [[*result.measures.values()]], text_columns=0))
     for error in result.errors if args.errors else ():
         sides = (error[side] for side in ("gold", "predicted"))
         shown = (f"[{name['text']}]({name['label']})" if name else "-" for name in sides)
@@ -130,11 +149,13 @@ def _write(line: str) -> None:
 
 
 def _as_text(sentence: "Tagged") -> str:
-    pieces, at = [], 0
-    for name in sentence.names:
-        pieces.append(f"{sentence.text[at : name.start]}[{name.text}]({name.label})")
-        at = name.end
-    return "".join(pieces) + sentence.text[at:]
+    pieces, names = list(sentence.text), sentence.names
+    closing = [""] * len(pieces)
+    for name, types in zip(names, sentence.types or [[] for _ in names], strict=True):
+        pieces[name.start] = "[" + pieces[name.start]
+        # Inner names come later, and close first.
+        closing[name.end - 1] = f"]({' '.join([name.label, *types])})" + closing[name.end - 1]
+    return "".join(map(str.__add__, pieces, closing))
 
 
 def _as_conll(sentence: "Tagged") -> str:
@@ -142,7 +163,11 @@ def _as_conll(sentence: "Tagged") -> str:
 
 
 def _as_json(sentence: "Tagged") -> str:
-    return json.dumps(sentence._asdict() | {"names": [name._asdict() for name in sentence.names]})
+    names = [name._asdict() for name in sentence.names]
+    for name, types in zip(names, sentence.types or (), strict=False):
+        name["types"] = types
+    text, tokens, tags = sentence[:3]
+    return json.dumps({"text": text, "tokens": tokens, "tags": tags, "names": names})
 
 
 _FORMATS = {"text": _as_text, "conll": _as_conll, "jsonl": _as_json}
@@ -162,7 +187,11 @@ def _lines(inputs: list[str], texts: list[str]) -> Iterator[str]:
 
 
 def _tag(args: argparse.Namespace) -> None:
-    options = {name: getattr(args, name) for name in ("tokenized", "language", "device")}
+    if args.typer and args.format == "conll":
+        cause, fix = "it has one tag for each token", "use --format text or jsonl"
+        raise InputError("cannot use --typer with --format conll", cause, fix)
+    names = ("tokenized", "language", "typer", "task", "device")
+    options = {name: getattr(args, name) for name in names}
     try:
         for sentence in api.tag(args.model, _lines(args.inputs, args.text), **options):
             _write(_FORMATS[args.format](sentence))

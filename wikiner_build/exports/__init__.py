@@ -31,7 +31,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     "conll": Format(write_conll, [f"{s}.conll" for s in SPLITS], ["labels", "scheme", "columns"]),
-    "jsonl": Format(write_jsonl, [f"{s}.jsonl" for s in SPLITS], ["labels", "scheme"]),
+    "jsonl": Format(write_jsonl, [f"{s}.jsonl" for s in SPLITS], ["labels", "scheme", "nested"]),
     "spacy": Format(write_docbins, [f"{s}/**/*.spacy" for s in SPLITS], ["labels"]),
     "huggingface": Format(write_dataset, ["README.md", "data/*-*.parquet"], ["labels", "scheme"]),
     "winer": Format(write_winer, ["*.vocab", "Documents/*", "CoarseNE/*", "FineEntity/*"], []),
@@ -94,6 +94,7 @@ def _check_options(format: str, selection: Selection, columns: tuple[str, ...]) 
         "labels": selection.labels.lower() != "coarse",
         "scheme": selection.scheme != "iob2",
         "columns": bool(columns),
+        "nested": selection.nested,
     }
     for option, is_given in given.items():
         if is_given and option not in FORMATS[format].options:

@@ -24,6 +24,8 @@ def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
         tagged = to_numpy(label.is_valid())
         entities = pa.StructArray.from_arrays([start, end, label], ["start", "end", "label"])
         mentions = with_fields(flat.mentions, char_start=start, char_end=end)
+        if (inventory := sentences.selection.labels) != "coarse":
+            mentions = with_fields(mentions, labels=flat.field(inventory))
         rows = rows.drop_columns(["split", "mentions", "ner_tags"]).combine_chunks()
         objects = with_fields(
             rows.to_struct_array().combine_chunks(),

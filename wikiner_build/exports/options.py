@@ -48,6 +48,7 @@ class Selection(BaseModel):
     labels: str = "coarse"
     scheme: str = "iob2"
     coarse_fallback: bool = False
+    nested: bool = False
     classes: tuple[str, ...] = ()  # empty: all
     sources: tuple[str, ...] = ()
     min_confidence: float = Field(0, ge=0, le=1, description="give a number such as 0.9")
@@ -80,6 +81,9 @@ class Selection(BaseModel):
         if selection.dev + selection.test > 1:
             problem = f"cannot use --dev {selection.dev} with --test {selection.test}"
             raise InputError(problem, "the shares add up to more than 1", _SHARE)
+        if selection.nested and selection.labels.lower() != "coarse":
+            problem = f"cannot use --nested with --labels {selection.labels}"
+            raise InputError(problem, "inner names have only a class", "leave out one of them")
         return selection
 
     @property

@@ -18,8 +18,10 @@ import pyarrow.parquet as pq
 
 from wikiner_build.arrays import Ints, offsets_of, to_numpy
 from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import Flat, read_rows
+from wikiner_build.exports.nesting import InnerNames, count_uses
 from wikiner_build.exports.options import Selection, choice
 from wikiner_build.exports.repeats import Buckets, Wordings, passage_keys, template_keys
 from wikiner_build.exports.splits import SPLITS, scrambled, split_of
@@ -103,13 +105,18 @@ class SelectedSentences:
         self._tagger = Tagger(self.selection, label_counts, least_confidence)
         self.labels, self.tags = self._tagger.labels, self._tagger.tags
         self.counts, self.left_out = self._count(build)  # sentences by split, and by reason
+        self._inner_names = None
+        if selection.nested:
+            uses = self._each_shard(lambda shard: count_uses(self.corpus.files[shard]), "names")
+            self._inner_names = InnerNames((u for _, u in uses), selection.classes or CLASSES)
 
     def tables(self, split: str, columns: Sequence[str] = ()) -> Iterator[pa.Table]:
         """One table for each shard with sentences of the split, in dump order.
 
         The columns are `article_id`, `split` (a place in SPLITS), `tokens`, `complete`,
         `ner_tags` (places in `self.tags`), `mentions` with their `label`, and `doubtful` (per
-        token) if `selection.has_doubts`. `columns` adds others of the corpus: "title",
+        token) if `selection.has_doubts`, and `nested` if the selection asks for it.
+        `columns` adds others of the corpus: "title",
         "mentions.entity", or "mentions" for all fields. Strings in lists are dictionary-encoded.
         """
         return self.map(lambda rows: rows, columns, split=split)
@@ -150,7 +157,7 @@ class SelectedSentences:
                 return []
             rows = read_rows(self.corpus.files[shard], [*self._columns, *columns])
             rows = rows.append_column("split", [splits])
-            return [(n, work(self._tagger(rows.filter(m)))) for n, m in enumerate(masks) if m.any()]
+            return [(n, work(self._tagged(rows.filter(m)))) for n, m in enumerate(masks) if m.any()]
 
         return (result for _, results in self._each_shard(task, progress) for result in results)
 
@@ -186,6 +193,10 @@ class SelectedSentences:
                 shard, future = running.popleft()
                 yield shard, future.result()
                 bar.update(sizes[shard])
+
+    def _tagged(self, rows: pa.Table) -> pa.Table:
+        rows = self._tagger(rows)
+        return self._inner_names(rows) if self._inner_names else rows
 
     def _fates(self, shard: int) -> Ints:
         return self._left_out[self._first_row[shard] : self._first_row[shard + 1]]

@@ -48,9 +48,17 @@ def tagged_spans(tags: Sequence[str]) -> list[tuple[int, int, str]]:
     return spans
 
 
-def read_conll(path: Path, token_column: int | None = None, tag_column: int | None = None) -> Conll:
-    """Columns count from 0, and are found if not given. gzip and bzip2 are unpacked."""
-    lines = _lines(path)
+def read_conll(
+    path: Path,
+    token_column: int | None = None,
+    tag_column: int | None = None,
+    each_word: bool = False,
+) -> Conll:
+    """Columns count from 0, and are found if not given. gzip and bzip2 are unpacked.
+
+    With `each_word`, bare labels are like parts of speech: each marks one word, whatever it is.
+    """
+    lines = read_lines(path)
     is_document = matching(lines, r"(^|\s)-DOCSTART-|^# ?newdoc\b")
     is_break = is_document | to_numpy(pc.equal(lines, ""))
     numbers = np.flatnonzero(~is_break)
@@ -86,12 +94,13 @@ def read_conll(path: Path, token_column: int | None = None, tag_column: int | No
     codes = to_numpy(tags.indices)
     valid = matching(tags.dictionary, r"^\pL\S*$" if bare else _TAG)[codes]
     if bare:
-        valid &= ~matching(tags.dictionary, _SUFFIXED)[codes]
+        valid = valid & ~matching(tags.dictionary, _SUFFIXED)[codes] | each_word
     if len(invalid := np.flatnonzero(~valid & ~hashed)):
         cause = f"{tags[invalid[0]].as_py()!r} is no tag"
         raise error(invalid[0], cause, "write O, or a prefix and a label, as in B-PER")
     is_token = ~hashed  # "#" and hashtags are tokens if their lines look like the others
     known = np.isin(codes[hashed], codes[~hashed]) if bare else valid[hashed]
+    known |= each_word & among(tags.dictionary, "#")[codes[hashed]]  # a part of speech
     is_token[hashed] = known & ~matching(lines.take(numbers[hashed]), r"^# \S+ = ")
     numbers, codes = numbers[is_token], codes[is_token]
 
@@ -100,16 +109,18 @@ def read_conll(path: Path, token_column: int | None = None, tag_column: int | No
         raise error(1, "an empty line follows every token, so no sentence is whole", layout)
     offsets = pa.array(appended(np.flatnonzero(first), len(numbers)), pa.int32())
     tokens = pc.list_element(cells, token_column).filter(is_token).cast(pa.string())
+    opening = first | (bare and each_word)
     return Conll(
         path,
         pa.ListArray.from_arrays(offsets, tokens),
-        pa.ListArray.from_arrays(offsets, _iob2(tags.dictionary.to_pylist(), codes, first, bare)),
+        pa.ListArray.from_arrays(offsets, _iob2(tags.dictionary.to_pylist(), codes, opening, bare)),
         numbers[first] + 1,
         np.cumsum(is_document)[numbers[first]],
     )
 
 
-def _lines(path: Path) -> pa.Array:
+def read_lines(path: Path) -> pa.Array:
+    """Without the white space at their ends."""
     data = b"".join(chunk for _, chunk in read_chunks(path))
     try:
         text = data.decode("utf-8-sig")

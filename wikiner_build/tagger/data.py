@@ -13,6 +13,9 @@ import pyarrow as pa
 from wikiner_build.arrays import Bools, Ints, distinct, expand, offsets_of, string_bytes, to_numpy
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.exports.flat import list_offsets, places_in
+from wikiner_build.gold.conll import tagged_spans
+from wikiner_build.tagger.examples import Span, Spanned, span_tags
+from wikiner_build.tagger.scoring import as_iob2
 
 Name = TypeVar("Name")
 
@@ -24,6 +27,15 @@ class Sentence(NamedTuple):
     tokens: list[str]
     tags: list[str]  # IOB2
     doubtful: list[bool]  # the tokens to leave out of the loss; their tags mean nothing
+
+    @staticmethod
+    def of(sentence: Spanned) -> "Sentence":
+        tokens, spans, doubtful = sentence
+        return Sentence(tokens, span_tags(tokens, spans), list(doubtful) or [False] * len(tokens))
+
+    @property
+    def spans(self) -> list[Span]:
+        return tagged_spans(as_iob2(self.tags))
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,11 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 from transformers.utils import logging
 
 from wikiner_build.errors import InputError
-from wikiner_build.tagger.data import Sentences
+from wikiner_build.tagger.data import Sentence, Sentences
+from wikiner_build.tagger.examples import Example
 from wikiner_build.tagger.neural.crf import Softmax
 from wikiner_build.tagger.neural.learning import (
+    Learnable,
     Network,
     Schedule,
     Tokens,
@@ -25,29 +27,35 @@ from wikiner_build.tagger.neural.learning import (
 from wikiner_build.tagger.options import Options
 
 ENGLISH = "distilbert/distilroberta-base"
+SMALL_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "distilbert/distilbert-base-multilingual-cased"
 _WINDOW = 512  # word pieces
+_RATE = 5e-5
 _SENTENCES_SEEN = 30_000  # decides the number of epochs
 
 
-class Encoder(Network):
+class WordScorer(Learnable[Example]):
     """A word has the scores of its first piece. A long sentence is read window by window."""
 
-    def __init__(self, source: str | Path, tags: Sequence[str] | None = None) -> None:
+    def __init__(self, source: str | Path, outputs: Sequence[str] | None = None) -> None:
         super().__init__()
-        self.tokenizer, self.model = _open(str(source), tags)
+        self.tokenizer, self.model = _open(str(source), outputs)
         config = self.model.config
-        self.last_layer = Softmax([config.id2label[n] for n in range(config.num_labels)])
+        self.outputs: list[str] = [config.id2label[n] for n in range(config.num_labels)]
         # RoBERTa's positions start at 2.
         positions = getattr(config, "max_position_embeddings", _WINDOW) - 2
-        self._window = min(_WINDOW, positions, self.tokenizer.model_max_length)
+        self.window: int = min(_WINDOW, positions, self.tokenizer.model_max_length)
+        # About half of the weights, and most of their rows would never be seen in training.
+        self.model.get_input_embeddings().requires_grad_(False)
 
-    def forward(self, sentences: Tokens) -> Tensor:
+    def forward(self, sentences: Tokens, questions: Tokens | None = None) -> Tensor:
+        """(sentence, token, output). A question stands before each window of its sentence."""
+        texts = [list(map(list, part)) for part in (questions, sentences) if part]
         pieces = self.tokenizer(
-            [list(tokens) for tokens in sentences],
+            *texts,
             is_split_into_words=True,
-            truncation=True,
-            max_length=self._window,
+            truncation="only_second" if questions else True,
+            max_length=self.window,
             return_overflowing_tokens=True,
             padding=True,
             padding_side="right",
@@ -60,8 +68,9 @@ class Encoder(Network):
         # Row 0 is for padding, and for a word that has no piece, such as a zero-width space.
         firsts = [[0] * max(map(len, sentences)) for _ in sentences]
         for window, owner in enumerate(owners):
-            for row, word in enumerate(pieces.word_ids(window), 1 + window * scores.size(1)):
-                if word is not None and not firsts[owner][word]:
+            places = zip(pieces.sequence_ids(window), pieces.word_ids(window), strict=True)
+            for row, (text, word) in enumerate(places, 1 + window * scores.size(1)):
+                if text == len(texts) - 1 and word is not None and not firsts[owner][word]:
                     firsts[owner][word] = row
         rows = nn.functional.pad(scores.flatten(0, 1), (0, 0, 1, 0))
         return rows[torch.tensor(firsts, device=self.device)]
@@ -71,23 +80,46 @@ class Encoder(Network):
             self.model.save_pretrained(folder)
             self.tokenizer.save_pretrained(folder)
 
+    def carry_outputs(self, folder: Path) -> None:
+        """For fine-tuning: the outputs that the saved model has too keep their weights."""
+        base = WordScorer[Example](folder)
+        layers = (scorer.model.classifier.parameters() for scorer in (self, base))
+        for new, old in zip(*layers, strict=True):
+            carry_tags(new, self.outputs, old, base.outputs)
 
-def start(data: Sentences, options: Options) -> TorchLearner:
+    def schedule(self, size: int, options: Options, batch_size: int) -> Schedule:
+        """For a last layer with much to learn. A narrow encoder bears longer steps."""
+        rate = _RATE * min(768 / self.model.config.hidden_size, 2) ** 2
+        return Schedule(
+            _epochs(size, options), options.batch_size or batch_size, options.learning_rate or rate
+        )
+
+
+class Encoder(WordScorer[Sentence], Network):
+    def __init__(self, source: str | Path, tags: Sequence[str] | None = None) -> None:
+        super().__init__(source, tags)
+        self.last_layer = Softmax(self.outputs)
+
+
+def starting_point(options: Options, language: str, english: str = ENGLISH) -> str | Path:
+    """The encoder to train. Seeds its new weights."""
     if options.init_from and options.encoder:
         cause = "the saved model has its encoder already"
         raise InputError("cannot use --encoder with --init-from", cause, "leave out one of them")
     torch.manual_seed(options.seed)
-    usual = ENGLISH if data.language == "en" else MULTILINGUAL
-    network = Encoder(options.init_from or options.encoder or usual, data.tags)
+    return options.init_from or options.encoder or (english if language == "en" else MULTILINGUAL)
+
+
+def _epochs(size: int, options: Options) -> int:
+    return options.epochs or min(max(_SENTENCES_SEEN // size, 1), 10)
+
+
+def start(data: Sentences, options: Options) -> TorchLearner:
+    network = Encoder(starting_point(options, data.language), data.tags)
     if options.init_from:
-        base = Encoder(options.init_from)
-        layers = (encoder.model.classifier.parameters() for encoder in (network, base))
-        for new, old in zip(*layers, strict=True):
-            carry_tags(new, network.tags, old, base.tags)
-    # About half of the weights, and most of their rows would never be seen in training.
-    network.model.get_input_embeddings().requires_grad_(False)
-    epochs = options.epochs or min(max(_SENTENCES_SEEN // len(data), 1), 10)
-    schedule = Schedule(epochs, options.batch_size or 16, options.learning_rate or 5e-5)
+        network.carry_outputs(options.init_from)
+    batch_size, rate = options.batch_size or 16, options.learning_rate or _RATE
+    schedule = Schedule(_epochs(len(data), options), batch_size, rate)
     return TorchLearner(network, data, options, schedule)
 
 

@@ -54,18 +54,19 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def check_target(out: Path) -> None:
-    """Refuses a folder that holds anything but a model of ours."""
-    ours = (out / _WORK).is_dir() or listed_files(out)
+def check_target(out: Path, listing: str = MANIFEST) -> None:
+    """Refuses a folder that holds anything but a model of ours. `listing` names its manifest."""
+    ours = (out / _WORK).is_dir() or listed_files(out, listing)
     if os.path.lexists(out) and not ours and (not out.is_dir() or any(out.iterdir())):
-        cause = "it is there already, and is no model that `train` wrote"
+        writer = "`train`" if listing == MANIFEST else "this command"
+        cause = f"it is there already, and is no model that {writer} wrote"
         raise InputError(f"will not write a model to {out}", cause, _ELSEWHERE)
 
 
 @contextmanager
-def training_folder(out: Path, fingerprint: str) -> Iterator[Path]:
+def training_folder(out: Path, fingerprint: str, listing: str = MANIFEST) -> Iterator[Path]:
     """Gives the place for checkpoints. It is kept unless the block succeeds."""
-    check_target(out)
+    check_target(out, listing)
     work = out / _WORK / fingerprint
     work.mkdir(parents=True, exist_ok=True)
     with exclusive(work.parent / "lock", f"cannot write a model to {out}", "training"):
@@ -73,9 +74,9 @@ def training_folder(out: Path, fingerprint: str) -> Iterator[Path]:
     shutil.rmtree(work.parent, ignore_errors=True)
 
 
-def publish(files: Path, out: Path, manifest: Manifest) -> None:
+def publish(files: Path, out: Path, manifest: BaseModel, listing: str = MANIFEST) -> None:
     """Replaces the model in `out`. Files that the user has put beside it stay."""
-    old = listed_files(out)
+    old = listed_files(out, listing)
     names = sorted(p.relative_to(files).as_posix() for p in files.rglob("*") if p.is_file())
     new = {name: checksum(files / name) for name in names}
     for name in new.keys() - old.keys():
@@ -84,7 +85,7 @@ def publish(files: Path, out: Path, manifest: Manifest) -> None:
             raise InputError(f"will not overwrite {out / name}", "no training wrote it", fix)
 
     def record(listed: Mapping[str, str]) -> None:
-        write_json(out / MANIFEST, manifest.model_dump(mode="json") | {"files": listed})
+        write_json(out / listing, manifest.model_dump(mode="json") | {"files": listed})
 
     record(dict.fromkeys(old, "") | new)  # so that an interruption leaves no file unclaimed
     for name in old:
@@ -96,9 +97,9 @@ def publish(files: Path, out: Path, manifest: Manifest) -> None:
     record(new)
 
 
-def listed_files(out: Path) -> dict[str, str]:
+def listed_files(out: Path, listing: str = MANIFEST) -> dict[str, str]:
     try:
-        values = read_json(out / MANIFEST)
+        values = read_json(out / listing)
         return dict(values["files"]) if "format_version" in values else {}
     except (OSError, ValueError, KeyError, TypeError):
         return {}

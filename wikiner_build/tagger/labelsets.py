@@ -1,6 +1,6 @@
 """Maps other sets of labels to the four classes, by the tables of `mappings/labelsets/`."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.tables import Mappings, read_rows
 from wikiner_build.tagger.data import Block, Sentences, tag_names
+from wikiner_build.tagger.examples import Span, Spanned, span_labels
 
 _COLUMNS = ["label", "class"]
 _OWN_TABLE = "pass --labelset with a table that has the columns `label` and `class`"
@@ -27,11 +28,27 @@ class LabelSet:
         name = "O" if tag == "O" else self.classes[tag[2:].casefold()]
         return "O" if name == "O" else tag[:2] + name
 
+    def label(self, label: str) -> str:
+        """Empty for what is no name."""
+        return self.tag(f"B-{label}")[2:]
+
     def apply(self, data: Sentences) -> Sentences:
-        if unknown := [label for label in data.labels if not self.covers([label])]:
+        self._check(data.labels)
+        return retagged(data, [self.tag(tag) for tag in data.tags])
+
+    def applied(self, sentences: Sequence[Spanned]) -> list[Spanned]:
+        self._check(span_labels(sentences))
+        return [s._replace(spans=relabelled(s.spans, self.label)) for s in sentences]
+
+    def _check(self, labels: Collection[str]) -> None:
+        if unknown := [label for label in labels if not self.covers([label])]:
             cause = f"it has no row for {', '.join(unknown)}"
             raise InputError(f"cannot use the label set {self.name}", cause, _OWN_TABLE)
-        return retagged(data, [self.tag(tag) for tag in data.tags])
+
+
+def relabelled(spans: Iterable[Span], rename: Callable[[str], str]) -> list[Span]:
+    """Without the spans whose new label is empty."""
+    return sorted({(start, end, new) for start, end, old in spans if (new := rename(old))})
 
 
 def retagged(data: Sentences, new_tags: Sequence[str]) -> Sentences:

@@ -1,18 +1,21 @@
 """What a kind of model must provide, and where each is found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple, Protocol, cast
+from typing import Any, Literal, NamedTuple, Protocol, cast
 
 from wikiner_build.errors import InputError, install_extra, suggestion
-from wikiner_build.tagger.data import Sentences
+from wikiner_build.tagger.epochs import Trainable
+from wikiner_build.tagger.examples import Span, Spanned
 from wikiner_build.tagger.options import Options
 
 
 class Model(Protocol):
-    tags: list[str]  # all that it can predict
+    @property
+    def tags(self) -> list[str]:
+        """All that it can predict."""
 
     def predict(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
         """A tag for each token. There may be thousands of sentences; none is empty.
@@ -21,30 +24,20 @@ class Model(Protocol):
         """
 
 
-class Learner(Model, Protocol):
-    epochs: int  # the most; `options.epochs` if that is given
+class SpanModel(Model, Protocol):
+    def find(self, sentences: Sequence[Spanned]) -> list[list[Span]]:
+        """Spans, which may overlap. Those that come in have no labels; only a typer reads them."""
 
-    def train_epoch(self, epoch: int, advance: Callable[[int], object]) -> float | None:
-        """One pass, from 1. Tells `advance` of the sentences done, and returns the mean loss.
 
-        Chance must depend on the seed and the epoch alone, so that resuming changes nothing.
-        """
-
-    def save(self, folder: Path) -> None:
-        """Writes what `load` needs into an empty folder. No pickle."""
-
-    def save_state(self, folder: Path) -> None:
-        """Writes what `load_state` needs into an empty folder: weights and optimiser. No pickle."""
-
-    def load_state(self, folder: Path) -> None:
-        """Goes on from there. The learner has just been started with the same data and options."""
+class Learner(Model, Trainable, Protocol):
+    """A model in training."""
 
 
 class ModelModule(Protocol):
-    def start(self, data: Sentences, options: Options) -> Learner:
+    def start(self, data: Any, options: Options) -> Learner:
         """A new model, or one to fine-tune from `options.init_from`, a checked folder of its kind.
 
-        The tags of `data` may differ from those of the saved model.
+        `data` is what its `Kind` reads. Its tags may differ from those of the saved model.
         """
 
     def load(self, folder: Path, options: Options) -> Model:
@@ -56,17 +49,24 @@ class Kind(NamedTuple):
     options: tuple[str, ...]  # those that it heeds, besides COMMON_OPTIONS
     extra: str = ""
     needs: tuple[str, ...] = ()  # the modules that the extra brings
+    # `Sentences`; `Examples` of `Tasked`; or of `Spanned`, to be found or only to be typed.
+    reads: Literal["tags", "tasks", "spans", "mentions"] = "tags"
 
 
-COMMON_OPTIONS = ("model", "seed", "init_from", "device")
+MAIN_TASK = "ner"  # what a model of several tasks learns from DATA
+COMMON_OPTIONS = ("model", "seed", "device")
 _STEPS = ("epochs", "patience", "batch_size", "learning_rate")
-_GRID = ("word_encoder", "char_encoder", "crf", "vectors", "vectors_file")
+_INPUTS = ("char_encoder", "crf", "vectors", "vectors_file", "features")
+_NEURAL, _ENCODER = ("neural", ("torch", "safetensors")), ("encoder", ("torch", "transformers"))
 KINDS = {
-    "crf": Kind("crf", ("epochs", "algorithm")),
-    "frequent": Kind("frequent", ()),
-    "spacy": Kind("spacy_ner", _STEPS),
-    "bilstm-crf": Kind("neural", (*_STEPS, *_GRID), "neural", ("torch", "safetensors")),
-    "encoder": Kind("encoder", (*_STEPS, "encoder"), "encoder", ("torch", "transformers")),
+    "crf": Kind("crf", ("init_from", "epochs", "algorithm")),
+    "frequent": Kind("frequent", ("init_from",)),
+    "spacy": Kind("spacy_ner", ("init_from", *_STEPS)),
+    "bilstm-crf": Kind("neural", ("init_from", *_STEPS, "word_encoder", *_INPUTS), *_NEURAL),
+    "encoder": Kind("encoder", ("init_from", *_STEPS, "encoder"), *_ENCODER),
+    "sc-lstm": Kind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, "tasks"),
+    "mrc": Kind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, "spans"),
+    "typer": Kind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, "mentions"),
 }
 
 

@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from wikiner_build.errors import InputError, suggestion
 
 # The other options of an export choose a build's sentences for training too.
-NOT_SELECTING = ("dev", "test", "scheme", "sample", "seed")
-INHERITED = {"model", "word_encoder", "char_encoder", "crf", "vectors", "encoder"}  # by fine-tuning
-_CHOICES = ("model", "algorithm", "word_encoder", "char_encoder", "vectors", "device")
+NOT_SELECTING = ("dev", "test", "scheme", "nested", "sample", "seed")
+
+INHERITED = {"model", "word_encoder", "char_encoder", "crf", "vectors"}  # by fine-tuning
+_CHOICES = ("model", "algorithm", "word_encoder", "char_encoder", "vectors", "device", "sharing")
 
 
 class Typed(BaseModel):
@@ -23,6 +24,11 @@ class Typed(BaseModel):
     @staticmethod
     def _any_case(word: Any) -> Any:
         return word.strip().lower() if isinstance(word, str) else word
+
+    @field_validator("features", "task", mode="before", check_fields=False)
+    @staticmethod
+    def _one_or_several(value: Any) -> Any:
+        return [value] if isinstance(value, str | Path) else value
 
     @classmethod
     def of(cls, values: Mapping[str, object]) -> Self:
@@ -43,7 +49,7 @@ class Typed(BaseModel):
 class DataOptions(Typed):
     """The options of `train` that concern its data."""
 
-    dev: Path | None = Field(None, description="a CoNLL file to choose the best epoch by")
+    dev: Path | None = Field(None, description="a file to choose the best epoch by")
     sample: int | None = Field(
         None, ge=0, description="train on this many sentences (at most 200,000 by default; 0: all)"
     )
@@ -55,6 +61,9 @@ class DataOptions(Typed):
     labelset: str | Path | None = Field(
         None, description="map labels to the four classes: auto, a shipped table or a file"
     )
+    task: tuple[str, ...] = Field(
+        (), description="for sc-lstm: one more task, as NAME=FILE or NAME=FILE:COLUMN; repeatable"
+    )
     token_column: int | None = Field(None, ge=0, description="from 0 (default: found)")
     tag_column: int | None = Field(None, ge=0, description="from 0 (default: found)")
     doubt_column: int | None = Field(
@@ -65,7 +74,10 @@ class DataOptions(Typed):
 class Options(Typed):
     """None leaves the value to the model."""
 
-    model: str = Field("crf", description="crf (the default), frequent, spacy, bilstm-crf, encoder")
+    model: str = Field(
+        "crf",
+        description="crf (the default), frequent, spacy, bilstm-crf, encoder, sc-lstm, mrc, typer",
+    )
     seed: int = Field(0, ge=0, lt=2**32, description="of the sample, the order and the weights (0)")
     epochs: int | None = Field(None, ge=1, description="the most passes over the data")
     patience: int = Field(
@@ -89,4 +101,13 @@ class Options(Typed):
         "trained", description="word vectors: trained (the default), random, pretrained or fasttext"
     )
     vectors_file: Path | None = Field(None, description="GloVe or word2vec text, or fastText")
+    features: tuple[Path, ...] = Field(
+        (), description="a folder that `pretrain` wrote; may be given several times"
+    )
     encoder: str | None = Field(None, description="the name or folder of a Hugging Face encoder")
+    sharing: Literal["cell", "all", "none"] = Field(
+        "cell", description="what the tasks of sc-lstm share: cell (the default), all or none"
+    )
+    questions: Path | None = Field(
+        None, description="for mrc: a table with the columns label and question"
+    )

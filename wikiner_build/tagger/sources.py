@@ -14,7 +14,8 @@ from wikiner_build.exports.flat import list_offsets
 from wikiner_build.exports.options import Selection, flag
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.gold.conll import read_conll
-from wikiner_build.tagger.data import Block, Sentences
+from wikiner_build.gold.spans import read_nested
+from wikiner_build.tagger.data import Block, Sentence, Sentences
 from wikiner_build.tagger.labelsets import label_set
 
 DEFAULT_SAMPLE = 200_000  # a CRF holds about 13 kB of each in memory
@@ -37,11 +38,28 @@ def conll_sentences(
     tag_column: int | None = None,
     doubt_column: int | None = None,
 ) -> Sentences:
-    """With the file's own labels, unless a `labelset` maps them to the four classes."""
-    conll = read_conll(path, token_column, tag_column)
-    if (count := len(conll.tags.flatten().unique())) > _MOST_TAGS:
+    """With the file's own labels, unless a `labelset` maps them to the four classes.
+
+    Of the nested spans of JSONL and CoNLL-U, the outermost become tags.
+    """
+    if nested := read_nested(path, tag_column):
+        data = Sentences.of(map(Sentence.of, nested.sentences))
+    else:
+        data = _from_columns(path, token_column, tag_column, doubt_column)
+    return label_set(labelset, data.labels).apply(data) if labelset else data
+
+
+def check_tag_count(path: Path, count: int) -> None:
+    if count > _MOST_TAGS:
         cause = f"it has {count:,} different tags, and the limit is {_MOST_TAGS:,}"
         raise InputError(f"cannot use {path}", cause, "check that --tag-column holds the tags")
+
+
+def _from_columns(
+    path: Path, token_column: int | None, tag_column: int | None, doubt_column: int | None
+) -> Sentences:
+    conll = read_conll(path, token_column, tag_column)
+    check_tag_count(path, len(conll.tags.flatten().unique()))
     doubtful = None
     if doubt_column is not None:
         marks = read_conll(path, doubt_column, tag_column).tokens.flatten()
@@ -49,8 +67,7 @@ def conll_sentences(
             problem = f"cannot use --doubt-column {doubt_column} with {path}"
             raise InputError(problem, "it holds more than 0 and 1", "count the columns from 0")
         doubtful = among(marks, "1")
-    data = Sentences.of_columns(conll.tokens, conll.tags, doubtful)
-    return label_set(labelset, data.labels).apply(data) if labelset else data
+    return Sentences.of_columns(conll.tokens, conll.tags, doubtful)
 
 
 def split_sentences(selected: SelectedSentences, *splits: str) -> list[Sentences]:
@@ -81,16 +98,23 @@ def _block(rows: pa.Table) -> Block:
     ).take(np.arange(len(rows)))
 
 
-def build_sentences(
-    build: Path, selection: Mapping[str, object], most: int, seed: int = 0, quiet: bool = False
-) -> tuple[Sentences, Sentences | None]:
-    """Enough of the train split to draw `most` from (0: all), and a dev set."""
+def select_plenty(
+    build: Path, selection: Mapping[str, object], most: int, seed: int, quiet: bool
+) -> SelectedSentences:
+    """Enough of the train split to draw `most` from (0: all), and of the dev split."""
     plenty = 2 * most + 4 * _DEV_SAMPLE if most else None
     options = Selection.of({**selection, "sample": plenty, "seed": seed})
     selected = SelectedSentences(build, options, quiet=quiet)
     if not selected.counts["train"]:
         cause = "all its sentences are in the dev and test splits"
         raise InputError(f"cannot train on {build}", cause, "build from more articles")
+    return selected
+
+
+def build_sentences(
+    build: Path, selection: Mapping[str, object], most: int, seed: int = 0, quiet: bool = False
+) -> tuple[Sentences, Sentences | None]:
+    selected = select_plenty(build, selection, most, seed, quiet)
     train, dev = split_sentences(selected, "train", "dev")
     if dev:
         dev = dev.sample(_DEV_SAMPLE)
@@ -111,29 +135,40 @@ def training_data(
     """Builds and CoNLL files, mixed. `sample` is the most sentences; 0 takes all."""
     most = DEFAULT_SAMPLE if sample is None else sample
     selection = selection or {}
-    parts, dev, notes = [], None, []
+    check_paths(paths, selection)
+    parts, dev = [], None
     for path in paths:
-        if (path / "train.conll").is_file():
-            fix = f"give {path / 'train.conll'}, and --dev {path / 'dev.conll'}"
-            raise InputError(f"cannot train on {path}", "it is a folder, but no build", fix)
         if path.is_dir():
             train, own_dev = build_sentences(path, selection, most, seed, quiet)
             parts.append(train)
             dev = dev or own_dev
         else:
             parts.append(conll_sentences(path, labelset, *columns))
+    data = parts[0] if len(parts) == 1 else Sentences.mixed(parts)
+    notes = data_notes([part.labels for part in parts], len(data), sample)
+    return TrainingData(data.sample(most, seed) if 0 < most < len(data) else data, dev, notes)
+
+
+def check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:
+    for path in paths:
+        for suffix in ("conll", "jsonl"):
+            if (path / f"train.{suffix}").is_file():
+                fix = f"give {path / f'train.{suffix}'}, and --dev {path / f'dev.{suffix}'}"
+                raise InputError(f"cannot train on {path}", "it is a folder, but no build", fix)
+        path.stat()
     if selection and not any(path.is_dir() for path in paths):
         option = flag(next(iter(selection)))
         cause = "it selects from a build, and the data is a file"
         raise InputError(f"cannot use {option}", cause, f"leave {option} out")
-    widest = max((set(part.labels) for part in parts), key=len)
-    if any(part.labels and widest.isdisjoint(part.labels) for part in parts):
+
+
+def data_notes(labels: Sequence[list[str]], size: int, sample: int | None) -> list[str]:
+    """`labels` has those of each data set, and `size` counts the sentences of all."""
+    notes, widest = [], set(max(labels, key=len))
+    if any(own and widest.isdisjoint(own) for own in labels):
         notes.append("the data sets share no label; --labelset auto maps files to the four classes")
-    data = parts[0] if len(parts) == 1 else Sentences.mixed(parts)
-    if most and len(data) > most:
-        data = data.sample(most, seed)
-        if sample is None:
-            notes.append(f"training on a sample of {most:,} sentences; --sample 0 takes all")
-    elif sample and len(data) < sample:
-        notes.append(f"only {len(data):,} sentences qualify, of the {sample:,} asked for")
-    return TrainingData(data, dev, notes)
+    if sample is None and size > DEFAULT_SAMPLE:
+        notes.append(f"training on a sample of {DEFAULT_SAMPLE:,} sentences; --sample 0 takes all")
+    elif sample and size < sample:
+        notes.append(f"only {size:,} sentences qualify, of the {sample:,} asked for")
+    return notes

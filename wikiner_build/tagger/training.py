@@ -1,24 +1,22 @@
-"""The one training loop: epochs, early stopping, progress and checkpoints."""
+"""Trains a tagger of any kind, and saves it with its manifest."""
 
-import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from wikiner_build.errors import InputError
 from wikiner_build.exports.options import flag
-from wikiner_build.files import fingerprint, read_json, write_json
+from wikiner_build.files import checksum, fingerprint
 from wikiner_build.tagger.data import Sentences
+from wikiner_build.tagger.epochs import run_epochs
+from wikiner_build.tagger.examples import Examples
 from wikiner_build.tagger.folder import Manifest, publish, read_manifest, training_folder
-from wikiner_build.tagger.models import COMMON_OPTIONS, KINDS, Learner, kind_of, model_module
+from wikiner_build.tagger.models import COMMON_OPTIONS, KINDS, kind_of, model_module
 from wikiner_build.tagger.options import Options
 from wikiner_build.tagger.using import score_model
 from wikiner_build.version import __version__
 
-Epoch = dict[str, Any]  # its number, loss and dev F1
+Labelled = Sentences | Examples[Any]
 
 
 @dataclass(frozen=True)
@@ -47,14 +45,18 @@ def check_options(options: Options) -> None:
     ):
         problem = f"cannot fine-tune {options.init_from} as {options.model}"
         raise InputError(problem, f"it is a {base} model", f"use --model {base}")
+    for folder in options.features:
+        if not folder.is_dir():
+            fix = "give the output folder of `wikiner-build pretrain`"
+            raise InputError(f"cannot use --features {folder}", "there is no such folder", fix)
     model_module(options.model)
 
 
 def fit(
-    data: Sentences,
+    data: Labelled,
     out: Path,
     options: Options,
-    dev: Sentences | None = None,
+    dev: Labelled | None = None,
     *,
     quiet: bool = False,
 ) -> TrainingReport:
@@ -63,7 +65,7 @@ def fit(
     The same call again resumes, or does nothing if the model is there.
     """
     check_options(options)
-    if not any(block.tags[~block.doubtful].any() for block in data.blocks()):
+    if not _has_names(data):
         fix = "give sentences with tags such as B-PER; for a build, add a knowledge base with --kb"
         raise InputError("cannot train a tagger", "the training data has no name", fix)
     digest = fingerprint(training_fingerprint(data, dev, options), data.language)
@@ -71,38 +73,45 @@ def fit(
         if finished := _finished(out, digest):
             return TrainingReport(out, finished, 0)
         learner = model_module(options.model).start(data, options)
-        history: list[Epoch] = read_json(work / "history") if (work / "history").exists() else []
-        resumed = len(history)
-        if history and _goes_on(history, learner, options):
-            learner.load_state(work / f"state-{resumed}")
-        while _goes_on(history, learner, options):
-            history.append(_run_epoch(learner, len(history) + 1, len(data), dev, quiet))
-            _checkpoint(learner, history, work, _goes_on(history, learner, options))
+        dev_f1 = (lambda: score_model(learner, dev).f1) if dev else None
+        run = run_epochs(learner, work, len(data), dev_f1, patience=options.patience, quiet=quiet)
         manifest = Manifest(
             fingerprint=digest,
-            options=options.model_copy(update=dict.fromkeys(_paths(options))),
+            options=options.model_copy(update=dict.fromkeys(_paths(options)) | {"features": ()}),
             language=data.language,
             tags=learner.tags,
             sentences=len(data),
-            history=history,
-            best_epoch=_best(history),
+            history=run.history,
+            best_epoch=run.best_epoch,
         )
-        publish(work / f"model-{manifest.best_epoch}", out, manifest)
-    return TrainingReport(out, read_manifest(out), len(history) - resumed)
+        publish(run.files, out, manifest)
+    return TrainingReport(out, read_manifest(out), run.epochs_run)
+
+
+def _has_names(data: Labelled) -> bool:
+    if isinstance(data, Sentences):
+        return any(block.tags[~block.doubtful].any() for block in data.blocks())
+    return any(example.spans for example in data)
 
 
 def _paths(options: Options) -> dict[str, Path]:
     return {name: value for name, value in options if isinstance(value, Path)}
 
 
-def training_fingerprint(data: Sentences, dev: Sentences | None, options: Options) -> str:
+def training_fingerprint(data: Labelled, dev: Labelled | None, options: Options) -> str:
     values = options.model_dump(exclude={"device"})
     for name, path in _paths(options).items():
         if name == "init_from":
             values[name] = read_manifest(path).files
         elif path.exists():
             values[name] = (path.name, path.stat().st_size, path.stat().st_mtime_ns)
+    values["features"] = [_contents(folder) for folder in options.features]
     return fingerprint(__version__, data.fingerprint, dev.fingerprint if dev else None, values)
+
+
+def _contents(folder: Path) -> list[str]:
+    """The checksums of the files directly in a folder, but for hidden ones."""
+    return [checksum(path) for path in sorted(folder.glob("[!.]*")) if path.is_file()]
 
 
 def _finished(out: Path, digest: str) -> Manifest | None:
@@ -111,47 +120,3 @@ def _finished(out: Path, digest: str) -> Manifest | None:
     except InputError:
         return None
     return manifest if manifest.fingerprint == digest else None
-
-
-def _best(history: list[Epoch]) -> int:
-    """Of equally good epochs the last, so that a model that finds nothing yet is given time."""
-    return int(max(reversed(history), key=lambda epoch: epoch["dev_f1"] or 0)["epoch"])
-
-
-def _goes_on(history: list[Epoch], learner: Learner, options: Options) -> bool:
-    scores = [epoch["dev_f1"] or 0 for epoch in history]
-    stale = len(scores) - 1 - scores.index(max(scores)) if any(scores) else 0
-    return len(history) < learner.epochs and not 0 < options.patience <= stale
-
-
-def _run_epoch(
-    learner: Learner, number: int, size: int, dev: Sentences | None, quiet: bool
-) -> Epoch:
-    label = f"epoch {number}/{learner.epochs}" if learner.epochs > 1 else "train"
-    with tqdm(
-        desc=label, total=size, unit=" sentences", smoothing=0, miniters=1, disable=quiet
-    ) as bar:
-        loss = learner.train_epoch(number, bar.update)
-        dev_f1 = score_model(learner, dev).f1 if dev else None
-        shown = {"loss": loss, "dev F1": dev_f1}
-        bar.set_postfix({name: value for name, value in shown.items() if value is not None})
-    return {"epoch": number, "loss": loss, "dev_f1": dev_f1}
-
-
-def _checkpoint(learner: Learner, history: list[Epoch], work: Path, goes_on: bool) -> None:
-    """The history is written last, so it never names a folder that is not whole."""
-
-    def write(name: str, save: Callable[[Path], None]) -> None:
-        shutil.rmtree(work / name, ignore_errors=True)
-        (work / name).mkdir()
-        save(work / name)
-
-    model, state = f"model-{_best(history)}", f"state-{len(history)}"
-    if _best(history) == len(history):
-        write(model, learner.save)
-    if goes_on:
-        write(state, learner.save_state)
-    write_json(work / "history", history)
-    for folder in work.glob("*-[0-9]*"):
-        if folder.name not in (model, state):
-            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,83 @@
+"""What the trainer takes as data, and sentences whose spans may overlap."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import msgspec
+import numpy as np
+
+Span = tuple[int, int, str]  # start, end and one label
+Example = TypeVar("Example")
+Example_co = TypeVar("Example_co", covariant=True)
+
+
+class Data(Protocol[Example_co]):
+    """`Sentences` and `Examples` are such, and so may be a stream from a build's shards."""
+
+    def __len__(self) -> int: ...
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    def shuffled(self, *seed: int) -> Iterator[Example_co]:
+        """Each example once, in an order that depends on the numbers alone."""
+
+
+class Spanned(NamedTuple):
+    """A span with several labels is listed once for each."""
+
+    tokens: list[str]
+    spans: list[Span]
+    doubtful: Sequence[bool] = ()  # as in `Sentence`; empty if no token is
+
+    @property
+    def bounds(self) -> list[tuple[int, int]]:
+        return sorted({span[:2] for span in self.spans})
+
+
+class Examples(Generic[Example]):
+    """Held in memory. An example is anything that JSON can hold, such as a named tuple."""
+
+    def __init__(self, rows: Iterable[Example], language: str = "xx") -> None:
+        self.rows, self.language = list(rows), language
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Example]:
+        return iter(self.rows)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return sha256(msgspec.json.encode(self.rows)).hexdigest()[:16]
+
+    def shuffled(self, *seed: int) -> Iterator[Example]:
+        return (self.rows[place] for place in np.random.default_rng(seed).permutation(len(self)))
+
+    def sample(self, size: int, seed: int = 0) -> "Examples[Example]":
+        """At most `size` examples, in their order. A larger sample holds a smaller one."""
+        places = np.sort(np.random.default_rng(seed).permutation(len(self))[:size])
+        return Examples((self.rows[place] for place in places), self.language)
+
+
+def span_labels(rows: Iterable[Spanned]) -> list[str]:
+    return sorted({label for row in rows for _, _, label in row.spans})
+
+
+def outermost(spans: Iterable[Span]) -> list[Span]:
+    """Spans that do not overlap: from the left, each time the longest."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
+        if not kept or kept[-1][1] <= span[0]:
+            kept.append(span)
+    return kept
+
+
+def span_tags(tokens: Sequence[str], spans: Iterable[Span]) -> list[str]:
+    """IOB2 of the outermost spans."""
+    tags = ["O"] * len(tokens)
+    for start, end, label in outermost(spans):
+        tags[start:end] = [f"B-{label}", *[f"I-{label}"] * (end - start - 1)]
+    return tags
