@@ -133,6 +133,13 @@ def test_the_shipped_files_say_which_data_they_lack(tmp_path, capsys, name, mode
     assert not (tmp_path / "out").exists()
 
 
+def test_the_shipped_features_file_names_the_folders_that_it_lacks(tmp_path, capsys):
+    pytest.importorskip("torch", reason="needs the extra `neural`")
+    assert main(["experiment", "features", "-o", str(tmp_path), "--data", str(tmp_path)]) == 2
+    message = capsys.readouterr().err
+    assert all(f"features ({tmp_path / kind})" in message for kind in ("ls", "ghawi", "lexicon"))
+
+
 def test_the_command_runs_a_shipped_file_on_other_data(folder, capsys, monkeypatch):
     pytest.importorskip("torch", reason="needs the extra `neural`")
     monkeypatch.chdir(folder)

@@ -23,6 +23,14 @@ if TYPE_CHECKING:
     from wikiner_build.inspection.summary import print_stats, stats_html
     from wikiner_build.kb import ImportReport, TitleFacts, import_kb, import_wikis, show_title
     from wikiner_build.pretrained import learn_names
+    from wikiner_build.pretraining.commands import (
+        PretrainingReport,
+        pretrain_ghawi,
+        pretrain_lexicon,
+        pretrain_ls,
+    )
+    from wikiner_build.pretraining.space import TypeSpace
+    from wikiner_build.pretraining.views import export_vectors, plot_types
     from wikiner_build.tagger.commands import Evaluation, Tagged, evaluate, tag, train
     from wikiner_build.tagger.training import TrainingReport
 
@@ -39,9 +47,11 @@ __all__ = [
     "ImportReport",
     "InputError",
     "LanguageReport",
+    "PretrainingReport",
     "Tagged",
     "TitleFacts",
     "TrainingReport",
+    "TypeSpace",
     "__version__",
     "article_html",
     "audit_gold",
@@ -50,12 +60,17 @@ __all__ = [
     "evaluate",
     "experiment",
     "export",
+    "export_vectors",
     "fetch",
     "import_kb",
     "import_wikis",
     "language_report",
     "learn_coreference",
     "learn_names",
+    "plot_types",
+    "pretrain_ghawi",
+    "pretrain_lexicon",
+    "pretrain_ls",
     "print_article",
     "print_stats",
     "run",
@@ -85,6 +100,14 @@ _MODULES = {
     "inspection.summary": ("print_stats", "stats_html"),
     "kb": ("ImportReport", "TitleFacts", "import_kb", "import_wikis", "show_title"),
     "pretrained": ("learn_names",),
+    "pretraining.commands": (
+        "PretrainingReport",
+        "pretrain_ghawi",
+        "pretrain_lexicon",
+        "pretrain_ls",
+    ),
+    "pretraining.space": ("TypeSpace",),
+    "pretraining.views": ("export_vectors", "plot_types"),
     "tagger.commands": ("Evaluation", "Tagged", "evaluate", "tag", "train"),
     "tagger.training": ("TrainingReport",),
 }

@@ -17,6 +17,7 @@ from wikiner_build.cli import (
     knowledge,
     languages,
     learning,
+    pretraining,
     tagging,
 )
 from wikiner_build.cli.terminal import say
@@ -42,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         auditing,
         exporting,
         tagging,
+        pretraining,
         experimenting,
     ):
         module.add_commands(commands)

@@ -11,7 +11,7 @@ from wikiner_build.cli.terminal import Commands, add_output, say
 def add_commands(commands: Commands) -> None:
     experiment = commands.add_parser("experiment", help="train and compare many taggers")
     experiment.add_argument(
-        "file", metavar="FILE", help="a TOML file, or a shipped one: grid, domains or noise"
+        "file", metavar="FILE", help="a TOML file, or a shipped one: grid, domains, noise, features"
     )
     add_output(experiment, "DIR", "the folder for the table, the plot and each run's scores")
     experiment.add_argument(

@@ -36,7 +36,7 @@ def experiment(
     overrides: Mapping[str, object] | None = None,
     quiet: bool = False,
 ) -> ExperimentReport:
-    """Runs a TOML file, or the shipped `grid`, `domains` or `noise`. The same call again resumes.
+    """Runs a TOML file, or the shipped `grid`, `domains`, `noise` or `features`. It resumes.
 
     `data` is the folder at which the file's paths start. `overrides` has dotted keys.
     """

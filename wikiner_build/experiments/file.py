@@ -15,7 +15,7 @@ from wikiner_build.tables import read_user_text, shipped
 from wikiner_build.tagger.options import Options
 from wikiner_build.tagger.training import check_options
 
-_PATHS = ("train", "dev", "test", "vectors_file", "init_from")
+_PATHS = ("train", "dev", "test", "vectors_file", "init_from", "features")
 _NAMES_OR_PATHS = ("labelset", "encoder")
 _NAMED = ("data", "models")  # their keys are the user's words
 
@@ -76,6 +76,8 @@ class Experiment(Section):
 def _wording(option: str, value: object) -> str:
     if isinstance(value, bool):
         return option if value else f"no {option}"
+    if isinstance(value, tuple):  # of folders
+        return " + ".join(folder.name for folder in value) or f"no {option}"
     return f"{option.removesuffix('_encoder').replace('_', ' ')} {value}"
 
 
@@ -129,6 +131,8 @@ def _tidied(value: Any, folder: Path, key: str = "") -> Any:
         return [_tidied(part, folder, key) for part in value]
     if not (value and isinstance(value, str)):
         return value
+    if key == "features" and "," in value and not (folder / value).exists():  # a list from --set
+        return _tidied(_as_list(value), folder, key)
     path = folder / Path(value).expanduser() if key in _PATHS + _NAMES_OR_PATHS else None
     if path and (key in _PATHS or path.exists()):
         return str(path)

@@ -48,8 +48,8 @@ class Runner:
 
     def _train_and_test(self, run: Run, key: str, base: str) -> None:
         options, seed = run.options, run.options.seed
-        if base:  # the saved model has its vectors and its encoder
-            inherited = {"init_from", "vectors_file", "encoder"}
+        if base:  # the saved model has its vectors, features and encoder
+            inherited = {"init_from", "vectors_file", "features", "encoder"}
             kept = options.model_dump(exclude_unset=True, exclude=inherited)
             options = options.of(kept | {"init_from": self._work / base})
         train, dev = noisy(run.train, run.noise, seed), run.dev and noisy(run.dev, run.noise, seed)

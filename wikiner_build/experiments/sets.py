@@ -58,6 +58,7 @@ def _source(experiment: Experiment) -> str:
 def _check_paths(experiment: Experiment) -> None:
     named = [(f"data.{n}.{key}", v) for n, data in experiment.data.items() for key, v in data]
     named += [option for options in experiment.variants().values() for option in options]
+    named += [(key, path) for key, paths in named if key == "features" for path in paths]
     missing = {f"{key} ({v})": key for key, v in named if isinstance(v, Path) and not v.exists()}
     if missing:
         raise InputError(

@@ -10,23 +10,22 @@ from msgspec.structs import replace
 from wikiner_build.errors import InputError
 from wikiner_build.exports.options import flag
 from wikiner_build.tagger.data import Sentences
-from wikiner_build.tagger.neural.inputs import FixedWords
+from wikiner_build.tagger.neural.inputs import SPREAD, FixedWords
 from wikiner_build.tagger.neural.learning import Schedule, TorchLearner, carry_tags, choose_device
 from wikiner_build.tagger.neural.network import GridNetwork, Layout
+from wikiner_build.tagger.neural.pretrained import Pretrained, read_folder
 from wikiner_build.tagger.neural.vectors import Vectors, read_fasttext, read_text
 from wikiner_build.tagger.options import Options
 
 _SWITCHES = ("word_encoder", "char_encoder", "crf", "vectors")
 _MOST_WORDS = 100_000  # of the data; rarer ones are known by their letters
 _SENTENCES_SEEN = 60_000  # decides the number of epochs
-_SPREAD = 0.5  # of fixed vectors, so that one learning rate suits every file
 
 
 def start(data: Sentences, options: Options) -> TorchLearner:
     torch.manual_seed(options.seed)
-    network = (
-        _continued(data, options, options.init_from) if options.init_from else _new(data, options)
-    )
+    base = options.init_from
+    network = _continued(data, options, base) if base else new_network(data, options)
     epochs = options.epochs or min(max(_SENTENCES_SEEN // len(data), 3), 30)
     batch_size = options.batch_size or (16 if len(data) < 10_000 else 32)
     steps = epochs * len(data) / batch_size  # the fewer, the longer each must be
@@ -38,19 +37,23 @@ def load(folder: Path, options: Options) -> GridNetwork:
     return GridNetwork.load(folder).to(choose_device(options.device))
 
 
-def _new(data: Sentences, options: Options) -> GridNetwork:
+def new_network(data: Sentences, options: Options) -> GridNetwork:
     counts = _count_words(data)
+    features = [read_folder(folder, data.language, counts) for folder in options.features]
     layout = _grown(Layout(**options.model_dump(include=set(_SWITCHES))), data, counts)
-    vectors = _fixed_vectors(options, list(counts), layout.word_width)
-    if not vectors:
-        return GridNetwork(layout)
-    words, table, subwords = vectors
-    network = GridNetwork(
-        replace(layout, fixed_words=list(words), word_width=table.shape[1], subwords=subwords)
-    )
-    fixed = next(part for part in network.modules() if isinstance(part, FixedWords))
-    fixed.table[1:] = torch.from_numpy(table)
-    fixed.table.mul_(_SPREAD / (float(table[: len(words)].std()) or 1))
+    layout = replace(layout, features=[carried for carried, _ in features])
+    if vectors := _fixed_vectors(options, list(counts), layout.word_width):
+        words, table, subwords = vectors
+        width = table.shape[1]
+        layout = replace(layout, fixed_words=list(words), word_width=width, subwords=subwords)
+    network = GridNetwork(layout)
+    if vectors:
+        fixed = next(part for part in network.modules() if isinstance(part, FixedWords))
+        fixed.table[1:] = torch.from_numpy(table)
+        fixed.table.mul_(SPREAD / (float(table[: len(words)].std()) or 1))
+    carriers = (part for part in network.modules() if isinstance(part, Pretrained))
+    for carrier, (_, files) in zip(carriers, features, strict=True):
+        carrier.fill(files)
     return network
 
 
@@ -77,6 +80,10 @@ def _continued(data: Sentences, options: Options, folder: Path) -> GridNetwork:
         if getattr(options, name) != getattr(base.layout, name, None):
             problem = f"cannot change {flag(name)} of {folder}"
             raise InputError(problem, "fine-tuning keeps the network", "leave the option out")
+    given = [read_folder(path, data.language, {})[0] for path in options.features]
+    if given and given != base.layout.features:
+        problem = f"cannot change --features of {folder}"
+        raise InputError(problem, "fine-tuning keeps the network", "leave the option out")
     network = GridNetwork(_grown(base.layout, data, _count_words(data)))
     old_weights = base.state_dict()
     for name, new in network.state_dict().items():

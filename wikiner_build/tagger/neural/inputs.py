@@ -7,12 +7,13 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from wikiner_build.pretraining.subwords import Subwords
 from wikiner_build.tagger.neural.layers import BiLstm, Convolutions
 from wikiner_build.tagger.neural.learning import Tokens, length_mask, padded
-from wikiner_build.tagger.neural.vectors import Subwords
 
 CHARACTER_WIDTH = 30
 CHARACTER_STATES = 50
+SPREAD = 0.5  # of fixed vectors, so that one learning rate suits every file
 _WORD_ENDS = 10  # of a longer word, this many letters are read from each end
 _FORGETTING = 0.5
 
@@ -73,6 +74,7 @@ class FixedWords(Input):
         return batch.spread(nn.functional.embedding_bag(rows, self.table, starts, mode="mean"))
 
     def _bag(self, word: str) -> list[int]:
+        word = word.lower() if self._subwords and self._subwords.lower else word
         if self._subwords and word not in self._rows:
             return [1 + len(self._rows) + row for row in self._subwords.rows(word)]
         return [_find(self._rows, word)]

@@ -7,6 +7,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
+from wikiner_build.pretraining.subwords import Subwords
 from wikiner_build.tagger.neural.crf import Crf, Softmax
 from wikiner_build.tagger.neural.inputs import (
     Batch,
@@ -18,7 +19,7 @@ from wikiner_build.tagger.neural.inputs import (
 )
 from wikiner_build.tagger.neural.layers import BiLstm, Convolutions, drop
 from wikiner_build.tagger.neural.learning import Network, Tokens
-from wikiner_build.tagger.neural.vectors import Subwords
+from wikiner_build.tagger.neural.pretrained import INPUTS, Carried
 
 _LAYOUT, _WEIGHTS = "network.json", "weights.safetensors"
 # The class, the width (of both directions together) and the layers.
@@ -38,12 +39,13 @@ class Layout(msgspec.Struct, frozen=True):
     learnt_words: dict[str, int] = {}  # with their counts
     letters: list[str] = []
     tags: list[str] = []
+    features: list[Carried] = []
 
 
 class GridNetwork(Network):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
-        self.layout, inputs = layout, _inputs(layout)
+        self.layout, inputs = layout, make_inputs(layout)
         encoder, width, layers = _WORD_ENCODERS[layout.word_encoder]
         self.inputs = nn.ModuleDict(inputs)
         self.encoder = encoder(sum(part.width for part in inputs.values()), width, layers)
@@ -69,13 +71,16 @@ class GridNetwork(Network):
         return network
 
 
-def _inputs(layout: Layout) -> dict[str, Input]:
+def make_inputs(layout: Layout) -> dict[str, Input]:
     words: Input
     if not layout.fixed_words:
         words = LearntWords(layout.learnt_words, layout.word_width, spread=0.1)
     else:
         words = FixedWords(layout.fixed_words, layout.word_width, layout.subwords)
         words = TunedWords(words, layout.learnt_words) if layout.learnt_words else words
-    if layout.char_encoder == "none":
-        return {"words": words}
-    return {"words": words, "letters": Characters(layout.letters, layout.char_encoder)}
+    inputs = {"words": words}
+    if layout.char_encoder != "none":
+        inputs["letters"] = Characters(layout.letters, layout.char_encoder)
+    for number, carried in enumerate(layout.features):
+        inputs[f"features-{number}"] = INPUTS[carried.kind](carried)
+    return inputs

@@ -3,31 +3,20 @@
 import re
 import struct
 from collections.abc import Iterator, Sequence
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wikiner_build.compression import read_chunks
-from wikiner_build.errors import InputError, install_extra
+from wikiner_build.errors import InputError
+from wikiner_build.pretraining.space import TypeSpace
+from wikiner_build.pretraining.subwords import Subwords, fasttext
 
 MOST_WORDS = 500_000  # the files list the most frequent words first
 _DECIMAL = re.compile(rb"-?\d*\.\d+")
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
-
-
-class Subwords(NamedTuple):
-    """How fastText finds the rows of a word's character n-grams."""
-
-    shortest: int
-    longest: int
-    buckets: int
-
-    def rows(self, word: str) -> list[int]:
-        return list(_fasttext().ft_ngram_hashes(word, *self))
 
 
 class Vectors(NamedTuple):
@@ -66,27 +55,23 @@ def read_text(path: Path) -> Vectors:
 
 
 def read_fasttext(path: Path) -> Vectors:
-    """The .bin file of fastText, which also gives a vector to a word that it has not seen."""
+    """fastText's .bin file, or the output of `pretrain ls`. They give any word a vector."""
+    if path.is_dir():
+        space = TypeSpace.load(path)
+        rows = np.concatenate([space.known[:], space.ngrams[:]])
+        return Vectors(space.words, rows, space.subwords)
     problem, fix = f"cannot read {path}", "give fastText's .bin file, unpacked"
     if not _is_fasttext(path):
         raise InputError(
             problem, "it is no fastText model", f"{fix}; for text, --vectors pretrained"
         )
     try:
-        model = _fasttext().load_facebook_vectors(str(path.resolve()))
+        model = fasttext().load_facebook_vectors(str(path.resolve()))
     except (AssertionError, NotImplementedError, ValueError, EOFError, struct.error):
         raise InputError(problem, "it is cut short, or is a classifier", fix) from None
     table = np.concatenate([model.vectors[:MOST_WORDS], model.vectors_ngrams])
     subwords = Subwords(model.min_n, model.max_n, model.bucket) if model.bucket else None
     return Vectors(model.index_to_key[:MOST_WORDS], table, subwords)
-
-
-def _fasttext() -> ModuleType:
-    try:
-        return import_module("gensim.models.fasttext")
-    except ModuleNotFoundError:
-        fix = install_extra("fasttext")
-        raise InputError("cannot use fastText vectors", "they need gensim", fix) from None
 
 
 def _is_fasttext(path: Path) -> bool:
