@@ -189,3 +189,10 @@ def test_a_typer_is_shown_no_entity_too_often(towns):
     names = [" ".join(s.tokens[start:end]) for s in data for start, end in s.bounds]
     assert (names.count("Oxford"), names.count("University of Oxford")) == (20, 2)
     assert {"/location", "/location/city"} <= {span[2] for s in data for span in s.spans}
+
+
+def test_an_export_with_fine_labels_gives_a_typer_all_and_a_tagger_one(towns, tmp_path):
+    wikiner_build.export(towns, tmp_path, format="jsonl", labels="figer", dev=0, test=0, quiet=True)
+    one, several = (read_spans(tmp_path / "train.jsonl", several=s) for s in (False, True))
+    assert [span[2] for span in one.sentences[0].spans] == ["/location/city"]
+    assert [span[2] for span in several.sentences[0].spans] == ["/location", "/location/city"]

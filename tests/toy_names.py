@@ -32,7 +32,7 @@ def write_conll(path, sentences):
     return path
 
 
-def write_encoder(folder, words, positions=24):
+def write_encoder(folder, words, positions=24, heads=2):
     """An untrained BERT that has two pieces for most words."""
     import torch
     import transformers
@@ -46,7 +46,7 @@ def write_encoder(folder, words, positions=24):
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "max_position_embeddings": positions}
     config = transformers.BertConfig(
-        vocab_size=len(pieces), num_hidden_layers=1, num_attention_heads=2, **sizes
+        vocab_size=len(pieces), num_hidden_layers=1, num_attention_heads=heads, **sizes
     )
     model = transformers.BertModel(config)
     torch.nn.init.normal_(model.get_input_embeddings().weight)

@@ -116,8 +116,8 @@ class SelectedSentences:
         The columns are `article_id`, `split` (a place in SPLITS), `tokens`, `complete`,
         `ner_tags` (places in `self.tags`), `mentions` with their `label`, and `doubtful` (per
         token) if `selection.has_doubts`, and `nested` if the selection asks for it.
-        `columns` adds others of the corpus: "title",
-        "mentions.entity", or "mentions" for all fields. Strings in lists are dictionary-encoded.
+        `columns` adds others of the corpus: "title", "mentions.entity", or "mentions" for all
+        fields. Strings in lists are dictionary-encoded.
         """
         return self.map(lambda rows: rows, columns, split=split)
 

@@ -13,6 +13,7 @@ from wikiner_build.gold.conllu import COLUMNS, is_conllu, read_conllu
 from wikiner_build.tagger.examples import Spanned
 
 _Word = Annotated[str, msgspec.Meta(min_length=1)]
+_Label = Annotated[str, msgspec.Meta(pattern=r"\S")]
 _LAYOUT = (
     'write one object on each line, as in {"tokens": ["in", "Oslo"], '
     '"mentions": [{"start": 1, "end": 2, "labels": ["LOC"]}]}'
@@ -28,8 +29,8 @@ class SpanFile(NamedTuple):
 class _Mention(msgspec.Struct):
     start: int
     end: int
-    label: _Word | msgspec.UnsetType | None = msgspec.UNSET  # None: a mention that is no name
-    labels: list[_Word] | msgspec.UnsetType = msgspec.UNSET
+    label: _Label | msgspec.UnsetType | None = msgspec.UNSET  # None: a mention that is no name
+    labels: list[_Label] | msgspec.UnsetType = msgspec.UNSET
 
 
 class _Line(msgspec.Struct):
@@ -122,7 +123,7 @@ def _spanned(line: _Line, several: bool) -> Spanned:
             raise ValueError(f"the mention from {start} to {end} has no `label` or `labels`")
         one, many = [label] if label else [], labels or []
         chosen = many or one if several or label is msgspec.UNSET else one
-        spans |= {(start, end, name) for name in chosen}
+        spans |= {(start, end, name.strip()) for name in chosen}
     if len(line.doubtful) not in (0, size):
         raise ValueError(f"`doubtful` has {len(line.doubtful)} values for {size} tokens")
     return Spanned(line.tokens, sorted(spans), line.doubtful)

@@ -24,6 +24,7 @@ from wikiner_build.tagger.neural.learning import (
     carry_tags,
     choose_device,
 )
+from wikiner_build.tagger.neural.precision import has_bfloat16
 from wikiner_build.tagger.options import Options
 
 ENGLISH = "distilbert/distilroberta-base"
@@ -62,7 +63,7 @@ class WordScorer(Learnable[Example]):
             return_tensors="pt",
         )
         owners = pieces.pop("overflow_to_sample_mapping").tolist()
-        halved = self.training and _has_bfloat16(self.device)
+        halved = self.training and has_bfloat16(self.device)
         with torch.autocast(self.device.type, torch.bfloat16) if halved else nullcontext():
             scores = self.model(**pieces.to(self.device)).logits.float()
         # Row 0 is for padding, and for a word that has no piece, such as a zero-width space.
@@ -155,14 +156,6 @@ def _open(source: str, tags: Sequence[str] | None) -> tuple[Any, Any]:
     if not (tokenizer.is_fast and tokenizer.pad_token and has_words):
         raise InputError(problem, "it has no fast tokenizer with a padding token", fix)
     return tokenizer, model
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Only in hardware, where it is twice as fast as float32. Emulated, it is slower."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    capabilities: Any = getattr(torch.cpu, "get_capabilities", dict)()  # older releases lack it
-    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
 
 
 @contextmanager

@@ -46,6 +46,9 @@ def evaluate(
     rename: Callable[[str], str] = str
     if typing:
         sentences, notes = in_types_of(labels, gold.sentences, labelset)
+        if "/date" in labels and {"/date", "/time"} & {*span_labels(sentences)} == {"/time"}:
+            notes.append("the model's /date counts as /time, which the published FIGER has for it")
+            rename = _date_as_time
         if set(labels).isdisjoint(span_labels(sentences)):
             cause = f"it has no mention with one of the model's types, such as {labels[0]}"
             fix = "give JSONL with those, or --labelset with a table of `label` and `types`"
@@ -70,6 +73,10 @@ def evaluate(
     ]
     measures = (typing_scores if typing else nesting_scores)(wanted, found)
     return Evaluation(scores, errors, notes, measures)
+
+
+def _date_as_time(label: str) -> str:
+    return "/time" if label == "/date" else label
 
 
 def _in_common(

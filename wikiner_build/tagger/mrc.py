@@ -43,8 +43,8 @@ class Reader(WordScorer[Spanned]):
     def loss(self, batch: Sequence[Spanned]) -> Tensor:
         asked = [question for sentence in batch for question in self._drawn(sentence)]
         mask = self.mask([question.sentence.tokens for question in asked])
-        doubts = [d for q in asked for d in q.sentence.doubtful or [0] * len(q.sentence.tokens)]
-        trusted = mask & (padded(list(map(int, doubts)), mask) == 0)
+        doubts = (q.sentence.doubtful or [False] * len(q.sentence.tokens) for q in asked)
+        trusted = padded([int(not doubt) for own in doubts for doubt in own], mask).bool()
         edges, pairs = self._scores(asked, trusted)
         right_edges, right = torch.zeros_like(edges), torch.zeros_like(pairs, dtype=torch.bool)
         for row, question in enumerate(asked):

@@ -164,7 +164,7 @@ def check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:
 
 def data_notes(labels: Sequence[list[str]], size: int, sample: int | None) -> list[str]:
     """`labels` has those of each data set, and `size` counts the sentences of all."""
-    notes, widest = [], set(max(labels, key=len))
+    notes, widest = [], max((set(own) for own in labels), key=len)
     if any(own and widest.isdisjoint(own) for own in labels):
         notes.append("the data sets share no label; --labelset auto maps files to the four classes")
     if sample is None and size > DEFAULT_SAMPLE:

@@ -89,7 +89,7 @@ def _tagged(
     spans = [sorted(own, key=lambda span: (span[0], -span[1])) for own in found]
     typed = list(found_spans(typer, map(Spanned, tokens, spans))) if typer else None
     for number, (text, words, own) in enumerate(zip(texts, tokens, spans, strict=True)):
-        types = typed and [[t[2] for t in typed[number] if t[:2] == span[:2]] for span in own]
+        types = [[t[2] for t in typed[number] if t[:2] == s[:2]] for s in own] if typed else None
         yield Tagged(text, words, span_tags(words, own), own, types)
 
 

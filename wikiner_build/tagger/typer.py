@@ -65,7 +65,8 @@ class Typer(WordScorer[Spanned]):
         sums = nn.functional.pad(self([s.tokens for s in batch]).cumsum(1), (0, 0, 1, 0))
         places = [(number, *bounds) for number, s in enumerate(batch) for bounds in s.bounds]
         sentence, start, end = torch.tensor(places, device=self.device).T
-        return _SCALE * (sums[sentence, end] - sums[sentence, start]) / (end - start)[:, None]
+        means: Tensor = (sums[sentence, end] - sums[sentence, start]) / (end - start)[:, None]
+        return _SCALE * means
 
 
 def start(data: Examples[Spanned], options: Options) -> TorchLearner:

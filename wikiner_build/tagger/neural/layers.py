@@ -82,13 +82,13 @@ class SharedCell(nn.Module):
         """For each task its own states beside the shared ones: (sentence, token, 2 * width)."""
         reverse, size = _reversal(mask), self._size
         both = torch.stack([values, reverse(values)]).flatten(1, 2)
-        given = torch.baddbmm(self.bias, both, self.from_input).unflatten(1, mask.shape)
+        given = torch.baddbmm(self.bias, both, self.from_input).view(2, *mask.shape, -1)
         shared, gated = given[..., : 4 * size], given[..., 4 * size :]
-        gated = gated.unflatten(3, (-1, size)).movedim(3, 1)  # direction, task, sentence, token
+        gated = torch.stack(torch.split(gated, size, 3), 1)  # direction, task, sentence, token
         state = cell = values.new_zeros(2, len(mask), size)
         own, states, owns = torch.zeros_like(gated[:, :, :, 0]), [], []
         for gates, task_gates in zip(shared.unbind(2), gated.unbind(3), strict=True):
-            gates, new = torch.baddbmm(gates, state, self.from_state).split(3 * size, 2)
+            gates, new = torch.split(torch.baddbmm(gates, state, self.from_state), 3 * size, 2)
             taking, keeping, showing = gates.sigmoid().chunk(3, 2)
             cell = keeping * cell + taking * new.tanh()
             shown = cell.tanh()
