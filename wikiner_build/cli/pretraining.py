@@ -8,8 +8,9 @@ import wikiner_build as api
 from wikiner_build.cli.exporting import add_selection
 from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, say, tally
 from wikiner_build.pretraining.options import SELECTING, GhawiOptions, LexiconOptions, LsOptions
+from wikiner_build.tagger.options import Typed
 
-_KINDS = {
+_KINDS: dict[str, tuple[type[Typed], str]] = {
     "ls": (LsOptions, "word vectors that say how near a word is to each FIGER type"),
     "ghawi": (GhawiOptions, "an encoder that types names in context; the same command resumes"),
     "lexicon": (LexiconOptions, "the typed names with their frequencies, and a spaCy gazetteer"),

@@ -62,7 +62,9 @@ class Experiment(Section):
             varied = dict(zip(self.vary, values, strict=True))
             try:
                 options = Options.of(self.options | own | varied)
-                check_options(options)
+                # Missing folders are listed later, together with all other missing data.
+                present = tuple(path if path.is_dir() else Path() for path in options.features)
+                check_options(options.model_copy(update={"features": present}))
             except InputError as error:
                 place = f"the model {model!r}" if model else "the experiment's options"
                 raise InputError(f"{error.problem}, in {place}", error.cause, error.fix) from None

@@ -15,6 +15,7 @@ from wikiner_build.exports.options import Selection
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.files import checksum, fingerprint
 from wikiner_build.pretraining.folder import (
+    GAZETTEER,
     MANIFEST,
     Kind,
     Manifest,
@@ -130,7 +131,7 @@ def _pretrain(
     quiet: bool,
 ) -> PretrainingReport:
     origin = Corpus(build).manifest
-    check_target(out, MANIFEST)
+    check_target(out, MANIFEST, kind)
     typed = options.model_dump(exclude={"device"}), selection.model_dump()
     digest = fingerprint(__version__, kind, origin.get("crc32", origin), *map(_contents, typed))
     if finished := _finished(out, kind, digest):
@@ -141,7 +142,7 @@ def _pretrain(
         fix = "build with a knowledge base: --kb"
         raise InputError(f"cannot pretrain on {build}", "no name in it has a type", fix)
     common_words = first.common_words()
-    with training_folder(out, digest, MANIFEST) as work:
+    with training_folder(out, digest, MANIFEST, kind) as work:
         rmtree(work / "files", ignore_errors=True)
         (work / "files").mkdir()
         learnt = learn(Job(selected, work, work / "files", jobs, quiet), options)
@@ -178,4 +179,13 @@ def _finished(out: Path, kind: Kind, digest: str) -> Manifest | None:
     if old and old.kind != kind:
         cause = f"it holds the output of `pretrain {old.kind}`"
         raise InputError(f"will not write to {out}", cause, "choose another folder")
-    return old if old and old.fingerprint == digest and is_whole(out, old) else None
+    if old and old.fingerprint == digest and is_whole(out, old):
+        return old
+    if (
+        old
+        and (out / GAZETTEER).is_file()
+        and old.files.get(GAZETTEER) not in ("", checksum(out / GAZETTEER))
+    ):
+        fix = "move it away, or choose another folder"
+        raise InputError(f"will not overwrite {out / GAZETTEER}", "it has been edited", fix)
+    return None

@@ -87,7 +87,7 @@ def _other_uses(job: Job, names: pa.Table) -> list[Ints]:
 
     def find(rows: pa.Table) -> list[Ints]:
         shard = Shard(rows)
-        flat, found = shard.flat, []
+        flat, found = shard.flat, list[Ints]()
         named = covered(len(flat.words), shard.start, shard.end) | shard.doubtful
         text = Block(flat.vocabulary, flat.words, flat.offsets, named.view(np.int8), named)
         for matcher in matchers:

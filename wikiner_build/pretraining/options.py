@@ -33,7 +33,7 @@ class GhawiOptions(Pretraining):
     tokens: int | None = Field(
         None,
         ge=1,
-        description="to train on (small: 20000000, large: 2000000000; 20 passes at most)",
+        description="to train on (small: 20000000, large: 2000000000, or 20 passes)",
     )
     checkpoint_every: int | None = Field(
         None, ge=1, description="tokens between checkpoints (small: 1000000, large: 10000000)"

@@ -82,7 +82,7 @@ class SoftLexicon:
             match, token = expand(starts, ends)
             first, last = token == starts[match], token == ends[match] - 1
             place = np.select([first & last, first, last], [_WHOLE, _BEGIN, _END], _MIDDLE)
-            np.add.at(sets, (token, view, place), weighted[names[match]])
+            np.add.at(sets[:, view], (token, place), weighted[names[match]])
         sets[..., :-1] /= np.maximum(sets[..., -1:], 1)
         sets[..., -1] = np.log1p(sets[..., -1]) / 10
         return sets.reshape(len(text.words), self.width)

@@ -66,7 +66,7 @@ class TypeSpace:
     def fasttext_vectors(self, words: Sequence[str]) -> Matrix:
         rows = self.rows(words)
         vectors = self.known[rows]
-        for place in np.flatnonzero(rows < 0):
+        for place in np.flatnonzero(rows < 0).tolist():
             ngrams = self.subwords.rows(words[place].lower())
             vectors[place] = self.ngrams[ngrams].mean(0) if ngrams else 0
         return vectors

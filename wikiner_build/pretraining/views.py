@@ -58,8 +58,11 @@ def plot_types(folder: str | Path, out: str | Path, *, types: Iterable[str] = ()
     if len(words) < 2:
         cause = "too few names are a single word"
         raise InputError("cannot plot the types", cause, "choose others, or a larger build")
+    # Types are nearer to each other than to any word, so each of the two is centred by itself.
     centres = space.type_vectors[[space.types.index(label) for label in names]]
-    vectors = np.concatenate([centres, unit(space.fasttext_vectors(words))])
+    members = unit(space.fasttext_vectors(words))
+    origin = (centres if len(names) > 1 else space.type_vectors).mean(0)
+    vectors = np.concatenate([centres - origin, members - members.mean(0)])
     with _new_file(Path(out)) as path:
         tsne = import_module("sklearn.manifold").TSNE(
             perplexity=min(30, len(words) / 3), metric="cosine", random_state=0
@@ -70,8 +73,9 @@ def plot_types(folder: str | Path, out: str | Path, *, types: Iterable[str] = ()
         panel.set_axis_off()
         for number, (label, group) in enumerate(names.items()):
             own, colour = points[first : (first := first + len(group))], f"C{number}"
-            panel.scatter(*own.T, s=14, color=colour, alpha=0.6, linewidths=0, label=label)
-            panel.scatter(*points[number], s=260, color=colour, marker="*", ec="black", zorder=3)
+            panel.scatter(own[:, 0], own[:, 1], 14, colour, alpha=0.6, linewidths=0, label=label)
+            x, y = points[number]
+            panel.scatter(x, y, 260, colour, marker="*", ec="black", zorder=3)
             for word, point in zip(group[:_NAMED_WORDS], own, strict=False):
                 panel.text(point[0], point[1], word, fontsize="small", parse_math=False, zorder=4)
         figure.legend(loc="outside right center", frameon=False, markerscale=2, title="★ the type")

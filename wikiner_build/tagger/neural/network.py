@@ -78,7 +78,7 @@ def make_inputs(layout: Layout) -> dict[str, Input]:
     else:
         words = FixedWords(layout.fixed_words, layout.word_width, layout.subwords)
         words = TunedWords(words, layout.learnt_words) if layout.learnt_words else words
-    inputs = {"words": words}
+    inputs: dict[str, Input] = {"words": words}
     if layout.char_encoder != "none":
         inputs["letters"] = Characters(layout.letters, layout.char_encoder)
     for number, carried in enumerate(layout.features):
