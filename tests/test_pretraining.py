@@ -279,10 +279,10 @@ def test_the_same_command_again_does_nothing(demo_build, tmp_path):
 
 
 def test_an_edited_gazetteer_is_kept(demo_build, tmp_path):
-    wikiner_build.pretrain_lexicon(demo_build, tmp_path, quiet=True)
+    api.pretrain_lexicon(demo_build, tmp_path, quiet=True)
     (tmp_path / "gazetteer.jsonl").write_text("mine")
-    with pytest.raises(InputError, match="has been edited"):
-        wikiner_build.pretrain_lexicon(demo_build, tmp_path, names=5, quiet=True)
+    with pytest.raises(api.InputError, match="has been edited"):
+        api.pretrain_lexicon(demo_build, tmp_path, names=5, quiet=True)
 
 
 def test_data_that_seems_foreign_gets_a_warning(learnt, caplog):

@@ -63,7 +63,7 @@ class Experiment(Section):
             try:
                 options = Options.of(self.options | own | varied)
                 # Missing folders are listed later, together with all other missing data.
-                present = tuple(path if path.is_dir() else Path() for path in options.features)
+                present = tuple(path for path in options.features if path.exists())
                 check_options(options.model_copy(update={"features": present}))
             except InputError as error:
                 place = f"the model {model!r}" if model else "the experiment's options"
