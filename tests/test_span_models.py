@@ -92,6 +92,21 @@ def test_dates_are_scored_as_the_published_figer_has_them(quick, tmp_path):
     for label in ("/date", "/time"):
         result = wikiner_build.evaluate(model, file(label))
         assert (result.scores.f1, bool(result.notes)) == (100, label == "/time")
+    dev = file("/time").rename(tmp_path / "dev.jsonl")
+    again = {"init_from": model, "dev": dev, "epochs": 1, "quiet": True}
+    assert wikiner_build.train(file("/date"), tmp_path / "n", **again).dev_f1 == 100
+
+
+def test_a_tagged_sentence_unpacks_into_three(reader):
+    text, tokens, tags = next(wikiner_build.tag(reader, "Ada left", tokenized=True))
+    assert (text, tokens, len(tags)) == ("Ada left", ["Ada", "left"], 2)
+
+
+def test_a_jsonl_test_set_can_be_excluded(demo_build, tmp_path):
+    wikiner_build.export(demo_build, tmp_path / "a", format="jsonl", quiet=True)
+    test = tmp_path / "a/train.jsonl"
+    wikiner_build.export(demo_build, tmp_path / "b", format="jsonl", exclude=[test], quiet=True)
+    assert test.stat().st_size > 0 == (tmp_path / "b/train.jsonl").stat().st_size
 
 
 def test_a_typer_is_no_tagger(call, typer, reader, tmp_path):

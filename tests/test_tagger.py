@@ -158,6 +158,25 @@ def test_only_a_model_of_ours_is_replaced(tmp_path):
     assert sorted(p.name for p in (tmp_path / "m").iterdir()) == ["counts.json", "kept", MANIFEST]
 
 
+def test_the_checkpoints_of_another_command_are_kept(tmp_path):
+    with pytest.raises(KeyboardInterrupt), training_folder(tmp_path, "a", "features.json") as work:
+        raise KeyboardInterrupt
+    with pytest.raises(InputError, match="unfinished training of another command"):
+        fit(toy(), tmp_path, Options(), quiet=True)
+    assert work.is_dir()
+
+
+def test_a_model_of_format_1_loads(tmp_path):
+    fit(toy(), tmp_path, Options(), quiet=True)
+    sentences = [s.tokens for s in toy()]
+    before = list(predictions(load_model(tmp_path)[0], sentences))
+    manifest = json.loads((tmp_path / MANIFEST).read_text()) | {"format_version": 1}
+    for name in ("features", "questions", "sharing"):
+        del manifest["options"][name]
+    (tmp_path / MANIFEST).write_text(json.dumps(manifest))
+    assert list(predictions(load_model(tmp_path)[0], sentences)) == before
+
+
 def test_two_trainings_do_not_share_a_folder(tmp_path):
     with training_folder(tmp_path, "first"), pytest.raises(InputError, match="another training"):
         fit(toy(), tmp_path, Options(), quiet=True)

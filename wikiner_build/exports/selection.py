@@ -33,7 +33,7 @@ from wikiner_build.exports.tagging import (
     tagged_names,
 )
 from wikiner_build.exports.titlelists import find_articles
-from wikiner_build.gold.conll import read_conll
+from wikiner_build.gold.spans import read_tokens
 from wikiner_build.keys import Keys
 from wikiner_build.keysets import contains
 from wikiner_build.languages import CASELESS_ADVICE, is_caseless
@@ -92,7 +92,7 @@ class SelectedSentences:
         self._chosen, unknown = find_articles(self.corpus, selection.titles)
         self._barred, unknown_barred = find_articles(self.corpus, selection.exclude_titles)
         self.unknown_titles = unknown + unknown_barred
-        self._excluded = [passage_keys(read_conll(path).tokens) for path in selection.exclude]
+        self._excluded = [passage_keys(read_tokens(path)) for path in selection.exclude]
 
         sizes = [pq.read_metadata(file).num_rows for file in self.corpus.files]
         self._first_row = offsets_of(np.array(sizes, np.int64))

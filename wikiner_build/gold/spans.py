@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import msgspec
+import pyarrow as pa
 
 from wikiner_build.arrays import matching
 from wikiner_build.errors import InputError
@@ -31,6 +32,7 @@ class _Mention(msgspec.Struct):
     end: int
     label: _Label | msgspec.UnsetType | None = msgspec.UNSET  # None: a mention that is no name
     labels: list[_Label] | msgspec.UnsetType = msgspec.UNSET
+    kind: object = None  # in an export
 
 
 class _Line(msgspec.Struct):
@@ -65,6 +67,17 @@ def read_spans(
     several: bool = False,
 ) -> SpanFile:
     return read_nested(path, tag_column, several) or _tagged(path, token_column, tag_column, False)
+
+
+def read_tokens(path: Path) -> pa.ListArray:
+    """The sentences of a labelled file of any kind."""
+    if is_conllu(path):
+        rows = [[cells[1] for cells in sentence.words] for sentence in read_conllu(path)]
+    elif nested := read_nested(path, None):
+        rows = [list(sentence.tokens) for sentence in nested.sentences]
+    else:
+        return read_conll(path).tokens
+    return pa.array(rows, pa.list_(pa.string()))
 
 
 def read_task(path: Path, task: str, token_column: int | None, column: int | None) -> SpanFile:
@@ -122,6 +135,8 @@ def _spanned(line: _Line, several: bool) -> Spanned:
         if label is msgspec.UNSET and labels is msgspec.UNSET:
             raise ValueError(f"the mention from {start} to {end} has no `label` or `labels`")
         one, many = [label] if label else [], labels or []
+        if several and mention.kind in ("pronoun", "nominal"):  # a typer does not learn these
+            continue
         chosen = many or one if several or label is msgspec.UNSET else one
         spans |= {(start, end, name.strip()) for name in chosen}
     if len(line.doubtful) not in (0, size):

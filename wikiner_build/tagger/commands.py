@@ -1,7 +1,7 @@
 """`train`, for the command line and for Python; `evaluate` and `tag` are found here too."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from wikiner_build.files import Paths, as_paths
 from wikiner_build.tagger.data import Sentences
 from wikiner_build.tagger.evaluating import Evaluation, evaluate
 from wikiner_build.tagger.examples import Examples, span_labels
+from wikiner_build.tagger.finetypes import dates_are_times, in_types_of
 from wikiner_build.tagger.folder import check_target, read_manifest
-from wikiner_build.tagger.labelsets import common_ground
+from wikiner_build.tagger.labelsets import common_ground, relabelled
 from wikiner_build.tagger.models import kind_of
 from wikiner_build.tagger.options import INHERITED, NOT_SELECTING, DataOptions, Options
 from wikiner_build.tagger.sources import conll_sentences, training_data
@@ -100,7 +101,7 @@ def train(data: Paths, out: str | Path, *, quiet: bool = False, **values: Any) -
         )
         examples, own_dev, notes = found.train, found.dev, found.notes
     if dev and (labels := _labels(examples)):
-        dev = _comparable(dev, labels, source)
+        dev = _in_types(dev, labels) if reads == "mentions" else _comparable(dev, labels, source)
     if source.language:
         examples.language = source.language
     elif options.init_from and examples.language == "xx":
@@ -114,6 +115,16 @@ def train(data: Paths, out: str | Path, *, quiet: bool = False, **values: Any) -
 
 def _labels(data: Labelled) -> list[str]:
     return data.labels if isinstance(data, Sentences) else span_labels(data)
+
+
+def _in_types(dev: Iterable[Any], labels: list[str]) -> Labelled:
+    """As `evaluate` would read it."""
+    rows = in_types_of(labels, list(dev), None)[0]
+    names = {"/time": "/date"} if dates_are_times(labels, rows) else {}
+    return Examples(
+        row._replace(spans=relabelled(row.spans, lambda label: names.get(label, label)))
+        for row in rows
+    )
 
 
 def _comparable(dev: Labelled, labels: list[str], source: DataOptions) -> Labelled:

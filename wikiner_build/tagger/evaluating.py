@@ -9,7 +9,7 @@ from wikiner_build.errors import InputError
 from wikiner_build.exports.options import choices
 from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.tagger.examples import Span, Spanned, span_labels
-from wikiner_build.tagger.finetypes import in_types_of
+from wikiner_build.tagger.finetypes import dates_are_times, in_types_of
 from wikiner_build.tagger.labelsets import common_ground, label_set, relabelled
 from wikiner_build.tagger.models import MAIN_TASK, kind_of
 from wikiner_build.tagger.scoring import Mistake, Scores, nesting_scores, score_spans, typing_scores
@@ -46,7 +46,7 @@ def evaluate(
     rename: Callable[[str], str] = str
     if typing:
         sentences, notes = in_types_of(labels, gold.sentences, labelset)
-        if "/date" in labels and {"/date", "/time"} & {*span_labels(sentences)} == {"/time"}:
+        if dates_are_times(labels, sentences):
             notes.append("the model's /date counts as /time, which the published FIGER has for it")
             rename = _date_as_time
         if set(labels).isdisjoint(span_labels(sentences)):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.tables import Mappings, read_rows
-from wikiner_build.tagger.examples import Spanned
+from wikiner_build.tagger.examples import Spanned, span_labels
 
 _COLUMNS = ["label", "types"]
 
@@ -14,9 +14,18 @@ def is_under(label: str, other: str) -> bool:
     return label.startswith(f"{other}/")
 
 
+def _labels(inventory: str) -> set[str]:
+    return {row["label"] for row in Mappings().rows(f"inventories/{inventory}.tsv", ["label"])}
+
+
+def dates_are_times(model: Collection[str], sentences: Sequence[Spanned]) -> bool:
+    """The published FIGER has no /date."""
+    return "/date" in model and {"/date", "/time"} & {*span_labels(sentences)} == {"/time"}
+
+
 def implied_only(inventory: str) -> set[str]:
     """The parents that are no type of their own, such as /geography of /geography/island."""
-    labels = {row["label"] for row in Mappings().rows(f"inventories/{inventory}.tsv", ["label"])}
+    labels = _labels(inventory)
     return {label.rpartition("/")[0] for label in labels} - labels
 
 
@@ -25,13 +34,14 @@ def in_types_of(
 ) -> tuple[Sequence[Spanned], list[str]]:
     """The sentences as a typer is scored on them, and notes.
 
-    Unless it is named, a shipped table is used if it halves the labels that the model lacks.
+    Unless it is named, a shipped table is used for a model of FIGER's types if it halves the labels
+    that FIGER lacks. So all such models are scored on the same mentions.
     """
 
-    def lacking(rows: Sequence[Spanned]) -> list[str]:
+    def lacking(rows: Sequence[Spanned], known: Collection[str]) -> list[str]:
         return [label for row in rows for _, _, label in row.spans if label not in known]
 
-    known, notes = set(model), []
+    figer, notes = _labels("figer"), []
     shipped = {path.stem: path for path in Mappings().files("finesets/*.tsv")}
     typed = str(table or "auto").lower()
     if typed != "auto" and typed not in shipped and not Path(str(table)).is_file():
@@ -40,7 +50,8 @@ def in_types_of(
     for path in shipped.values() if typed == "auto" else [shipped.get(typed, Path(str(table)))]:
         types = _read(path)
         mapped = [_mapped(sentence, types) for sentence in sentences]
-        if typed != "auto" or 2 * len(lacking(mapped)) < len(lacking(sentences)):
+        helps = 2 * len(lacking(mapped, figer)) < len(lacking(sentences, figer))
+        if typed != "auto" or (helps and figer.issuperset(model)):
             lost = sum(
                 len(a.bounds) - len(b.bounds) for a, b in zip(sentences, mapped, strict=True)
             )
@@ -50,7 +61,7 @@ def in_types_of(
             )
             sentences = mapped
             break
-    if missing := sorted(set(lacking(sentences))):
+    if missing := sorted(set(lacking(sentences, set(model)))):
         notes.append(f"the model lacks {len(missing)} of the file's labels, such as {missing[0]}")
     return sentences, notes
 

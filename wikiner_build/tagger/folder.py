@@ -14,9 +14,10 @@ from wikiner_build.files import checksum, exclusive, read_json, write_json
 from wikiner_build.tagger.options import Options
 from wikiner_build.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has fewer options, and is read as it is
 MANIFEST = "tagger.json"
 _WORK = ".wikiner-training"
+_OWNER = "owner"
 _ELSEWHERE = "choose another folder"
 
 
@@ -38,7 +39,9 @@ def read_manifest(folder: Path) -> Manifest:
     problem, again = f"cannot load a model from {folder}", "copy it again, or train it again"
     if not (folder / MANIFEST).is_file():
         if (folder / _WORK).is_dir():
-            raise InputError(problem, "its training has not finished", "train again: it resumes")
+            raise InputError(
+                problem, "its training has not finished", "run that command again: it resumes"
+            )
         cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
         raise InputError(problem, cause, "give the output folder of `wikiner-build train`")
     try:
@@ -54,22 +57,32 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def check_target(out: Path, listing: str = MANIFEST) -> None:
-    """Refuses a folder that holds anything but a model of ours. `listing` names its manifest."""
+def check_target(out: Path, listing: str = MANIFEST, kind: str = "") -> None:
+    """Refuses a folder that holds anything but a model of ours, or the checkpoints of another kind.
+
+    `listing` names its manifest, and `kind` tells apart the commands that share that name.
+    """
+    problem, owner = f"will not write a model to {out}", out / _WORK / _OWNER
+    if owner.is_file() and owner.read_text(encoding="utf-8") not in ("", f"{listing} {kind}"):
+        cause = "it holds the unfinished training of another command"
+        raise InputError(problem, cause, f"finish that, or {_ELSEWHERE}")
     ours = (out / _WORK).is_dir() or listed_files(out, listing)
     if os.path.lexists(out) and not ours and (not out.is_dir() or any(out.iterdir())):
         writer = "`train`" if listing == MANIFEST else "this command"
         cause = f"it is there already, and is no model that {writer} wrote"
-        raise InputError(f"will not write a model to {out}", cause, _ELSEWHERE)
+        raise InputError(problem, cause, _ELSEWHERE)
 
 
 @contextmanager
-def training_folder(out: Path, fingerprint: str, listing: str = MANIFEST) -> Iterator[Path]:
+def training_folder(
+    out: Path, fingerprint: str, listing: str = MANIFEST, kind: str = ""
+) -> Iterator[Path]:
     """Gives the place for checkpoints. It is kept unless the block succeeds."""
-    check_target(out, listing)
+    check_target(out, listing, kind)
     work = out / _WORK / fingerprint
     work.mkdir(parents=True, exist_ok=True)
     with exclusive(work.parent / "lock", f"cannot write a model to {out}", "training"):
+        (work.parent / _OWNER).write_text(f"{listing} {kind}", encoding="utf-8")
         yield work
     shutil.rmtree(work.parent, ignore_errors=True)
 

@@ -51,7 +51,10 @@ class DataOptions(Typed):
 
     dev: Path | None = Field(None, description="a file to choose the best epoch by")
     sample: int | None = Field(
-        None, ge=0, description="train on this many sentences (at most 200,000 by default; 0: all)"
+        None,
+        ge=0,
+        description="train on this many sentences (0: all); by default at most 200,000, "
+        "or 20,000 for typer and mrc",
     )
     language: str | None = Field(
         None,

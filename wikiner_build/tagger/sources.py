@@ -145,7 +145,7 @@ def training_data(
         else:
             parts.append(conll_sentences(path, labelset, *columns))
     data = parts[0] if len(parts) == 1 else Sentences.mixed(parts)
-    notes = data_notes([part.labels for part in parts], len(data), sample)
+    notes = data_notes([part.labels for part in parts], len(data), sample, most)
     return TrainingData(data.sample(most, seed) if 0 < most < len(data) else data, dev, notes)
 
 
@@ -162,13 +162,13 @@ def check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:
         raise InputError(f"cannot use {option}", cause, f"leave {option} out")
 
 
-def data_notes(labels: Sequence[list[str]], size: int, sample: int | None) -> list[str]:
+def data_notes(labels: Sequence[list[str]], size: int, sample: int | None, most: int) -> list[str]:
     """`labels` has those of each data set, and `size` counts the sentences of all."""
     notes, widest = [], max((set(own) for own in labels), key=len)
     if any(own and widest.isdisjoint(own) for own in labels):
         notes.append("the data sets share no label; --labelset auto maps files to the four classes")
-    if sample is None and size > DEFAULT_SAMPLE:
-        notes.append(f"training on a sample of {DEFAULT_SAMPLE:,} sentences; --sample 0 takes all")
+    if sample is None and size > most:
+        notes.append(f"training on a sample of {most:,} sentences; --sample 0 takes all")
     elif sample and size < sample:
         notes.append(f"only {size:,} sentences qualify, of the {sample:,} asked for")
     return notes

@@ -16,11 +16,12 @@ from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.tagger import sources
 from wikiner_build.tagger.data import Sentence, Sentences
 from wikiner_build.tagger.examples import Examples, Span, Spanned, span_labels
-from wikiner_build.tagger.finetypes import implied_only
+from wikiner_build.tagger.finetypes import implied_only, in_types_of
 from wikiner_build.tagger.labelsets import label_set
 from wikiner_build.tagger.models import MAIN_TASK
 from wikiner_build.tagger.options import DataOptions
 
+_DEFAULT_SAMPLE = 20_000  # minutes for an encoder on a CPU
 _DEV_SAMPLE = 1_000
 _MENTIONS_OF_ENTITY = 20  # the most that a typer is shown
 _TYPED_KINDS = ("name", "date", "concept")
@@ -71,7 +72,9 @@ def with_tasks(names: Sentences, source: DataOptions) -> Examples[Tasked]:
 def file_spans(path: Path, source: DataOptions, typing: bool) -> Spans:
     rows = read_spans(path, source.token_column, source.tag_column, typing).sentences
     sources.check_tag_count(path, len(labels := span_labels(rows)))
-    if source.labelset:
+    if source.labelset and typing:
+        rows = list(in_types_of((), rows, source.labelset)[0])
+    elif source.labelset:
         rows = label_set(source.labelset, labels).applied(rows)
     return Examples(row for row in rows if row.spans or not typing)
 
@@ -85,7 +88,7 @@ def span_data(
     quiet: bool,
 ) -> tuple[Spans, Spans | None, list[str]]:
     """The training data, a build's own dev set, and notes. `typing`: mentions with fine types."""
-    most = sources.DEFAULT_SAMPLE if source.sample is None else source.sample
+    most = _DEFAULT_SAMPLE if source.sample is None else source.sample
     sources.check_paths(paths, selection)
     if typing:
         selection = {"labels": "figer", **selection, "coarse_fallback": True, "with_names": True}
@@ -103,7 +106,7 @@ def span_data(
         else:
             parts.append(file_spans(path, source, typing))
     data = Examples((row for part in parts for row in part), parts[0].language)
-    notes = sources.data_notes(list(map(span_labels, parts)), len(data), source.sample)
+    notes = sources.data_notes(list(map(span_labels, parts)), len(data), source.sample, most)
     return data.sample(most or len(data), seed), dev or None, notes
 
 

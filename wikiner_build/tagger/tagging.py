@@ -26,10 +26,15 @@ class Name(NamedTuple):
     end: int
 
 
-class Tagged(NamedTuple):
+class _Sentence(NamedTuple):
     text: str
     tokens: list[str]
     tags: list[str]  # of the outermost names
+
+
+class Tagged(_Sentence):
+    """Unpacks into text, tokens and tags."""
+
     spans: Sequence[Span] = ()  # all names, in tokens; one comes before those inside it
     types: list[list[str]] | None = None  # of each name, if a typer was given
 
@@ -90,7 +95,9 @@ def _tagged(
     typed = list(found_spans(typer, map(Spanned, tokens, spans))) if typer else None
     for number, (text, words, own) in enumerate(zip(texts, tokens, spans, strict=True)):
         types = [[t[2] for t in typed[number] if t[:2] == s[:2]] for s in own] if typed else None
-        yield Tagged(text, words, span_tags(words, own), own, types)
+        sentence = Tagged(text, words, span_tags(words, own))
+        sentence.spans, sentence.types = own, types
+        yield sentence
 
 
 def _cut(lines: list[str], segment: Segmenter | None) -> tuple[list[str], list[list[str]]]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from wikiner_build.errors import InputError
 from wikiner_build.exports.options import flag
-from wikiner_build.files import checksum, fingerprint
+from wikiner_build.files import fingerprint
+from wikiner_build.pretraining.folder import read_manifest as read_features_manifest
 from wikiner_build.tagger.data import Sentences
 from wikiner_build.tagger.epochs import run_epochs
 from wikiner_build.tagger.examples import Examples
@@ -46,9 +47,12 @@ def check_options(options: Options) -> None:
         problem = f"cannot fine-tune {options.init_from} as {options.model}"
         raise InputError(problem, f"it is a {base} model", f"use --model {base}")
     for folder in options.features:
-        if not folder.is_dir():
-            fix = "give the output folder of `wikiner-build pretrain`"
-            raise InputError(f"cannot use --features {folder}", "there is no such folder", fix)
+        if folder.is_file():
+            fix = "give the output folder of `pretrain`; word vectors go to --vectors-file"
+            raise InputError(f"cannot use --features {folder}", "it is a file", fix)
+    contents = [fingerprint(read_features_manifest(folder).files) for folder in options.features]
+    if len(set(contents)) < len(contents):
+        raise InputError("cannot use --features", "the same ones are given twice", "give them once")
     model_module(options.model)
 
 
@@ -105,13 +109,8 @@ def training_fingerprint(data: Labelled, dev: Labelled | None, options: Options)
             values[name] = read_manifest(path).files
         elif path.exists():
             values[name] = (path.name, path.stat().st_size, path.stat().st_mtime_ns)
-    values["features"] = [_contents(folder) for folder in options.features]
+    values["features"] = [read_features_manifest(folder).files for folder in options.features]
     return fingerprint(__version__, data.fingerprint, dev.fingerprint if dev else None, values)
-
-
-def _contents(folder: Path) -> list[str]:
-    """The checksums of the files directly in a folder, but for hidden ones."""
-    return [checksum(path) for path in sorted(folder.glob("[!.]*")) if path.is_file()]
 
 
 def _finished(out: Path, digest: str) -> Manifest | None:
