@@ -18,7 +18,7 @@ from wikiner_build.corpus.manifest import (
 from wikiner_build.corpus.reader import index_titles
 from wikiner_build.dump import Dump, open_dump, plan_shards
 from wikiner_build.errors import InputError, install_extra, suggestion
-from wikiner_build.files import Paths, as_paths, fingerprint, stamp_of
+from wikiner_build.files import Paths, as_paths, fingerprint, stamp_of, ways_to
 from wikiner_build.kb import Store, import_kb
 from wikiner_build.kb.store import COLUMN_FILES
 from wikiner_build.languages import steps_off
@@ -126,6 +126,7 @@ def _run(
         store_path = store.path if store else None
         build = Build(tuple(folders.items()), dump.site, config, store_path, 0, provenance, inputs)
         if stages == stages_of(config) and (published := _published_counts(workspace, folders)):
+            _record_origin(build, store, workspace)
             return build, published, []
         shards = plan_shards(dump, int(config.parse.shard_mb * 1e6), folders["parse"] / "unpacked")
         build = replace(build, shard_count=len(shards))
@@ -136,6 +137,7 @@ def _run(
         counts = add_counts(counts for name, counts in results.items() if name != replaced)
         if stages == stages_of(config):
             _publish(build, stages[-1], counts, workspace)
+            _record_origin(build, store, workspace)
     return build, counts, ran
 
 
@@ -251,6 +253,16 @@ def _published_counts(workspace: Workspace, folders: dict[str, Path]) -> Counts 
         return add_counts([manifest["counts"]]) if whole else None
     except (InputError, KeyError):
         return None
+
+
+def _record_origin(build: Build, store: Store | None, workspace: Workspace) -> None:
+    origin = {
+        "store": store.fingerprint if store else None,
+        "store_paths": ways_to(store.path, workspace.out) if store else [],
+        "parse": build.folder("parse").name,
+        "capitals": build.site.capitalises_titles,
+    }
+    workspace.record_origin(build.folders[-1][1].name, origin)
 
 
 def _publish(build: Build, stage: Stage, counts: Counts, workspace: Workspace) -> None:

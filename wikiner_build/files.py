@@ -29,6 +29,13 @@ def as_paths(paths: Paths | None) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths or ()]
 
 
+def ways_to(path: Path, start: Path) -> list[str]:
+    """From `start`, which holds if both are moved together; and in full, if only `start` is."""
+    with suppress(ValueError):  # on Windows, no relative path leads to another drive
+        return [os.path.relpath(path.resolve(), start.resolve()), str(path.resolve())]
+    return [str(path.resolve())]
+
+
 def temporary_name(path: Path) -> Path:
     """Random, since two hosts may write the same file under the same process number."""
     return path.with_name(f".{path.name}.{secrets.randbits(48)}.tmp")

@@ -14,8 +14,12 @@ from wikiner_build.files import atomic
 
 
 def write_shard(path: Path, columns: Mapping[str, pa.Array], provenance: Mapping[str, Any]) -> None:
-    """Strings may come dictionary-encoded, which is faster; readers get plain strings."""
     table = pa.table({name: columns[name] for name in SCHEMA.names})
+    write_parquet(path, table, {"format_version": FORMAT_VERSION, **provenance})
+
+
+def write_parquet(path: Path, table: pa.Table, record: Mapping[str, Any]) -> None:
+    """Strings may come dictionary-encoded, which is faster; readers get plain strings."""
     with (
         atomic(path) as temporary,
         pq.ParquetWriter(
@@ -31,9 +35,8 @@ def write_shard(path: Path, columns: Mapping[str, pa.Array], provenance: Mapping
         ) as writer,
     ):
         writer.write_table(table, row_group_size=max(len(table), 1))
-        record = json.dumps({"format_version": FORMAT_VERSION, **provenance})
         writer.add_key_value_metadata(
-            {"wikiner_build": record, "huggingface": hugging_face_metadata()}
+            {"wikiner_build": json.dumps(record), "huggingface": hugging_face_metadata()}
         )
 
 

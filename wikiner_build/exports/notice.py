@@ -74,21 +74,25 @@ def write_articles(sentences: SelectedSentences, folder: Path) -> None:
             writer.write_table(pa.table(columns, schema=_ARTICLE_SCHEMA))
 
 
-def notice(sentences: SelectedSentences, format: str) -> str:
-    """Markdown. It holds no path and no date, so the same export gives the same notice."""
-    manifest, demo = sentences.corpus.manifest, demo_checksums()
+def source_table(manifest: Mapping[str, Any]) -> str:
+    demo = demo_checksums()
     sources = [
         *((file, f"dump of {_code(manifest['wiki'])}") for file in manifest["dumps"]),
         *(
             (file, _KB_LICENCES.get(file["kb"], "knowledge base"))
             for file in manifest["knowledge_bases"]
         ),
-        *((file, "own table") for file in manifest["own_tables"]),
+        *((file, "own table") for file in manifest.get("own_tables", ())),
     ]
-    source_rows = "".join(
+    return "| file | what it is | SHA-256 |\n| --- | --- | --- |\n" + "".join(
         f"| {_code(f['name'])} | {_MADE_UP if f['sha256'] in demo else what} | `{f['sha256']}` |\n"
         for f, what in sources
     )
+
+
+def notice(sentences: SelectedSentences, format: str) -> str:
+    """Markdown. It holds no path and no date, so the same export gives the same notice."""
+    manifest = sentences.corpus.manifest
     options = {"format": format, **sentences.selection.model_dump()}
     settings = json.dumps(
         {"export": options, "build": manifest["settings"]}, indent=1, default=_file
@@ -108,9 +112,7 @@ labelled. A program made the labels, from links and knowledge bases, and some ar
 
 ## Sources
 
-| file | what it is | SHA-256 |
-| --- | --- | --- |
-{source_rows}
+{source_table(manifest)}
 ## Sentences
 
 | sentences | number |

@@ -23,10 +23,18 @@ _SHARDS_PER_TIMEOUT = 50
 
 
 def run_stages(
-    stages: Sequence[Stage], build: Build, shards: Sequence[Shard], pool: Pool, quiet: bool
+    stages: Sequence[Stage],
+    build: Build,
+    shards: Sequence[Shard],
+    pool: Pool,
+    quiet: bool,
+    of_dump: bool = True,
 ) -> tuple[dict[str, Counts], list[str]]:
-    """Returns each stage's counts, and the stages that had work to do."""
-    chain = _Chain(stages, build, shards, pool, quiet)
+    """Returns each stage's counts, and the stages that had work to do.
+
+    Only the shards `of_dump` have pages that can be skipped.
+    """
+    chain = _Chain(stages, build, shards, pool, quiet, of_dump)
     try:
         counts = chain.run()
     finally:
@@ -43,6 +51,7 @@ class _Chain:
     shards: Sequence[Shard]
     pool: Pool
     quiet: bool
+    of_dump: bool
     ran: set[str] = field(default_factory=set)
     unexplained: set[tuple[str, int]] = field(default_factory=set)  # tasks that got a last chance
 
@@ -112,7 +121,7 @@ class _Chain:
         if len(task.left_out) >= MOST_SKIPPED_PER_SHARD:
             self._skipped_file(task.number).unlink(missing_ok=True)  # they were blamed wrongly
             return False
-        if stage.parts or self.pool.processes == 1 or hopeless:
+        if stage.parts or self.pool.processes == 1 or hopeless or not self.of_dump:
             return False
         log.warning("%s: shard %d: a worker %s; finding the page", stage.name, task.number, fault)
         if found := find_bad_page(stages, self.build, task, self.pool, self._timeout(stage)):

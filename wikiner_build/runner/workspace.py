@@ -37,6 +37,8 @@ class Workspace:
         self.corpus = corpus_folder(out)
         self.store = self.work / "kb"
         self.unfinished = self.work / "unfinished"  # there from a first task until publishing
+        self.checksums = self.work / "checksums.json"
+        self._origin = self.work / "origin.json"
         self._previous = self.work / "previous-corpus"
         self._corpus_records = self.work / "corpus-checksums.json"
 
@@ -64,17 +66,25 @@ class Workspace:
 
     def describe_inputs(self, paths: Sequence[Path]) -> list[dict[str, Any]]:
         """Name, size and checksum. A file is read again only if its size or times have changed."""
-        cache_file = self.work / "checksums.json"
-        cache = read_sealed(cache_file)
+        cache = read_sealed(self.checksums)
         keys = {path: f"{path.resolve()} {strict_stamp_of(path)}" for path in paths}
         if new := {key: path for path, key in keys.items() if key not in cache}:
             with ThreadPool(_READERS) as readers:  # its threads do not hold up Ctrl-C
                 cache |= zip(new, readers.imap(checksum, new.values()), strict=True)
-            write_sealed(cache_file, cache)
+            write_sealed(self.checksums, cache)
         return [
             {"name": path.name, "bytes": path.stat().st_size, "sha256": cache[keys[path]]}
             for path in paths
         ]
+
+    def record_origin(self, corpus: str, origin: Mapping[str, Any]) -> None:
+        """What later commands need to know of a corpus, and its manifest must not tell: paths."""
+        if self.origin(corpus) != origin:
+            write_sealed(self._origin, {corpus: origin})
+
+    def origin(self, corpus: str) -> dict[str, Any]:
+        """Of the corpus with this fingerprint; empty if there is no record."""
+        return dict(read_sealed(self._origin).get(corpus, {}))
 
     def corpus_has(self, crcs: Mapping[str, int]) -> bool:
         """Reads only the files that were touched since their CRC was last taken."""

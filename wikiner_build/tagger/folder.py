@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -19,6 +19,7 @@ MANIFEST = "tagger.json"
 _WORK = ".wikiner-training"
 _OWNER = "owner"
 _ELSEWHERE = "choose another folder"
+Listing = TypeVar("Listing", bound=BaseModel)
 
 
 class Manifest(BaseModel):
@@ -35,23 +36,29 @@ class Manifest(BaseModel):
 
 
 def read_manifest(folder: Path) -> Manifest:
-    """Of a model whose files are whole."""
+    return read_listing(folder, Manifest, MANIFEST, FORMAT_VERSION, "train")
+
+
+def read_listing(
+    folder: Path, kind: type[Listing], listing: str, format: int, command: str
+) -> Listing:
+    """The manifest of a model whose files are whole."""
     problem, again = f"cannot load a model from {folder}", "copy it again, or train it again"
-    if not (folder / MANIFEST).is_file():
+    if not (folder / listing).is_file():
         if (folder / _WORK).is_dir():
             raise InputError(
                 problem, "its training has not finished", "run that command again: it resumes"
             )
-        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise InputError(problem, cause, "give the output folder of `wikiner-build train`")
+        cause = f"it has no {listing}" if folder.is_dir() else "there is no such folder"
+        raise InputError(problem, cause, f"give the output folder of `wikiner-build {command}`")
     try:
-        values = read_json(folder / MANIFEST)
-        if values["format_version"] > FORMAT_VERSION:
+        values = read_json(folder / listing)
+        if values["format_version"] > format:
             raise InputError(problem, "a later release wrote it", "upgrade wikiner-build")
-        manifest = Manifest.model_validate(values)
+        manifest = kind.model_validate(values)
     except (ValueError, KeyError, TypeError):
-        raise InputError(problem, f"{MANIFEST} is damaged", again) from None
-    for name, digest in manifest.files.items():
+        raise InputError(problem, f"{listing} is damaged", again) from None
+    for name, digest in values.get("files", {}).items():
         if not (folder / name).is_file() or checksum(folder / name) != digest:
             raise InputError(problem, f"{name} is missing or has changed", again)
     return manifest

@@ -1,0 +1,1 @@
+"""Relation extraction from a finished corpus. `docs/relations.md` is the manual."""

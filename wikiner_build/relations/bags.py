@@ -1,0 +1,103 @@
+"""The sentences of each pair of entities, with the relations that at least one should state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.arrays import Bools, Ints, distinct, find, offsets_of, run_starts, to_numpy
+from wikiner_build.corpus.reader import read_shard
+from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keysets import grouped
+from wikiner_build.relations.folder import ENDS, RelationCorpus
+from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
+from wikiner_build.relations.names import NO_RELATION
+from wikiner_build.relations.pairs import FIELDS, unordered_keys
+
+MOST_SENTENCES = 16  # of one bag: those in which the mentions lie nearest
+HALVES = 2
+_PLACE = ("article_id", "section", "paragraph", "sentence")
+_COLUMNS = (
+    *("bag", "split", "relation", "tokens", "ner_tags", *_PLACE, *ENDS),
+    *(f"{end}_{name}" for end in ENDS for name in FIELDS),
+)
+
+
+def half_of(heads: Keys, tails: Keys) -> Ints:
+    """A model has two sets of weights. Each scores one half of the pairs, and has learnt from
+    the negatives of the other half only, so it has never been told that a pair has no relation."""
+    return (unordered_keys(heads, tails) % np.uint64(HALVES)).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Bags:
+    """A bag is empty if its mentions always lie too far apart."""
+
+    instances: Instances  # bag by bag
+    offsets: Ints
+    labels: Bools  # a row for each bag, a column for each relation of the model
+    related: Bools  # also by a relation that the model does not learn
+    half: Ints
+
+    def __len__(self) -> int:
+        return len(self.half)
+
+    def teaches(self, half: int) -> Bools:
+        """Which bags one set of weights learns from."""
+        taught: Bools = (self.related | (self.half != half)) & (np.diff(self.offsets) > 0)
+        return taught
+
+
+def nearest(groups: Ints, gap: Ints, most: int) -> Ints:
+    """The places of each group's smallest gaps, group by group."""
+    near = np.flatnonzero(gap <= MOST_BETWEEN)
+    order = near[np.lexsort((gap[near], groups[near]))]
+    places = np.arange(len(order))
+    return order[places - np.maximum.accumulate(places * run_starts(groups[order])) < most]
+
+
+def bags_of(instances: Instances, bag: Ints, labels: Bools, related: Bools, half: Ints) -> Bags:
+    """`bag` gives the number of each instance's bag."""
+    kept = nearest(bag, gaps(instances.first, instances.second), MOST_SENTENCES)
+    offsets = offsets_of(np.bincount(bag[kept], minlength=len(half)))
+    return Bags(instances.take(kept), offsets, labels, related, half)
+
+
+def read_bags(corpus: RelationCorpus, split: str, relations: Sequence[str], share: float) -> Bags:
+    """A `share` of the bags of a split."""
+    parts, bags, rows = [], [], []
+    for file in corpus.files:
+        table = read_shard(file, _COLUMNS, ["tokens.list.element"])
+        drawn = to_numpy(table["bag"]).view(np.uint64) / 2.0**64 <= share
+        table = table.filter(drawn & to_numpy(pc.equal(table["split"], split)))
+        rows.append(table.select(["bag", "relation", *ENDS]))
+        instances, kept = _instances(table)
+        parts.append(instances)
+        bags.append(to_numpy(table["bag"])[kept])
+    table = pa.concat_tables(rows)
+    keys = distinct(to_numpy(table["bag"]))
+    bag = find(keys, to_numpy(table["bag"]))
+    column = to_numpy(pc.index_in(table["relation"], pa.array(relations)).fill_null(-1))
+    labels = np.zeros((len(keys), len(relations)), bool)
+    labels[bag[column >= 0], column[column >= 0]] = True
+    related, half = np.zeros(len(keys), bool), np.zeros(len(keys), np.int64)
+    related[bag] = to_numpy(pc.not_equal(table["relation"], NO_RELATION))
+    half[bag] = half_of(*(string_keys(table[end]) for end in ENDS))
+    return bags_of(Instances.joined(parts), find(keys, np.concatenate(bags)), labels, related, half)
+
+
+def _instances(table: pa.Table) -> tuple[Instances, Ints]:
+    """For each bag and sentence the nearest two mentions, and their rows."""
+    place = np.zeros(len(table), np.uint64)
+    for name in _PLACE:
+        place = pair_keys(place, to_numpy(table[name]))
+    firsts, sentence = grouped(place)
+    symbols = Symbols(*(table[n].take(firsts).combine_chunks() for n in ("tokens", "ner_tags")))
+    heads, tails = (
+        symbols.locate(sentence, {name: table[f"{end}_{name}"].combine_chunks() for name in FIELDS})
+        for end in ENDS
+    )
+    kept = nearest(pair_keys(place, to_numpy(table["bag"])), gaps(heads, tails), 1)
+    return Instances.of(symbols.keys, heads.take(kept), tails.take(kept)), kept

@@ -1,0 +1,214 @@
+"""`relations build`: from a finished corpus and its facts to examples of relations."""
+
+import math
+import shutil
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wikiner_build.arrays import distinct, to_numpy
+from wikiner_build.config import load_config
+from wikiner_build.corpus.manifest import corpus_folder
+from wikiner_build.corpus.origin import revision_prefix, site_of
+from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.dump import Shard
+from wikiner_build.errors import InputError
+from wikiner_build.exports.notice import licence_id
+from wikiner_build.exports.splits import SPLITS
+from wikiner_build.files import (
+    Paths,
+    as_paths,
+    exclusive,
+    stamp_of,
+    ways_to,
+    write_json,
+    write_sealed,
+)
+from wikiner_build.kb import Store, import_kb
+from wikiner_build.kb.store import COLUMN_FILES
+from wikiner_build.records import Site
+from wikiner_build.relations import folder as layout
+from wikiner_build.relations.names import NO_RELATION, RelationNames
+from wikiner_build.relations.notice import notice
+from wikiner_build.relations.origin import capitalises_titles, open_store, parse_folder
+from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
+from wikiner_build.runner.chain import run_stages
+from wikiner_build.runner.marks import written_files
+from wikiner_build.runner.stage import Build, Counts, Stage
+from wikiner_build.version import __version__
+from wikiner_build.workers import Pool, worker_count
+
+_PARTS = "part-" + "[0-9]" * 6 + ".parquet"
+
+
+@dataclass(frozen=True)
+class RelationsReport:
+    out: Path
+    source: str  # "knowledge base" or "infoboxes"
+    relations: dict[str, int]  # the examples of each, commonest first
+    negatives: int
+    bags: int
+    splits: dict[str, int]  # examples, with the negatives
+    stages_run: tuple[str, ...]  # the others were up to date
+    seconds: float
+
+
+def build_relations(
+    build: str | Path,
+    out: str | Path,
+    *,
+    kb: Paths | None = None,
+    infoboxes: bool = False,
+    negatives: float = 2.0,
+    dev: float = 0.1,
+    test: float = 0.1,
+    seed: int = 0,
+    mappings: str | Path | None = None,
+    jobs: int | None = None,
+    quiet: bool = False,
+) -> RelationsReport:
+    """Writes `out/*.parquet`, or as much of it as an earlier call has left to do.
+
+    The facts are those of `kb`, of the build's own knowledge base, or else of its infoboxes.
+    `negatives` is the number of unrelated pairs to draw for each example, where there are enough.
+    """
+    started, out, corpus = time.perf_counter(), Path(out), Corpus(build)
+    options = {"negatives": float(negatives), "dev": dev, "test": test, "seed": seed}
+    _check(options, bool(kb) and infoboxes)
+    config = load_config(overrides={"mappings": str(mappings)} if mappings else None)
+    manifest, work, site = corpus.manifest, out.resolve() / layout.WORK, _site(corpus)
+    RelationNames(config.tables(), site.language)  # a bad row is reported before the work
+    with _claimed(out, corpus):
+        store = None if infoboxes else _store(corpus, as_paths(kb), work, jobs, quiet)
+        stages = STAGES if store else (*INFOBOX_STAGES, *STAGES)
+        upstream: object = (manifest["fingerprint"], store and store.fingerprint, options)
+        folders = {}
+        for stage in stages:
+            upstream = digest = stage.fingerprint((upstream, __version__), config, site)
+            folders[stage.name] = work / stage.name / digest
+        ran: list[str] = []
+        if not _is_published(out, digest):
+            address = site_of(manifest)
+            told = {
+                "options": options,
+                "parsed": None if store else parse_folder(corpus),
+                "licence": licence_id(manifest),
+                "revision_prefix": address and revision_prefix(address),
+            }
+            files = [file.resolve() for file in corpus.files]
+            stored = [store.path / name for name in COLUMN_FILES] if store else []
+            inputs = {path: stamp_of(path) for path in (*stored, corpus.folder / "_manifest.json")}
+            store_path = store.path if store else None
+            job = Build(tuple(folders.items()), site, config, store_path, len(files), told, inputs)
+            shards = [Shard(file, 0, file.stat().st_size, file) for file in files]
+            pool = Pool(worker_count(jobs) if jobs or len(files) > 1 else 1)
+            counts, ran = run_stages(stages, job, shards, pool, quiet, of_dump=False)
+            _publish(out, job, stages, _record(job, corpus, store, counts["examples"]))
+    done = layout.RelationCorpus(out).manifest
+    figures = (done[name] for name in ("source", "relations", "negatives", "bags", "splits"))
+    source, relations, drawn, bags, splits = figures
+    seconds = time.perf_counter() - started
+    return RelationsReport(out, source, relations, drawn, bags, splits, tuple(ran), seconds)
+
+
+def _check(options: Mapping[str, float], two_sources: bool) -> None:
+    if two_sources:
+        cause = "the facts come from one or the other"
+        raise InputError("cannot use both --kb and --infoboxes", cause, "leave one out")
+    if not 0 <= options["negatives"] < math.inf:
+        cause = "it is the number of negatives for each example"
+        raise InputError(f"cannot use --negatives {options['negatives']}", cause, "give 0 or more")
+    dev, test = options["dev"], options["test"]
+    if not (dev >= 0 and test >= 0 and dev + test <= 1):
+        cause = "they are shares of the pairs, and make at most 1 together"
+        raise InputError(f"cannot use --dev {dev} and --test {test}", cause, "give 0.1 for 10%")
+    check_seed(int(options["seed"]))
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 2**32:
+        raise InputError(f"cannot use --seed {seed}", "it is out of range", "give 0 to 4294967295")
+
+
+def _site(corpus: Corpus) -> Site:
+    wiki, language, address = (corpus.manifest[name] for name in ("wiki", "language", "base_url"))
+    return Site(wiki, language, address, capitalises_titles(corpus), {})
+
+
+@contextmanager
+def _claimed(out: Path, corpus: Corpus) -> Iterator[None]:
+    work, problem = out / layout.WORK, f"cannot write relation examples to {out}"
+    if not layout.RelationCorpus.is_one(out):
+        taken = [out] if out.is_file() else [*out.glob("*.parquet"), corpus_folder(out), work]
+        if found := [path for path in taken if path.exists()]:
+            cause = f"{found[0]} is there already, and `relations build` did not make it"
+            raise InputError(problem, cause, "choose another output folder")
+    write_sealed(work / layout.ORIGIN, {"corpus_paths": ways_to(corpus.folder, out)})
+    with exclusive(work / "lock", problem, "build"):
+        yield
+
+
+def _store(
+    corpus: Corpus, kb: list[Path], work: Path, jobs: int | None, quiet: bool
+) -> Store | None:
+    if kb and (len(kb) > 1 or not Store.is_store(kb[0])):
+        import_kb(kb, work / "kb", wiki=corpus.manifest["wiki"], jobs=jobs, quiet=quiet)
+        kb = [work / "kb"]
+    store = open_store(corpus, kb[0] if kb else None)
+    if store is not None and not len(store.relation_ids):
+        raise InputError(
+            "cannot build examples of relations",
+            f"the knowledge base {store.path} has no relations",
+            "name one that has with --kb (in DBpedia they are in mappingbased-objects), "
+            "or take the fields of infoboxes with --infoboxes",
+        )
+    return store
+
+
+def _is_published(out: Path, digest: str) -> bool:
+    with suppress(InputError):
+        return bool(layout.RelationCorpus(out).manifest["fingerprint"] == digest)
+    return False
+
+
+def _record(job: Build, corpus: Corpus, store: Store | None, counts: Counts) -> dict[str, Any]:
+    relations = dict(sorted(counts["relation"].items(), key=lambda item: (-item[1], item[0])))
+    negatives, names = relations.pop(NO_RELATION, 0), RelationNames(job.config.tables())
+    files, made = written_files(STAGES[-1], job), job.folder("examples")
+    bags = [distinct(to_numpy(read_shard(made / name, ["bag"])["bag"])) for name in files]
+    return {
+        "format_version": layout.FORMAT_VERSION,
+        "version": __version__,
+        "fingerprint": made.name,
+        "build": corpus.manifest["fingerprint"],
+        **{name: corpus.manifest[name] for name in ("wiki", "language", "base_url", "dumps")},
+        "licence": job.provenance["licence"],
+        "source": "knowledge base" if store else "infoboxes",
+        "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
+        "options": job.provenance["options"],
+        "relations": relations,
+        "negatives": negatives,
+        "bags": len(distinct(np.concatenate(bags))),
+        "splits": {name: counts["split"][name] for name in SPLITS},
+        "meanings": {name: text for name, text in names.meanings.items() if name in relations},
+        "spellings": {name: words for name, words in names.spellings.items() if name in relations},
+        "negative_rates": read_rates(job),
+        "crc32": {name: record["crc"] for name, record in files.items()},
+    }
+
+
+def _publish(out: Path, job: Build, stages: Sequence[Stage], manifest: dict[str, Any]) -> None:
+    """The manifest goes first and comes last, so that no reader takes half a swap for whole."""
+    for old in (out / layout.MANIFEST, *out.glob(_PARTS)):
+        old.unlink(missing_ok=True)
+    for name in manifest["crc32"]:
+        (job.folder("examples") / name).replace(out / name)
+    (out / layout.NOTICE).write_text(notice(manifest), encoding="utf-8")
+    write_json(out / layout.MANIFEST, manifest)
+    for stage in stages:
+        shutil.rmtree(job.folder(stage.name).parent, ignore_errors=True)

@@ -1,0 +1,92 @@
+"""`relations evaluate`: held-out scores, and the facts that the knowledge base lacks."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from wikiner_build.errors import InputError, suggestion
+from wikiner_build.exports.splits import SPLITS
+from wikiner_build.files import atomic
+from wikiner_build.relations.bags import read_bags
+from wikiner_build.relations.docred import read_docred
+from wikiner_build.relations.extraction import NewFact, Search, find_facts
+from wikiner_build.relations.folder import RelationCorpus
+from wikiner_build.relations.models import Manifest, load_classifier, read_manifest
+from wikiner_build.relations.scoring import Ranking, bag_scores, rank
+from wikiner_build.workers import worker_count
+
+_MOST_BAGS = 500_000  # past this, a sample of the split is scored
+
+
+@dataclass(frozen=True)
+class RelationEvaluation(Ranking):
+    model: str
+    data: str
+
+
+def evaluate_relations(
+    model: str | Path, data: str | Path, *, split: str = "test", device: str = "auto"
+) -> RelationEvaluation:
+    """`data` is the output of `build_relations`, or a file in DocRED's layout."""
+    manifest, data = read_manifest(Path(model)), Path(data)
+    if split not in SPLITS:
+        problem = f"cannot score the split {split!r}"
+        raise InputError(problem, "there is none", suggestion(split, list(SPLITS)))
+    if data.is_file():
+        bags, subject = read_docred(data, manifest.spellings), data.name
+        columns = np.flatnonzero(bags.labels.any(0))  # the file says nothing of other relations
+    else:
+        corpus, subject = _examples(data, manifest), f"the split {split}"
+        counts = corpus.manifest["splits"]
+        size = corpus.manifest["bags"] * counts[split] / sum(counts.values())
+        bags = read_bags(corpus, split, manifest.relations, _MOST_BAGS / max(size, 1))
+        columns = np.arange(len(manifest.relations))
+        if not bags.labels.any():
+            cause = f"{subject} has no fact of a relation that the model knows"
+            fix = "choose another with --split, or give it a larger share in `relations build`"
+            raise InputError(f"nothing to score in {data}", cause, fix)
+    scores = bag_scores(load_classifier(Path(model), manifest.options.model, device), bags)
+    names = [manifest.relations[column] for column in columns]
+    ranking = rank(scores[:, columns], bags.labels[:, columns], names)
+    return RelationEvaluation(**vars(ranking), model=manifest.options.model, data=subject)
+
+
+def new_facts(
+    model: str | Path,
+    examples: str | Path,
+    out: str | Path | None = None,
+    *,
+    top: int = 1000,
+    build: str | Path | None = None,
+    jobs: int | None = None,
+    device: str = "auto",
+    quiet: bool = False,
+) -> list[NewFact]:
+    """The `top` facts between entities that the source of `examples` does not relate at all.
+
+    `out` is a JSONL file to write them to. `build` is where the corpus lies, if it has moved.
+    """
+    if top < 1:
+        raise InputError(f"cannot find the top {top} facts", "that is too few", "give 1 or more")
+    if out is not None and (Path(out).is_dir() or Path(out).suffix.lower() != ".jsonl"):
+        cause = "they are written as JSON lines, to a file"
+        raise InputError(f"cannot write facts to {out}", cause, "give a name that ends in .jsonl")
+    manifest = read_manifest(Path(model))
+    source = _examples(Path(examples), manifest)
+    corpus, search = source.build(build), Search(Path(model).resolve(), manifest, device, top)
+    processes = worker_count(jobs) if len(corpus.files) > 1 else 1
+    facts = find_facts(search, source, corpus, processes, quiet)
+    if out is not None:
+        with atomic(Path(out)) as temporary:
+            temporary.write_bytes(msgspec.json.Encoder().encode_lines(facts))
+    return facts
+
+
+def _examples(path: Path, manifest: Manifest) -> RelationCorpus:
+    corpus = RelationCorpus(path)
+    if (language := corpus.manifest["language"]) != manifest.language:
+        cause = f"the model has learnt {manifest.language!r}, and the examples are in {language!r}"
+        raise InputError(f"cannot use the model on {path}", cause, "train a model on them")
+    return corpus

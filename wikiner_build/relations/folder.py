@@ -1,0 +1,86 @@
+"""The folder that `relations build` writes: its columns, its manifest and its reader."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.schema import MENTION
+from wikiner_build.errors import InputError
+from wikiner_build.files import crc, read_json, read_sealed
+from wikiner_build.relations.pairs import FIELDS
+
+FORMAT_VERSION = 1
+# Parquet readers pass over names that start with an underscore.
+MANIFEST, WORK, NOTICE = "_relations.json", "_work", "_NOTICE.md"
+ORIGIN = "origin.json"  # in WORK: the manifest gets published, so it holds no path
+ENDS = ("head", "tail")
+PLACE = ("article_id", "revision_id", "title", "section", "paragraph", "sentence")
+
+SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in (*ENDS, "relation", "text")),
+        ("tokens", pa.list_(pa.string())),
+        ("ner_tags", pa.list_(pa.int64())),
+        ("bag", pa.int64()),
+        ("split", pa.string()),
+        *((f"{end}_{name}", MENTION.field(name).type) for end in ENDS for name in FIELDS),
+        *((name, pa.int64()) for name in PLACE[:2]),
+        ("title", pa.string()),
+        *((name, pa.int32()) for name in PLACE[3:]),
+        ("url", pa.string()),
+    ]
+)
+
+
+class RelationCorpus:
+    """The output folder of `relations build`."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.folder = Path(path)
+        self.manifest = _read_manifest(self.folder)
+        self.files = [self.folder / name for name in self.manifest["crc32"]]
+
+    @staticmethod
+    def is_one(path: str | Path) -> bool:
+        return (Path(path) / MANIFEST).exists() or (Path(path) / WORK / ORIGIN).exists()
+
+    def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """One Arrow table for each shard of the build, in reading order."""
+        return (read_shard(file, columns) for file in self.files)
+
+    def build(self, path: str | Path | None = None) -> Corpus:
+        """The corpus that it was made from. `path` says where that lies now."""
+        recorded = read_sealed(self.folder / WORK / ORIGIN).get("corpus_paths", [])
+        cause = f"{self.folder / WORK}, which records where it lies, is gone"
+        for place in [Path(path)] if path else [self.folder / place for place in recorded]:
+            cause = f"there is nothing at {place}"
+            if place.exists():
+                if (corpus := Corpus(place)).manifest["fingerprint"] == self.manifest["build"]:
+                    return corpus
+                cause = f"{place} holds another build, or has been built anew"
+        fix = "name it with --build OUT, or run `relations build` again"
+        raise InputError(f"cannot find the build that {self.folder} was made from", cause, fix)
+
+
+def _read_manifest(folder: Path) -> dict[str, Any]:
+    problem = f"cannot read relation examples from {folder}"
+    again = "run `wikiner-build relations build` again"
+    try:
+        manifest: dict[str, Any] = read_json(folder / MANIFEST)
+        if manifest["format_version"] > FORMAT_VERSION:
+            raise InputError(problem, "a later release wrote them", "upgrade wikiner-build")
+        crcs = dict(manifest["crc32"])
+    except (FileNotFoundError, NotADirectoryError):
+        if (folder / WORK).is_dir():
+            raise InputError(problem, "their build has not finished", again) from None
+        fix = "give the folder DIR of `wikiner-build relations build OUT -o DIR`"
+        raise InputError(problem, f"there is no {MANIFEST} in it", fix) from None
+    except (ValueError, KeyError, TypeError):
+        raise InputError(problem, f"{MANIFEST} is damaged", again) from None
+    for name, expected in crcs.items():
+        if not (folder / name).is_file() or crc(folder / name) != expected:
+            raise InputError(problem, f"{name} is missing or has changed", again)
+    return manifest

@@ -1,0 +1,90 @@
+"""Facts from infoboxes: an article, the name of a field, and a page that the field links to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from wikiner_build.arrays import Ints, distinct, offsets_of, to_numpy
+from wikiner_build.files import read_columns, read_table, write_columns
+from wikiner_build.keys import string_keys
+from wikiner_build.keytables import first_rows
+from wikiner_build.relations.facts import Edges, Facts
+from wikiner_build.relations.names import IGNORED, INFOBOX, RelationNames
+from wikiner_build.titles import follow_redirects, normalise_titles
+from wikiner_build.wikitext.characters import decode_entities
+
+_PIECE = re.compile(
+    r"\[\[(?P<target>[^\[\]|{}]{1,255})(?:\|[^\[\]]{0,500})?\]\]"
+    r"|\|(?P<field>[^=|\[\]{}<]{1,100})="
+    r"|(?P<opens>\{\{|\[\[)|\}\}|\]\]"
+)
+
+
+def field_links(infobox: str) -> Iterator[tuple[str, str]]:
+    """The field and the target of each link. "Leader name2" is the field `leader_name`."""
+    field, depth = "", 0
+    for piece in _PIECE.finditer(f"|{infobox}"):
+        if piece["target"]:
+            if field:
+                yield field, decode_entities(piece["target"])
+        elif not piece["field"]:
+            depth = depth + 1 if piece["opens"] else max(depth - 1, 0)
+        elif not depth:
+            field = "_".join(re.findall(r"[^\W\d_]+", piece["field"].lower()))
+
+
+def write_fields(
+    path: Path, parsed: Path, shard: int, names: RelationNames, capitalise: bool
+) -> None:
+    """One shard's facts and redirects, with keys for titles."""
+    articles = read_table(parsed / f"{shard:06}.articles")
+    boxes = zip(articles["title"].to_pylist(), articles["infobox_text"].to_pylist(), strict=True)
+    facts = [
+        (title, INFOBOX + field, target)
+        for title, box in boxes
+        for field, target in field_links(box)
+        if names.of(INFOBOX + field)[0] != IGNORED
+    ]
+    titles, fields, targets = (pa.array([fact[n] for fact in facts], pa.string()) for n in range(3))
+    others = read_table(parsed / f"{shard:06}.others")
+    redirects = others.filter(pa.array(to_numpy(others["reason"]) == "redirect", pa.bool_()))
+    columns = {
+        "head": string_keys(titles),
+        "field": fields,
+        "tail": string_keys(normalise_titles(targets, capitalise)),
+        "redirect": string_keys(redirects["title"]),
+        "target": string_keys(redirects["target"]),
+    }
+    write_columns(path, columns, "zstd")
+
+
+def join_fields(path: Path, shards: Sequence[Path]) -> int:
+    """Writes the whole wiki's facts, after redirects, and gives their number."""
+    parts = [read_columns(shard) for shard in shards]
+    titles = {
+        name: np.concatenate([part[name] for part in parts])
+        for name in ("head", "tail", "redirect", "target")
+    }
+    fields = pa.chunked_array([part["field"] for part in parts]).dictionary_encode()
+    fields = fields.combine_chunks()
+    keys = distinct(np.concatenate(list(titles.values())))
+    head, tail, redirect, target = (first_rows(keys, column) for column in titles.values())
+    step: Ints = np.arange(len(keys))
+    step[redirect] = target
+    tail, ids = follow_redirects(step)[tail], 2 * to_numpy(fields.indices)
+    rows, targets = np.concatenate([head, tail]), np.concatenate([tail, head])
+    order = np.argsort(rows << 32 | targets, kind="stable")
+    offsets = offsets_of(np.bincount(rows, minlength=len(keys)))
+    both = np.concatenate([ids, ids + 1])
+    edges = Edges(keys, offsets, targets[order].astype(np.int32), both[order])
+    write_columns(path, {**edges._asdict(), "spellings": fields.dictionary})
+    return len(head)
+
+
+def read_facts(path: Path, names: RelationNames) -> Facts:
+    columns = read_columns(path)
+    spellings = columns.pop("spellings").to_pylist()
+    return Facts.of(Edges(**columns), spellings, names)

@@ -1,0 +1,68 @@
+"""The kinds of relation classifier, and a saved one."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Protocol
+
+from pydantic import BaseModel
+
+from wikiner_build.arrays import Floats, Ints
+from wikiner_build.errors import InputError, install_extra, suggestion
+from wikiner_build.relations.instances import Instances
+from wikiner_build.tagger.folder import read_listing
+from wikiner_build.version import __version__
+
+FORMAT_VERSION = 1
+MANIFEST = "relation-model.json"
+_NEEDS = {"mintz": (), "pcnn": ("torch", "safetensors")}
+
+
+class Classifier(Protocol):
+    def scores(self, instances: Instances, half: Ints) -> Floats:
+        """Log odds, by instance and relation. `half` says which set of weights scores each."""
+
+
+class Options(BaseModel):
+    model: str
+    epochs: int | None
+    relations: int
+    max_bags: int
+    seed: int
+    device: str
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    version: str = __version__
+    fingerprint: str  # of the examples and the options
+    options: Options
+    language: str
+    relations: list[str]
+    spellings: dict[str, list[str]]
+    negative_rates: dict[str, float]  # by the types of a pair
+    bags: int
+    history: list[dict[str, Any]]
+    best_epoch: int
+    files: dict[str, str] = {}  # checksums
+
+
+def model_module(name: str) -> ModuleType:
+    """It has `start(bags, options)`, which gives a learner, and `load(folder, device)`."""
+    problem = f"cannot use the model {name!r}"
+    if name not in _NEEDS:
+        cause = f"the relation models are {' and '.join(_NEEDS)}"
+        raise InputError(problem, cause, suggestion(name, list(_NEEDS)))
+    if missing := [module for module in _NEEDS[name] if not find_spec(module)]:
+        raise InputError(problem, f"it needs {' and '.join(missing)}", install_extra("neural"))
+    return import_module(f"{__package__}.{name}")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    return read_listing(folder, Manifest, MANIFEST, FORMAT_VERSION, "relations train")
+
+
+def load_classifier(folder: Path, name: str, device: str) -> Classifier:
+    classifier: Classifier = model_module(name).load(folder, device)
+    return classifier

@@ -1,0 +1,50 @@
+"""Relation examples in the layout that OpenNRE's data loaders read."""
+
+import json
+from contextlib import ExitStack
+from pathlib import Path
+
+from wikiner_build.exports.folder import export_folder
+from wikiner_build.exports.notice import NOTICE
+from wikiner_build.exports.splits import SPLITS
+from wikiner_build.relations.folder import ENDS, RelationCorpus
+from wikiner_build.relations.names import NO_RELATION
+from wikiner_build.relations.notice import notice
+from wikiner_build.workers import progress_bar
+
+_COLUMNS = (
+    *("split", "relation", "tokens", "title", "url"),
+    *(end + part for end in ENDS for part in ("", "_start", "_end")),
+)
+
+
+def export_relations(
+    examples: str | Path, out: str | Path, *, quiet: bool = False
+) -> dict[str, int]:
+    """Writes `train.jsonl`, `dev.jsonl`, `test.jsonl` and `rel2id.json`. Gives their lines."""
+    corpus = RelationCorpus(examples)
+    sizes = [file.stat().st_size for file in corpus.files]
+    with (
+        export_folder(Path(out), [f"{split}.jsonl" for split in SPLITS]) as folder,
+        ExitStack() as stack,
+        progress_bar("export", sum(sizes), quiet) as bar,
+    ):
+        files = {
+            split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS
+        }
+        for table, size in zip(corpus.tables(_COLUMNS), sizes, strict=True):
+            for row in (row for batch in table.to_batches(5000) for row in batch.to_pylist()):
+                line = {"token": row["tokens"], "relation": row["relation"]}
+                for end in ENDS:
+                    start, stop = row[f"{end}_start"], row[f"{end}_end"]
+                    name = " ".join(row["tokens"][start:stop])
+                    line[end[0]] = {"id": row[end], "name": name, "pos": [start, stop]}
+                # OpenNRE gives each line to `eval`, in the locale's encoding: so ASCII, no null.
+                line |= {"title": row["title"], "url": row["url"] or ""}
+                files[row["split"]].write(json.dumps(line).encode() + b"\n")
+            bar.update(size)
+        names = [NO_RELATION, *corpus.manifest["relations"]]
+        numbers = json.dumps({name: number for number, name in enumerate(names)}, indent=1)
+        (folder / "rel2id.json").write_text(numbers, encoding="ascii")
+        (folder / NOTICE).write_text(notice(corpus.manifest), encoding="utf-8")
+    return dict(corpus.manifest["splits"])

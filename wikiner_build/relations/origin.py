@@ -1,0 +1,72 @@
+"""Finds what a finished build was made from: its knowledge base, and its parsed pages."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from wikiner_build.corpus.reader import Corpus
+from wikiner_build.errors import InputError
+from wikiner_build.files import read_sealed
+from wikiner_build.kb.store import Store
+from wikiner_build.runner.workspace import Workspace, fingerprint_folders
+
+
+def open_store(corpus: Corpus, kb: str | Path | None = None) -> Store | None:
+    """The store `kb`, or else the one that the build used. None if it used none."""
+    if kb is not None:
+        store = Store(Path(kb).resolve())
+        store.require_wiki(corpus.manifest["wiki"])
+        return store
+    sources = corpus.manifest["knowledge_bases"]
+    if not sources:
+        return None
+    workspace = _workspace(corpus)
+    origin = workspace.origin(corpus.manifest["fingerprint"])
+    cause = "the build's `work` folder, which records where it lies, is gone or does not say"
+    for path in _places(workspace, origin.get("store_paths", [])):
+        cause = f"it is no longer at {path}"
+        with suppress(InputError):
+            store = Store(path.resolve())
+            same = origin.get("store", store.fingerprint) == store.fingerprint
+            if same and [source._asdict() for source in store.sources] == sources:
+                return store
+            cause = f"the store at {path} has changed since the build"
+    names = ", ".join(source["name"] for source in sources)
+    fix = f"name it with --kb STORE; `wikiner-build kb import` makes it again from {names}"
+    raise InputError(f"cannot find the knowledge base of {workspace.out}", cause, fix)
+
+
+def _places(workspace: Workspace, recorded: list[str]) -> Iterator[Path]:
+    if workspace.store.exists():
+        yield workspace.store
+    yield from (workspace.out / path for path in recorded)
+    if not recorded:  # release 0.1.0 left no record, but it took the checksums of the store's files
+        for entry in read_sealed(workspace.checksums):
+            folder, found, _ = entry.rpartition("relation_ids.bin ")
+            if found:
+                yield Path(folder)
+
+
+def parse_folder(corpus: Corpus) -> Path:
+    """Where the build's first stage left the infoboxes and the redirects."""
+    workspace = _workspace(corpus)
+    name = workspace.origin(corpus.manifest["fingerprint"]).get("parse")
+    for folder in fingerprint_folders(workspace.work / "parse"):
+        kinds = ("articles", "others")
+        files = [folder / f"{n:06}.{kind}" for n in range(len(corpus.files)) for kind in kinds]
+        if name in (None, folder.name) and all(file.is_file() for file in files):
+            return folder
+    raise InputError(
+        f"cannot read the infoboxes of {workspace.out}",
+        "they lie in its `work` folder, which has been cleaned or belongs to another build",
+        "name a knowledge base with --kb, or run the build's command again with --until parse",
+    )
+
+
+def _workspace(corpus: Corpus) -> Workspace:
+    return Workspace(corpus.folder.resolve().parent)
+
+
+def capitalises_titles(corpus: Corpus) -> bool:
+    """As every Wikipedia does."""
+    return bool(_workspace(corpus).origin(corpus.manifest["fingerprint"]).get("capitals", True))

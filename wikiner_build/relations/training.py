@@ -1,0 +1,126 @@
+"""`relations train`."""
+
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wikiner_build.errors import InputError
+from wikiner_build.files import fingerprint
+from wikiner_build.relations.bags import HALVES, Bags, read_bags
+from wikiner_build.relations.building import check_seed
+from wikiner_build.relations.folder import RelationCorpus
+from wikiner_build.relations.models import MANIFEST, Manifest, Options, model_module, read_manifest
+from wikiner_build.relations.names import NO_RELATION
+from wikiner_build.relations.scoring import bag_scores, rank
+from wikiner_build.tagger.epochs import run_epochs
+from wikiner_build.tagger.folder import publish, training_folder
+from wikiner_build.version import __version__
+
+_WITHOUT_TYPES = 0.15  # of the sentences, so that a model also reads text that has only classes
+
+
+@dataclass(frozen=True)
+class RelationTrainingReport:
+    out: Path
+    model: str
+    relations: list[str]
+    bags: int
+    history: list[dict[str, Any]]  # of each epoch: number, loss, and best F1 on the dev split
+    best_epoch: int
+    epochs_run: int  # by this call
+    seconds: float
+
+
+def train_relations(
+    examples: str | Path,
+    out: str | Path,
+    *,
+    model: str = "mintz",
+    epochs: int | None = None,
+    relations: int = 80,
+    max_bags: int = 300_000,
+    seed: int = 0,
+    device: str = "auto",
+    quiet: bool = False,
+) -> RelationTrainingReport:
+    """Learns the `relations` that have most bags, from the output of `build_relations`.
+
+    The same call again resumes. With more than `max_bags`, it learns from a sample.
+    """
+    started, out, model = time.perf_counter(), Path(out), model.lower()
+    sizes = {"epochs": epochs, "relations": relations, "max_bags": max_bags}
+    for name, size in sizes.items():
+        if size is not None and size < 1:
+            raise InputError(f"cannot use {name}={size}", "it is too small", "give 1 or more")
+    check_seed(seed)
+    options = Options.model_validate({"model": model, "seed": seed, "device": device, **sizes})
+    model_module(model)
+    corpus, ran = RelationCorpus(examples), 0
+    settings = options.model_dump(exclude={"device"})
+    digest, manifest = fingerprint(corpus.manifest["fingerprint"], settings, __version__), None
+    with suppress(InputError):
+        manifest = read_manifest(out)
+    if not manifest or manifest.fingerprint != digest:
+        manifest, ran = _train(corpus, out, options, digest, quiet)
+    learnt = manifest.relations, manifest.bags, manifest.history, manifest.best_epoch
+    return RelationTrainingReport(out, model, *learnt, ran, time.perf_counter() - started)
+
+
+def _train(
+    corpus: RelationCorpus, out: Path, options: Options, digest: str, quiet: bool
+) -> tuple[Manifest, int]:
+    names = _commonest(corpus, options.relations)
+    share = options.max_bags / corpus.manifest["bags"]
+    bags, dev = (read_bags(corpus, split, names, share) for split in ("train", "dev"))
+    _check(corpus, bags)
+    plain = np.random.default_rng(options.seed).random(len(bags.instances)) < _WITHOUT_TYPES
+    bags = replace(bags, instances=bags.instances.without_types(plain))
+    learner = model_module(options.model).start(bags, options)
+
+    def dev_f1() -> float:
+        return rank(bag_scores(learner, dev), dev.labels, names).best_f1
+
+    size = sum(int(bags.teaches(half).sum()) for half in range(HALVES))
+    with training_folder(out, digest, MANIFEST) as work:
+        judge = dev_f1 if dev.labels.any() else None
+        run = run_epochs(learner, work, size, judge, unit="bags", quiet=quiet)
+        spellings = corpus.manifest["spellings"]
+        manifest = Manifest(
+            fingerprint=digest,
+            options=options,
+            language=corpus.manifest["language"],
+            relations=names,
+            spellings={name: spellings.get(name, [name]) for name in names},
+            negative_rates=corpus.manifest["negative_rates"],
+            bags=len(bags),
+            history=run.history,
+            best_epoch=run.best_epoch,
+        )
+        publish(run.files, out, manifest, MANIFEST)
+    return manifest, run.epochs_run
+
+
+def _commonest(corpus: RelationCorpus, most: int) -> list[str]:
+    """By the bags that each shard has to learn from."""
+    counts = Counter[str]()
+    for table in corpus.tables(["split", "relation", "bag"]):
+        groups = table.group_by(["split", "relation"]).aggregate([("bag", "count_distinct")])
+        for row in groups.to_pylist():
+            if row["split"] == "train" and row["relation"] != NO_RELATION:
+                counts[row["relation"]] += row["bag_count_distinct"]
+    return sorted(counts, key=lambda name: (-counts[name], name))[:most]
+
+
+def _check(corpus: RelationCorpus, bags: Bags) -> None:
+    problem, filled = f"cannot learn from {corpus.folder}", np.diff(bags.offsets) > 0
+    if not bags.labels[filled].any():
+        fix = "build from more articles, with smaller --dev and --test, or raise --max-bags"
+        raise InputError(problem, "the split `train` has no example of a relation", fix)
+    if bags.related[filled].all():
+        fix = "run `relations build` with --negatives 2, or on more articles"
+        raise InputError(problem, "the split `train` has no negatives", fix)
