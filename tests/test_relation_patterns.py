@@ -1,0 +1,187 @@
+import json
+
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from miniwiki import build_rows, write_wiki
+
+import wikiner_build
+from wikiner_build import InputError
+from wikiner_build.relations.openie import relation_patterns
+from wikiner_build.relations.openie.words import Words
+from wikiner_build.tables import Mappings
+
+TOWNS = ["Arvik", "Borgby", "Dalstad", "Eskby", "Falvik"]
+KINGS = ["Ada Lund", "Bo Ek", "Cy Holm", "Dag Rask", "Eva Sol"]
+TYPES = dict.fromkeys(TOWNS, "City") | dict.fromkeys(KINGS, "Person")
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    pages = {}
+    for n, (town, king) in enumerate(zip(TOWNS, KINGS, strict=True)):
+        x, y = f"[[{town}]]", f"[[{king}]]"
+        text = [f"{x} {'fell' if n else 'falls'} to {y}.", f"{x} was later taken in 1510 by {y}."]
+        text += [f"{y} captured {x}."] * (n < 4) + [
+            f"{x}'s bitter defeat by {y} was \u202equick."
+        ] * (n < 3)
+        text += [f"{y} visited [[{other}]]." for other in TOWNS]
+        text += [f"The mayor of {x} greeted {y}.", f"If {y} burnt {x}, it was late."]
+        pages[f"Page {n}"] = " ".join(text)
+    folder = tmp_path_factory.mktemp("patterns")
+    build_rows(folder, pages, TYPES, [(t, "leader", k) for t, k in zip(TOWNS, KINGS, strict=True)])
+    return folder / "out"
+
+
+@pytest.fixture(scope="module")
+def fall_to(build):
+    return relation_patterns(build, "fall to", quiet=True)
+
+
+def test_paraphrases_of_a_phrase(fall_to):
+    assert fall_to.seed_pairs == 5
+    assert [(p.text, p.backward, p.support, p.joined) for p in fall_to.patterns] == [
+        ("X was taken by Y", False, 5, 5),
+        ("Y captured X", True, 4, 4),
+        ("X's … defeat by Y", False, 3, 3),
+        ("Y visited X", True, 5, 25),
+    ]
+    url = "https://en.wikipedia.org/w/index.php?oldid=1001"
+    assert fall_to.patterns[1].evidence[0] == (
+        "Arvik",
+        "Ada Lund",
+        "Ada Lund captured Arvik.",
+        "Page 0",
+        url,
+    )
+
+
+@pytest.mark.parametrize("phrase", ["fell to", " Falling  TO ", "X falls to Y", "taken by"])
+def test_a_phrase_in_any_form(build, phrase):
+    assert relation_patterns(build, phrase, quiet=True).seed_pairs == 5
+
+
+@pytest.mark.parametrize("relation", ["dbpedia:leader", "Leader"])
+def test_patterns_of_a_relation(build, relation):
+    found = relation_patterns(build, relation=relation, count=2, quiet=True)
+    assert {pattern.text for pattern in found.patterns} == {"X fell to Y", "X was taken by Y"}
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("[[Troy]]’s sudden defeat by the [[Greeks]] ended it.", [("Troy", "Greeks")]),
+        ("[[Rome]] captures [[Veii]] and [[Capua]].", [("Veii", "Rome"), ("Capua", "Rome")]),
+        ("It was late. [[Acre]], which fell in 1291 to [[Egypt]], lay waste.", [("Acre", "Egypt")]),
+        ("[[Rome]] never captured [[Troy]].", []),
+        ("If [[Rome]] captured [[Troy]], nobody knew.", []),
+        ("An enemy of [[Rome]] captured [[Troy]].", []),
+        ("[[Rome]] captured [[Troy]]'s ships.", []),
+    ],
+)
+def test_rewriting(fall_to, text, pairs):
+    assert [found[:3] for found in fall_to.rewrite(text)] == [(x, "fall to", y) for x, y in pairs]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(
+            [
+                "[[A]]",
+                "[[",
+                "]]",
+                "[[ ]]",
+                "(",
+                ")",
+                '"',
+                ".",
+                ",",
+                "'s",
+                "\x01",
+                "captured",
+                "[[B b]]",
+            ]
+        )
+    )
+)
+def test_any_marked_text_gives_only_its_own_names(fall_to, pieces):
+    text = " ".join(["[[C]] captured [[D]] .", *pieces])
+    found = fall_to.rewrite(text)
+    assert found[0][:3] == ("D", "fall to", "C")
+    assert all(one.head in one.text and one.tail in one.text for one in found)
+
+
+def test_a_tagger_finds_the_names(build, fall_to, tmp_path):
+    wikiner_build.train(build, tmp_path / "model", quiet=True)
+    [found] = fall_to.rewrite("Bo Ek captured Arvik.", tmp_path / "model")
+    assert found[:4] == ("Arvik", "fall to", "Bo Ek", "Y captured X")
+    assert fall_to.rewrite("", tmp_path / "model") == []
+
+
+def test_a_concept_or_an_adjective_may_be_an_argument(tmp_path):
+    text = "He met the [[jazz]] singer [[{0}]]. [[{0}]] played [[jazz]]."
+    text += " He is a [[jazz]] fan from [[{0}]]. [[{0}]] hated [[jazz]] clubs."
+    build_rows(tmp_path, {f"Page {king}": text.format(king) for king in KINGS}, TYPES)
+    found = relation_patterns(tmp_path / "out", "play", quiet=True)
+    assert [pattern.text for pattern in found.patterns] == ["Y singer X"]
+
+
+def test_forms_of_a_word_share_a_stem():
+    words = Words("en", Mappings())
+    groups = ["die died dies dying", "marry married marries", "star starring stars", "found find"]
+    groups += [
+        "succeed succeeded succeeds succeeding",
+        "founded founding",
+        "is was be",
+        "pass passes",
+    ]
+    stems = [set(words.stems(pa.array(group.split())).to_pylist()) for group in groups]
+    assert [len(own) for own in stems] == [1] * len(groups)
+    assert len(set.union(*stems)) == len(groups)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["dance with"], "never occurs"),
+        ([" "], "1 to 8 words"),
+        ([], "either a phrase or a relation"),
+        (["--relation", "shoe size"], "no such relation"),
+        (["fall to", "--rewrite", "Rome captured Veii."], "mark them"),
+    ],
+)
+def test_messages(call, build, arguments, message):
+    status, printed, said = call("relations", "patterns", build, *arguments, "-q")
+    assert (status, printed) == (2, "")
+    assert message in said
+
+
+def test_command(call, build):
+    status, printed, _ = call("relations", "patterns", build, "fall", "to", "-q")
+    assert (status, "2. Y captured X" in printed, "\u202e" in printed) == (0, True, False)
+    printed = call(
+        "relations", "patterns", build, "-q", "fall to", "--rewrite", "[[A]] captured [[B]]."
+    )[1]
+    assert printed == "(B; fall to; A)  by: Y captured X\n"
+
+
+def test_on_the_demo(call, demo_build):
+    printed = call("relations", "patterns", demo_build, "--relation", "birthPlace", "--json", "-q")[
+        1
+    ]
+    assert json.loads(printed)["patterns"][0]["text"] == "X was born in Y"
+
+
+def test_another_language_gets_no_english_rules(call, tmp_path):
+    pages = {"Page": "[[Arvik]] fell to [[Bo Ek]]. [[Arvik]] was later taken by [[Bo Ek]]."}
+    dump = write_wiki(tmp_path / "wiki.xml", pages, "et")
+    wikiner_build.run(dump, tmp_path / "out", jobs=1, quiet=True)
+    _, printed, said = call("relations", "patterns", tmp_path / "out", "fell to", "-q")
+    assert ("X was later taken by Y" in printed, "no tables for 'et'" in said) == (True, True)
+    assert "may be chance" in said
+    with pytest.raises(InputError, match="never occurs"):
+        relation_patterns(tmp_path / "out", "fall to", quiet=True)
+    with pytest.raises(InputError, match="no knowledge base with relations"):
+        relation_patterns(tmp_path / "out", relation="spouse")

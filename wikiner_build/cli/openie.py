@@ -1,0 +1,142 @@
+"""The `relations patterns` and `relations open` commands."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, printable, say
+
+if TYPE_CHECKING:
+    from wikiner_build.relations.openie.patterns import Patterns, Rewriting
+
+_SHOWN = 10
+
+
+def add_commands(commands: Commands) -> None:
+    def add(name: str, meaning: str) -> argparse.ArgumentParser:
+        parser = commands.add_parser(name, help=meaning, description=f"{meaning.capitalize()}.")
+        parser.add_argument(
+            "build", metavar="OUT", type=Path, help="the folder of a finished build"
+        )
+        parser.add_argument("--mappings", metavar="DIR", type=Path, help="your own language tables")
+        add_jobs(parser)
+        return parser
+
+    patterns = add("patterns", "rank the paraphrases of a phrase, or of a relation")
+    patterns.add_argument("inputs", metavar="PHRASE", nargs="*", help='such as "fall to"')
+    option = patterns.add_argument
+    option("--relation", metavar="NAME", help="a relation of the KB, such as place_of_birth")
+    option("--kb", metavar="STORE", type=Path, help="an imported store (default: the build's)")
+    option("-n", "--count", metavar="N", type=positive, default=10, help="patterns (10)")
+    option("--examples", metavar="N", type=positive, default=2, help="sentences for each (2)")
+    option(
+        "--rewrite",
+        metavar="TEXT",
+        action="append",
+        help="print the tuples that the patterns find in a text, whose [[names]] are marked",
+    )
+    option("--tagger", metavar="MODEL", type=Path, help="finds the names for --rewrite")
+    option("--json", action="store_true", help="print one JSON object")
+    option("-q", "--quiet", action="store_true", help="show no progress bars")
+    patterns.set_defaults(command=_patterns)
+
+    tuples = add("open", "write open tuples and is-a pairs, ranked by repetition")
+    add_output(tuples, "DIR", "the folder to write to; the same command resumes")
+    option = tuples.add_argument
+    option(
+        "--spacy", metavar="NAME", help="a spaCy pipeline or its folder (default: one installed)"
+    )
+    option("--sample", metavar="N", type=positive, help="read about N of the corpus's sentences")
+    option("--seed", metavar="N", type=int, default=0, help="of the sample (0)")
+    option(
+        "--min-pairs",
+        metavar="N",
+        type=positive,
+        help="keep relations that join N different pairs (3; 1 in a small corpus)",
+    )
+    tuples.set_defaults(command=_open)
+
+
+def _values(args: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in (*names, "mappings", "jobs", "quiet")}
+
+
+def _patterns(args: argparse.Namespace) -> None:
+    from wikiner_build.relations.openie import relation_patterns
+
+    phrase = " ".join(args.inputs) if args.inputs else None
+    found = relation_patterns(
+        args.build, phrase, **_values(args, "relation", "count", "examples", "kb")
+    )
+    if not found.words.roles:
+        say(f"there are no tables for {found.words.language!r}, so words count as they are written")
+    tuples = found.rewrite(args.rewrite, args.tagger) if args.rewrite else None
+    if args.json:
+        print(json.dumps(_as_json(found, tuples), indent=1))
+    elif tuples is not None:
+        for head, relation, tail, pattern, _ in tuples:
+            print(printable(f"({head}; {relation}; {tail})  by: {pattern}"))
+        if not tuples:
+            say(f"none of the {len(found.patterns)} best patterns matches; --count takes more")
+    elif found.patterns:
+        _print_patterns(found)
+        if found.patterns[0].support == 1:
+            say("no pattern joins two seed pairs, so these may be chance; a larger build helps")
+    else:
+        say(f"no paraphrases: no other words join the {found.seed_pairs:,} seed pairs")
+
+
+def _as_json(found: "Patterns", tuples: "list[Rewriting] | None") -> dict[str, Any]:
+    patterns = [
+        {name: value for name, value in vars(pattern).items() if name != "key"}
+        | {"evidence": [evidence._asdict() for evidence in pattern.evidence]}
+        for pattern in found.patterns
+    ]
+    rewritten = {} if tuples is None else {"tuples": [one._asdict() for one in tuples]}
+    return {
+        "relation": found.relation,
+        "seed_pairs": found.seed_pairs,
+        "patterns": patterns,
+        **rewritten,
+    }
+
+
+def _print_patterns(found: "Patterns") -> None:
+    from wikiner_build.reports.terminal import open_console, plain
+
+    console = open_console()
+    console.print(plain(f"{found.relation} (X, Y): {found.seed_pairs:,} seed pairs", "bold cyan"))
+    for rank, pattern in enumerate(found.patterns, 1):
+        figures = f"  score {pattern.score:.2f}, seeds {pattern.support:,} of {pattern.joined:,}"
+        console.print(plain(f"\n{rank}. {pattern.text}", "bold") + plain(figures, "dim"))
+        for head, tail, text, title, _ in pattern.evidence:
+            line = plain(f"   X = {head}; Y = {tail}\n     {text}") + plain(f" [{title}]", "dim")
+            console.print(line, soft_wrap=True)
+
+
+def _open(args: argparse.Namespace) -> None:
+    from wikiner_build.relations.openie import open_tuples
+    from wikiner_build.reports.tables import Table
+    from wikiner_build.reports.terminal import print_tables
+
+    report = open_tuples(
+        args.build, args.output, **_values(args, "spacy", "sample", "seed", "min_pairs")
+    )
+    tables = (
+        ("open tuples", "tuple", ["head", "phrase", "tail", "count"]),
+        ("is-a pairs", "is-a", ["instance", "class", "count"]),
+    )
+    print_tables(
+        Table(
+            f"The most repeated {title}",
+            columns,
+            [[row[column] for column in columns] for row in report.best(gives, _SHOWN)],
+            text_columns=len(columns) - 1,
+        )
+        for title, gives, columns in tables
+    )
+    say(
+        f"{report.tuples:,} tuples and {report.is_a_pairs:,} is-a pairs are in {report.out}; "
+        f"{report.tagged_tokens:,} of {report.tokens:,} tokens needed tags"
+    )
