@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from wikiner_build.errors import InputError
 from wikiner_build.exports.options import flag
+from wikiner_build.pretraining.folder import check_language, read_manifest
 from wikiner_build.tagger.data import Sentences
 from wikiner_build.tagger.neural.inputs import SPREAD, FixedWords
 from wikiner_build.tagger.neural.learning import Schedule, TorchLearner, carry_tags, choose_device
@@ -42,6 +43,8 @@ def new_network(data: Sentences, options: Options) -> GridNetwork:
     features = [read_folder(folder, data.language, counts) for folder in options.features]
     layout = _grown(Layout(**options.model_dump(include=set(_SWITCHES))), data, counts)
     layout = replace(layout, features=[carried for carried, _ in features])
+    if (folder := options.vectors_file) and options.vectors == "fasttext" and folder.is_dir():
+        check_language(folder, read_manifest(folder), data.language)
     if vectors := _fixed_vectors(options, list(counts), layout.word_width):
         words, table, subwords = vectors
         width = table.shape[1]
