@@ -1,4 +1,5 @@
 import pytest
+from toy_relations import build_people
 
 import wikiner_build
 from wikiner_build.cli import main
@@ -15,6 +16,12 @@ def demo_build(tmp_path_factory):
 @pytest.fixture(scope="session")
 def demo_rows(demo_build):
     return list(wikiner_build.Corpus(demo_build).sentences())
+
+
+@pytest.fixture(scope="session")
+def people(tmp_path_factory):
+    """A build of several shards with relations, and the facts that its KB lacks."""
+    return build_people(tmp_path_factory.mktemp("people"))
 
 
 @pytest.fixture

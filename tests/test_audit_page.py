@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from miniwiki import build_rows
 
-from wikiner_build import Audit
+from wikiner_build import Audit, build_relations
 from wikiner_build.audit.views import write_report
 from wikiner_build.cli import main
 
@@ -126,3 +126,18 @@ def test_only_the_page_itself_may_write(build, capsys):
 
         assert main(["audit", "serve", str(build), "--port", str(url.port)]) == 2
         assert "choose another with --port" in capsys.readouterr().err
+
+
+def test_an_example_of_a_relation_shows_both_mentions(demo_build, page, tmp_path):
+    from playwright.sync_api import expect
+
+    build_relations(demo_build, tmp_path, quiet=True)
+    pair = Audit(tmp_path).sample(5).pairs[0]
+    with served(tmp_path) as url:
+        page.goto(url.geturl())
+        spans = sorted([pair.span, pair.tail_span])
+        expect(page.locator("mark")).to_have_text([pair.text[slice(*span)] for span in spans])
+        expect(page.locator("#claims")).to_contain_text(pair.source)
+        page.keyboard.type("sw")  # the first is a verdict on mentions only
+        expect(page.locator("#mentions")).to_have_text("examples 1 / 5")
+    assert [group.verdict for group in Audit(tmp_path).report().errors] == ["wrong relation"]

@@ -31,6 +31,13 @@ if TYPE_CHECKING:
     )
     from wikiner_build.pretraining.space import TypeSpace
     from wikiner_build.pretraining.views import export_vectors, plot_types
+    from wikiner_build.relations.building import RelationsReport, build_relations
+    from wikiner_build.relations.evaluating import RelationEvaluation, evaluate_relations, new_facts
+    from wikiner_build.relations.extraction import NewFact
+    from wikiner_build.relations.folder import RelationCorpus
+    from wikiner_build.relations.openie import OpenReport, Patterns, open_tuples, relation_patterns
+    from wikiner_build.relations.opennre import export_relations
+    from wikiner_build.relations.training import RelationTrainingReport, train_relations
     from wikiner_build.tagger.commands import Evaluation, Tagged, evaluate, tag, train
     from wikiner_build.tagger.training import TrainingReport
 
@@ -47,7 +54,14 @@ __all__ = [
     "ImportReport",
     "InputError",
     "LanguageReport",
+    "NewFact",
+    "OpenReport",
+    "Patterns",
     "PretrainingReport",
+    "RelationCorpus",
+    "RelationEvaluation",
+    "RelationTrainingReport",
+    "RelationsReport",
     "Tagged",
     "TitleFacts",
     "TrainingReport",
@@ -55,11 +69,14 @@ __all__ = [
     "__version__",
     "article_html",
     "audit_gold",
+    "build_relations",
     "clean",
     "demo",
     "evaluate",
+    "evaluate_relations",
     "experiment",
     "export",
+    "export_relations",
     "export_vectors",
     "fetch",
     "import_kb",
@@ -67,12 +84,15 @@ __all__ = [
     "language_report",
     "learn_coreference",
     "learn_names",
+    "new_facts",
+    "open_tuples",
     "plot_types",
     "pretrain_ghawi",
     "pretrain_lexicon",
     "pretrain_ls",
     "print_article",
     "print_stats",
+    "relation_patterns",
     "run",
     "show",
     "show_title",
@@ -80,6 +100,7 @@ __all__ = [
     "stats_html",
     "tag",
     "train",
+    "train_relations",
 ]
 
 # Imported on first use, so that `--help` does not wait for Arrow.
@@ -108,6 +129,13 @@ _MODULES = {
     ),
     "pretraining.space": ("TypeSpace",),
     "pretraining.views": ("export_vectors", "plot_types"),
+    "relations.building": ("RelationsReport", "build_relations"),
+    "relations.evaluating": ("RelationEvaluation", "evaluate_relations", "new_facts"),
+    "relations.extraction": ("NewFact",),
+    "relations.folder": ("RelationCorpus",),
+    "relations.openie": ("OpenReport", "Patterns", "open_tuples", "relation_patterns"),
+    "relations.opennre": ("export_relations",),
+    "relations.training": ("RelationTrainingReport", "train_relations"),
     "tagger.commands": ("Evaluation", "Tagged", "evaluate", "tag", "train"),
     "tagger.training": ("TrainingReport",),
 }

@@ -15,8 +15,12 @@ Verdict = str | list[Span]
 RIGHT, UNSURE = "right", "unsure"
 NO_ENTITY, WRONG_SPAN, WRONG_CLASS = "no entity", "wrong span", "wrong class"
 WRONG_ENTITY, WRONG_FINE_TYPE = "wrong entity", "wrong fine type"
+WRONG_RELATION = "wrong relation"
 ERRORS = (NO_ENTITY, WRONG_SPAN, WRONG_CLASS, WRONG_ENTITY, WRONG_FINE_TYPE)  # gravest first
 VERDICTS = (RIGHT, *ERRORS, UNSURE)
+# The keys of the page, which a sheet takes too.
+KEYS = dict(zip("rnscefu", VERDICTS, strict=True))
+PAIR_KEYS = {"r": RIGHT, "w": WRONG_RELATION, "e": WRONG_ENTITY, "u": UNSURE}
 REFERRING_KINDS = ("nominal", "pronoun")
 
 Row = Mapping[str, Any]  # items are made of rows that come from `with_spans`
@@ -70,6 +74,57 @@ class Mention(Item, kw_only=True):
         labels = self.kind, self.coarse, self.entity, sorted(self.types)
         return fingerprint("mention", self.title, self.text, self.span, labels)
 
+    @property
+    def keys(self) -> dict[str, str]:
+        """The verdicts that it can get."""
+        return KEYS
+
+    @property
+    def label(self) -> str:
+        return " ".join(filter(None, [self.coarse, self.entity, *self.types]))
+
+
+class Pair(Mention, kw_only=True):
+    """An example of a relation. `span` and `entity` are the head's; `source` is the relation."""
+
+    tail_span: Span
+    tail: str
+    meaning: str
+
+    @classmethod
+    def of_example(cls, row: Row, meaning: str, stratum: str) -> Self:
+        head, tail = (
+            mention_span(row, {edge: row[f"{end}_{edge}"] for edge in ("start", "end")})
+            for end in ("head", "tail")
+        )
+        return cls(
+            title=row["title"],
+            text=row["text"],
+            complete=True,
+            stratum=stratum,
+            span=head,
+            kind=f"{row['head_kind']} and {row['tail_kind']}",
+            coarse=f"{row['head_coarse'] or 'none'} and {row['tail_coarse'] or 'none'}",
+            entity=row["head"],
+            types=[],
+            source=row["relation"],
+            tail_span=tail,
+            tail=row["tail"],
+            meaning=meaning,
+        )
+
+    @property
+    def key(self) -> str:
+        return fingerprint("pair", self.title, self.text, self.span, self.tail_span, self.label)
+
+    @property
+    def keys(self) -> dict[str, str]:
+        return PAIR_KEYS
+
+    @property
+    def label(self) -> str:
+        return f"{self.entity} → {self.source} → {self.tail}"
+
 
 class Sentence(Item, kw_only=True):
     tokens: list[Span]
@@ -110,7 +165,12 @@ class Sample(Struct, kw_only=True):
     strata: dict[str, int]  # how many mentions the corpus has in each
     mentions: list[Mention]  # in random order, so any first part is a sample too
     sentences: list[Sentence]
+    pairs: list[Pair] = []  # in the place of both, in a sample of relation examples
+
+    @property
+    def claims(self) -> list[Mention]:
+        return [*self.mentions, *self.pairs]
 
     def by_id(self) -> dict[str, Item]:
-        items: list[Item] = [*self.mentions, *self.sentences]
+        items: list[Item] = [*self.claims, *self.sentences]
         return {f"{self.name}{number}": item for number, item in enumerate(items, 1)}

@@ -16,22 +16,28 @@ from wikiner_build.audit.items import (
     UNSURE,
     WRONG_ENTITY,
     WRONG_FINE_TYPE,
+    WRONG_RELATION,
     Mention,
+    Pair,
     Sentence,
     Span,
 )
+from wikiner_build.relations.names import NO_RELATION
 
 SCOPES: dict[str, Callable[[Mention], bool]] = {
     "all": lambda m: True,
     "entities": lambda m: m.kind == "name" or m.kind in REFERRING_KINDS,
     "names": lambda m: m.kind == "name",
     "exported": lambda m: m.kind == "name" and m.complete,
+    "related": lambda m: isinstance(m, Pair) and m.source != NO_RELATION,
+    "negatives": lambda m: isinstance(m, Pair) and m.source == NO_RELATION,
 }
 GROUPINGS: dict[str, Callable[[Mention], str]] = {
     "source": lambda m: m.source,
     "kind": lambda m: m.kind,
     "class": lambda m: m.coarse or "none",
 }
+_ERRORS = (*ERRORS, WRONG_RELATION)
 Rule = Callable[[Mention, str], bool]
 
 
@@ -106,6 +112,7 @@ class AuditReport:
     biased: bool = False  # verdicts were carried over, and what has changed is not yet judged
     other_samples: list[OtherSample] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    unit: str = "mentions"  # or "examples", of relations: `span_and_class` then judges the relation
     format_version: int = 1
 
     def reaches(self, least: float, scope: str = "all") -> bool:
@@ -179,11 +186,10 @@ class Weighted:
         examples = defaultdict(list)
         total = sum(weight for _, weight in self.seen)
         for (item, verdicts, _), weight in self.seen:
-            label = " ".join(filter(None, [item.coarse, item.entity, *item.types]))
-            for verdict, votes in Counter(v for v in verdicts.values() if v in ERRORS).items():
+            for verdict, votes in Counter(v for v in verdicts.values() if v in _ERRORS).items():
                 group = verdict, item.source, item.kind
                 shares[group] += 100 * weight * votes / len(verdicts) / total
-                examples[group].append(Example(item.title, item.text, item.span, label))
+                examples[group].append(Example(item.title, item.text, item.span, item.label))
         ranked = sorted(shares, key=lambda group: (-shares[group], group))
         return [ErrorGroup(*group, round(shares[group], 2), examples[group]) for group in ranked]
 
@@ -197,7 +203,10 @@ def summarise(
     weighted = Weighted(mentions, strata)
     judged = sum(bool(m.verdicts) for m in mentions)
     judges = {j for m in mentions for j in m.verdicts} | {j for s in sentences for j in s.missed}
+    of_pairs = any(isinstance(m.item, Pair) for m in mentions)
+    renamed = {"source": "relation"} if of_pairs else {}
     report = AuditReport(
+        unit="examples" if of_pairs else "mentions",
         subject=subject,
         mentions=len(mentions),
         judged=judged,
@@ -206,7 +215,7 @@ def summarise(
         precision={
             s: found for s, within in SCOPES.items() if (found := weighted.precision(within))
         },
-        by={name: weighted.groups(group_of) for name, group_of in GROUPINGS.items()},
+        by={renamed.get(name, name): weighted.groups(of) for name, of in GROUPINGS.items()},
         recall=_recall(sentences),
         agreement=_agreement(mentions, sorted(judges)),
         errors=weighted.errors(),
@@ -218,7 +227,7 @@ def summarise(
     )
     if weighted.seen and (unseen := sum(weight for _, weight in weighted.unseen)):
         report.warnings.append(
-            f"{unseen / weighted.total:.1%} of the corpus's mentions lie in strata without a "
+            f"{unseen / weighted.total:.1%} of the corpus's {report.unit} lie in strata without a "
             "verdict. The estimates leave them out; the intervals allow for any result there."
         )
     return report

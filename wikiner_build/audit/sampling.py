@@ -32,7 +32,7 @@ _FIELD = "mentions.list.element."
 _STRATUM = ("source", "kind", "coarse")
 _PLACE = ("article_id", "section", "paragraph", "sentence")
 _SENTENCES = -1  # the stratum of whole sentences
-_DRAW = np.dtype([("stratum", "i4"), ("lot", "u8"), ("shard", "i4"), ("row", "i4"), ("nth", "i4")])
+DRAW = np.dtype([("stratum", "i4"), ("lot", "u8"), ("shard", "i4"), ("row", "i4"), ("nth", "i4")])
 Draws = NDArray[Any]
 Result = TypeVar("Result")
 
@@ -47,9 +47,9 @@ def draw_sample(corpus: Corpus, design: Design) -> Sample:
     limits = np.array([*quotas.values(), design.sentences])
     seed = np.uint64(int(fingerprint(design.seed), 16))
 
-    drawn = np.zeros(0, _DRAW)
+    drawn = np.zeros(0, DRAW)
     for draws in _each_shard(corpus, lambda n, file: _draw(n, file, numbers, limits, seed)):
-        drawn = _lowest(np.concatenate([drawn, draws]), limits)
+        drawn = lowest(np.concatenate([drawn, draws]), limits)
     if not len(drawn):
         fix = "build from a dump that has articles"
         raise InputError(f"nothing to sample in {corpus.folder}", "it has no sentence", fix)
@@ -130,7 +130,7 @@ def _count(file: Path) -> Counter[str]:
     return Counter(dict(_strata(table["mentions"].chunk(0).values)[1].values()))
 
 
-def _mixed(keys: Keys) -> Keys:
+def mixed(keys: Keys) -> Keys:
     """The finaliser of SplitMix64."""
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -142,10 +142,10 @@ def _draw(
 ) -> Draws:
     table = _read(file, [*_PLACE, f"{_FIELD}start"], [_FIELD + name for name in _STRATUM])
     if not len(table):
-        return np.zeros(0, _DRAW)
+        return np.zeros(0, DRAW)
     lots = np.full(len(table), seed)
     for name in _PLACE:
-        lots = _mixed(lots + to_numpy(table[name]).astype(np.uint64))
+        lots = mixed(lots + to_numpy(table[name]).astype(np.uint64))
     lists = table["mentions"].chunk(0)
     offsets = to_numpy(lists.offsets)
     rows = owners(offsets)
@@ -155,17 +155,17 @@ def _draw(
     claims = np.flatnonzero(number_of[codes] >= 0)
     rows, starts = rows[claims], to_numpy(lists.values.field("start"))[claims]
 
-    draws = np.zeros(len(claims) + len(table), _DRAW)
+    draws = np.zeros(len(claims) + len(table), DRAW)
     draws["shard"] = shard
     mentions, sentences = draws[: len(claims)], draws[len(claims) :]
     mentions["stratum"], sentences["stratum"] = number_of[codes[claims]], _SENTENCES
-    mentions["lot"], sentences["lot"] = _mixed(lots[rows] + starts.astype(np.uint64)), lots
+    mentions["lot"], sentences["lot"] = mixed(lots[rows] + starts.astype(np.uint64)), lots
     mentions["row"], sentences["row"] = rows, np.arange(len(table))
     mentions["nth"] = claims - offsets[rows]
-    return _lowest(draws, limits)
+    return lowest(draws, limits)
 
 
-def _lowest(draws: Draws, limits: Ints) -> Draws:
+def lowest(draws: Draws, limits: Ints) -> Draws:
     """The lowest lots of each stratum, up to its limit."""
     order = np.argsort(draws["lot"])
     order = order[np.argsort(draws["stratum"].astype(np.int16)[order], kind="stable")]
@@ -188,7 +188,7 @@ def _fetch(file: Path, draws: Draws, strata: list[str], inventory: str) -> list[
     opens = np.logical_or.reduce([run_starts(to_numpy(table[name])) for name in _PLACE[:3]])
     paragraph, bounds = offsets_of(opens)[1:] - 1, appended(np.flatnonzero(opens), len(table))
     items: list[tuple[int, Item]] = []
-    rows, turns = with_spans(table.take(draws["row"]).to_pylist()), _mixed(~draws["lot"]).tolist()
+    rows, turns = with_spans(table.take(draws["row"]).to_pylist()), mixed(~draws["lot"]).tolist()
     for (stratum, _, _, at, nth), row, turn in zip(draws.tolist(), rows, turns, strict=True):
         first, end = bounds[paragraph[at] : paragraph[at] + 2]
         before = " ".join(table["text"][first:at].to_pylist())

@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
-from wikiner_build.audit.items import VERDICTS, Item, Sentence, Verdict
+from wikiner_build.audit.items import KEYS, PAIR_KEYS, Item, Mention, Sentence, Verdict
 from wikiner_build.audit.session import Audit
-from wikiner_build.audit.sheets import GUIDELINES, KEYS
+from wikiner_build.audit.sheets import guidelines
 from wikiner_build.errors import InputError
 
 _PACKAGE = Path(__file__).parent.parent
@@ -56,8 +56,8 @@ class JudgingServer(ThreadingHTTPServer):
         return {
             "judge": self.judge,
             "session": self.session,
-            "keys": KEYS,
-            "guidelines": GUIDELINES.read_text(encoding="utf-8"),
+            "keys": PAIR_KEYS if self.sample.pairs else KEYS,
+            "guidelines": guidelines(self.sample),
             "items": [
                 {"key": key, **msgspec.to_builtins(item)} for key, item in self.items.items()
             ],
@@ -75,7 +75,7 @@ def _fits(verdict: Verdict, item: Item | None) -> bool:
         return isinstance(verdict, list) and all(
             item.is_untagged(span, verdict[:number]) for number, span in enumerate(verdict)
         )
-    return item is not None and verdict in VERDICTS
+    return isinstance(item, Mention) and verdict in item.keys.values()
 
 
 class _Handler(BaseHTTPRequestHandler):

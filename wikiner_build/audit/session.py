@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from wikiner_build.audit.items import Design, Sample
+from wikiner_build.audit.pairs import draw_pairs
 from wikiner_build.audit.report import (
     SCOPES,
     AuditReport,
@@ -19,26 +20,42 @@ from wikiner_build.audit.store import DEFAULT_JUDGE, Entry, Store
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.files import Paths, as_paths
+from wikiner_build.relations.folder import RelationCorpus
 
 Verdicts = Mapping[str, Mapping[str, Entry]]  # by judge, then by key
 
 
 class Audit:
-    """The audit of a build. Its files lie in `folder`: by default `audit`, beside `corpus`."""
+    """The audit of a build, or of the examples that `relations build` wrote.
+
+    Its files lie in `folder`: by default `audit` beside `corpus`, or `_audit` among the examples.
+    """
 
     def __init__(self, build: str | Path, folder: str | Path | None = None) -> None:
-        self.corpus = Corpus(build, defer_check=True)  # only drawing a sample reads it
-        self.store = Store(Path(folder or self.corpus.folder.resolve().parent / "audit"))
+        self.corpus: Corpus | RelationCorpus
+        if RelationCorpus.is_one(build):
+            self.corpus, own = RelationCorpus(build), Path(build).resolve() / "_audit"
+        else:
+            self.corpus = Corpus(build, defer_check=True)  # only drawing a sample reads it
+            own = self.corpus.folder.resolve().parent / "audit"
+        self.store = Store(Path(folder or own))
         self._build = self.corpus.manifest["fingerprint"]
 
     def sample(
         self, mentions: int = 1000, sentences: int = 200, seed: int = 0, inventory: str = "figer"
     ) -> Sample:
-        """Draws a sample, writes its sheets, and makes it the one that is judged and reported."""
+        """Draws a sample, writes its sheets, and makes it the one that is judged and reported.
+
+        Of relation examples it draws `mentions` rows, and no sentences.
+        """
         return self._sample(Design(mentions, sentences, seed, inventory.lower()))
 
     def _sample(self, design: Design) -> Sample:
-        sample = self.store.find(self._build, design) or draw_sample(self.corpus, design)
+        if isinstance(self.corpus, RelationCorpus):
+            design = Design(design.mentions, 0, design.seed)
+            sample = self.store.find(self._build, design) or draw_pairs(self.corpus, design)
+        else:
+            sample = self.store.find(self._build, design) or draw_sample(self.corpus, design)
         self.store.make_latest(sample)
         write_sheets(sample, self.store.sample_folder(sample.name))
         return sample
@@ -97,7 +114,7 @@ class Audit:
         if not report.judges:
             raise InputError(
                 f"nothing to report on {subject}",
-                "none of its mentions and sentences has a verdict",
+                "nothing in it has a verdict",
                 "judge with `audit serve`, or fill in the sheets in "
                 f"{self.store.sample_folder(sample.name)} and run `audit import`",
             )
@@ -105,7 +122,7 @@ class Audit:
         for other in self.store.samples():
             weighted = Weighted(_judged_mentions(other, verdicts), other.strata)
             if other.name != sample.name and (found := weighted.precision(SCOPES["all"])):
-                facts = other.name, other.build[:8], other.design.seed, len(other.mentions)
+                facts = other.name, other.build[:8], other.design.seed, len(other.claims)
                 report.other_samples.append(OtherSample(*facts, found))
         return report
 
@@ -117,16 +134,16 @@ def _entries(key: str, verdicts: Verdicts) -> dict[str, Entry]:
 def _judged_mentions(sample: Sample, verdicts: Verdicts) -> list[JudgedMention]:
     return [
         JudgedMention(item, {j: str(e.verdict) for j, e in _entries(item.key, verdicts).items()}, n)
-        for n, item in enumerate(sample.mentions)
+        for n, item in enumerate(sample.claims)
     ]
 
 
 def _add_progress(report: AuditReport, sample: Sample, verdicts: Verdicts) -> None:
-    for what, items in (("mentions", sample.mentions), ("sentences", sample.sentences)):
+    for what, items in ((report.unit, sample.claims), ("sentences", sample.sentences)):
         given = [entries for item in items if (entries := _entries(item.key, verdicts))]
         carried = sum(all(e.build != sample.build for e in found.values()) for found in given)
         left = len(items) - len(given)
-        if what == "mentions":
+        if what == report.unit:
             report.carried_over, report.biased = carried, bool(left and carried)
         if left and carried:
             report.warnings.append(

@@ -9,9 +9,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from wikiner_build.audit.items import (
-    VERDICTS,
     Item,
     Mention,
+    Pair,
     Sample,
     Sentence,
     Span,
@@ -22,36 +22,39 @@ from wikiner_build.files import atomic
 from wikiner_build.reports.cells import guarded
 from wikiner_build.tables import Row, read_user_text
 
-# The keys of the page, which a sheet takes too.
-KEYS = dict(zip("rnscefu", VERDICTS, strict=True))
-_SPELLINGS = (
-    {verdict: verdict for verdict in VERDICTS}
-    | {verdict.removeprefix("wrong "): verdict for verdict in VERDICTS}
-    | KEYS
-)
 _NOTHING_MISSED = "none"
 _CONTEXT = 240  # characters
 _SEPARATORS = ",;\t"
-GUIDELINES = Path(__file__).parent / "page" / "guidelines.txt"
+GUIDELINES = "guidelines.txt"
+
+
+def guidelines(sample: Sample) -> str:
+    name = "relations.txt" if sample.pairs else GUIDELINES
+    return (Path(__file__).parent / "page" / name).read_text(encoding="utf-8")
+
+
+def sheet_names(sample: Sample) -> list[str]:
+    return ["relations.csv"] if sample.pairs else ["mentions.csv", "sentences.csv"]
 
 
 def write_sheets(sample: Sample, folder: Path) -> None:
     """Leaves files that are there already: they may hold verdicts."""
     mentions = [["id", "verdict", "article", "before", "sentence", "label", "entity", "types"]]
     sentences = [["id", "missed", "article", "sentence"]]
+    pairs = [["id", "verdict", "article", "sentence", "head", "relation", "tail", "meaning"]]
     for name, item in sample.by_id().items():
-        if isinstance(item, Mention):
+        if isinstance(item, Pair):
+            claims = [item.entity or "", item.source, item.tail, item.meaning]
+            pairs.append([name, "", item.title, item.marked([item.span, item.tail_span]), *claims])
+        elif isinstance(item, Mention):
             label = " ".join(filter(None, [item.kind, item.coarse]))
             claims = [label, item.entity or "", " ".join(item.types)]
             marked = item.marked([item.span])
             mentions.append([name, "", item.title, _context(item), marked, *claims])
         elif isinstance(item, Sentence):
             sentences.append([name, "", item.title, item.marked(item.names)])
-    files = {
-        "mentions.csv": _csv(mentions),
-        "sentences.csv": _csv(sentences),
-        GUIDELINES.name: GUIDELINES.read_text(encoding="utf-8"),
-    }
+    sheets = map(_csv, [pairs] if sample.pairs else [mentions, sentences])
+    files = dict(zip(sheet_names(sample), sheets, strict=True)) | {GUIDELINES: guidelines(sample)}
     for name, text in files.items():
         if not (folder / name).exists():
             with atomic(folder / name) as temporary:
@@ -83,7 +86,7 @@ def read_sheets(paths: Iterable[Path], items: Mapping[str, Item]) -> dict[str, V
         if item is None:
             fix = "leave the column `id` as it was, and name the build or --audit that it came from"
             raise row.error(f"no sample of this audit has the id {row['id']!r}", fix)
-        verdict = _missed(row, cell, item) if isinstance(item, Sentence) else _verdict(row, cell)
+        verdict = _verdict(row, cell, item)
         if verdicts.setdefault(name, verdict) != verdict:
             fix = "keep one of them; import another judge's file by itself, with --judge"
             raise row.error(f"{name} has two different verdicts", fix)
@@ -117,11 +120,16 @@ def _header(path: Path, lines: Sequence[str]) -> tuple[int, str, list[str]]:
     )
 
 
-def _verdict(row: Row, cell: str) -> str:
+def _verdict(row: Row, cell: str, item: Item) -> Verdict:
+    if isinstance(item, Sentence):
+        return _missed(row, cell, item)
+    assert isinstance(item, Mention)
+    verdicts = list(item.keys.values())
+    spellings = item.keys | {form: v for v in verdicts for form in (v, v.removeprefix("wrong "))}
     spelling = " ".join(re.split(r"[\s_-]+", cell.casefold()))
-    if spelling not in _SPELLINGS:
-        raise row.error(f"{cell!r} is no verdict", suggestion(spelling, list(VERDICTS)))
-    return _SPELLINGS[spelling]
+    if spelling not in spellings:
+        raise row.error(f"{cell!r} is no verdict", suggestion(spelling, verdicts))
+    return spellings[spelling]
 
 
 def _missed(row: Row, cell: str, sentence: Sentence) -> list[Span]:

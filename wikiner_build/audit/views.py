@@ -11,17 +11,24 @@ from wikiner_build.reports.tables import Cell, Table
 from wikiner_build.reports.terminal import open_console, plain, print_tables
 
 _SCOPES = {
-    "all": "all mentions",
+    "all": "all {}",
     "entities": "names, noun phrases, pronouns",
     "names": "names",
     "exported": "names in complete sentences",
+    "related": "examples with a relation",
+    "negatives": "negatives",
 }
 _RECALLS = {
     "all": "names tagged",
     "exported": "names tagged, in complete sentences",
     "exact": "names with the right span and class",
 }
-_HEADERS = ("judged", "span and class", "95% interval", "strict", "95% interval")
+_MEASURES = {"mentions": "span and class", "examples": "relation"}
+_STRICT = {
+    "mentions": "Strict also needs the right entity and fine types; pronouns and noun phrases need "
+    "the right entity in any case.",
+    "examples": "Strict also needs the right entities. A right negative states no relation.",
+}
 _GROUPS, _EXAMPLES, _MISSED, _AROUND = 10, 3, 12, 50
 
 
@@ -37,7 +44,7 @@ def print_report(report: AuditReport) -> None:
         console.print(line + plain(f"  {example.label}", "dim"))
 
     if report.errors:
-        console.print(plain("Commonest errors, as shares of all mentions", "bold cyan"))
+        console.print(plain(f"Commonest errors, as shares of all {report.unit}", "bold cyan"))
         console.print(
             plain(
                 ", ".join(f"{name} {share:.1f}%" for name, share in _error_shares(report).items())
@@ -72,7 +79,8 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
         rows = [(name, e.value / 100, e.low / 100, e.high / 100) for name, e in figures.items()]
         return intervals(title, rows, target and target / 100)
 
-    tiles = [(f"precision: {_SCOPES[s]}", p.span_and_class) for s, p in report.precision.items()]
+    measure = _MEASURES[report.unit]
+    tiles = [(f"precision: {s}", p.span_and_class) for s, p in _by_scope(report).items()]
     tiles += [(f"recall: {_RECALLS[s]}", e) for s, e in report.recall.items() if s != "exact"]
     html = render_page(
         "audit/templates/report.html",
@@ -80,14 +88,15 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
         progress=_progress(report),
         tiles=[(label, _figures(found)[0]) for label, found in tiles],
         overview=[
-            plot(
-                "Precision of span and class", {_SCOPES[s]: p for s, p in report.precision.items()}
-            ),
+            plot(f"Precision of {measure}", _by_scope(report)),
             bars("Errors", _error_shares(report), "{:.1f}%".format),
         ],
         summaries=_summaries(report),
         breakdowns=zip(
-            [plot(f"Span and class, by {name}", groups) for name, groups in report.by.items()],
+            [
+                plot(f"{measure.capitalize()}, by {name}", groups)
+                for name, groups in report.by.items()
+            ],
             _breakdowns(report),
             strict=True,
         ),
@@ -96,8 +105,16 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
     write_page(path, html)
 
 
+def _by_scope(report: AuditReport) -> dict[str, Precision]:
+    return {_SCOPES[scope].format(report.unit): found for scope, found in report.precision.items()}
+
+
+def _headers(report: AuditReport) -> tuple[str, ...]:
+    return "judged", _MEASURES[report.unit], "95% interval", "strict", "95% interval"
+
+
 def _progress(report: AuditReport) -> str:
-    judged = f"{report.judged:,} of {report.mentions:,} mentions judged by "
+    judged = f"{report.judged:,} of {report.mentions:,} {report.unit} judged by "
     carried = f"; {report.carried_over:,} carried over from another build"
     return (
         f"{judged}{', '.join(report.judges)}; {report.unsure:,} unsure"
@@ -117,10 +134,9 @@ def _summaries(report: AuditReport) -> list[Table]:
     tables = [
         Table(
             "Precision",
-            ("", *_HEADERS),
-            [[_SCOPES[scope], *_cells(found)] for scope, found in report.precision.items()],
-            "Strict also needs the right entity and fine types; pronouns and noun phrases need "
-            "the right entity in any case. Unsure verdicts are left out.",
+            ("", *_headers(report)),
+            [[scope, *_cells(found)] for scope, found in _by_scope(report).items()],
+            f"{_STRICT[report.unit]} Unsure verdicts are left out.",
         ),
         Table(
             "Recall",
@@ -130,7 +146,7 @@ def _summaries(report: AuditReport) -> list[Table]:
         ),
         Table(
             "Agreement",
-            ("judges", "mentions", "same verdict", "Cohen's kappa"),
+            ("judges", report.unit, "same verdict", "Cohen's kappa"),
             [
                 [
                     " and ".join(a.judges),
@@ -142,8 +158,8 @@ def _summaries(report: AuditReport) -> list[Table]:
             ],
         ),
         Table(
-            "Other samples, all mentions",
-            ("sample", "build", "seed", "drawn", *_HEADERS),
+            f"Other samples, all {report.unit}",
+            ("sample", "build", "seed", "drawn", *_headers(report)),
             [
                 [s.name, s.build, str(s.seed), s.mentions, *_cells(s.precision)]
                 for s in report.other_samples
@@ -158,7 +174,7 @@ def _breakdowns(report: AuditReport) -> list[Table]:
     return [
         Table(
             f"Precision by {name}",
-            (name, "share", *_HEADERS),
+            (name, "share", *_headers(report)),
             [[group, f"{found.share:.1f}%", *_cells(found)] for group, found in groups.items()],
         )
         for name, groups in report.by.items()

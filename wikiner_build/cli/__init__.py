@@ -18,6 +18,7 @@ from wikiner_build.cli import (
     languages,
     learning,
     pretraining,
+    relations,
     tagging,
 )
 from wikiner_build.cli.terminal import say
@@ -44,6 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         exporting,
         tagging,
         pretraining,
+        relations,
         experimenting,
     ):
         module.add_commands(commands)

@@ -22,7 +22,10 @@ def add_commands(commands: Commands) -> None:
     ) -> argparse.ArgumentParser:
         parser = steps.add_parser(name, help=what, description=f"{what[0].upper()}{what[1:]}.")
         parser.add_argument(
-            "build", metavar="OUT", type=Path, help="the folder of a finished build"
+            "build",
+            metavar="OUT",
+            type=Path,
+            help="the folder of a finished build, or of `relations build`",
         )
         if command is not _gold:
             parser.add_argument(
@@ -66,7 +69,7 @@ def add_commands(commands: Commands) -> None:
         )
         parser.add_argument(
             "--of",
-            choices=("all", "entities", "names", "exported"),
+            choices=("all", "entities", "names", "exported", "related", "negatives"),
             default="all",
             help="the mentions that --min-precision is about (all)",
         )
@@ -87,17 +90,24 @@ def _percent(text: str) -> float:
 
 
 def _sample(args: argparse.Namespace) -> None:
+    from wikiner_build.audit.sheets import GUIDELINES, sheet_names
+
     audit = api.Audit(args.build, args.audit)
     sample = audit.sample(args.mentions, args.sentences, args.seed, args.types)
     folder = audit.store.sample_folder(sample.name)
+    unit, more = (
+        ("examples", "")
+        if sample.pairs
+        else ("mentions", f", and {len(sample.sentences):,} sentences")
+    )
     say(
-        f"sample {sample.name}: {len(sample.mentions):,} of {sum(sample.strata.values()):,} "
-        f"mentions in {len(sample.strata)} strata, and {len(sample.sentences):,} sentences\n"
+        f"sample {sample.name}: {len(sample.claims):,} of {sum(sample.strata.values()):,} "
+        f"{unit} in {len(sample.strata)} strata{more}\n"
         "judge it with `audit serve`, or fill in these files and run `audit import`:"
     )
-    for name in ("mentions.csv", "sentences.csv"):
+    for name in sheet_names(sample):
         print(folder / name)
-    say(f"guidelines: {folder / 'guidelines.txt'}")
+    say(f"guidelines: {folder / GUIDELINES}")
 
 
 def _serve(args: argparse.Namespace) -> None:

@@ -1,7 +1,8 @@
 """Writes one shard of the corpus."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,12 @@ from wikiner_build.files import atomic
 
 def write_shard(path: Path, columns: Mapping[str, pa.Array], provenance: Mapping[str, Any]) -> None:
     table = pa.table({name: columns[name] for name in SCHEMA.names})
-    write_parquet(path, table, {"format_version": FORMAT_VERSION, **provenance})
+    write_parquet(path, [table], {"format_version": FORMAT_VERSION, **provenance})
 
 
-def write_parquet(path: Path, table: pa.Table, record: Mapping[str, Any]) -> None:
-    """Strings may come dictionary-encoded, which is faster; readers get plain strings."""
+def write_parquet(path: Path, groups: Iterable[pa.Table], record: Mapping[str, Any]) -> None:
+    """One row group or more. Strings may come dictionary-encoded; readers get plain strings."""
+    table = next(groups := iter(groups))
     with (
         atomic(path) as temporary,
         pq.ParquetWriter(
@@ -34,7 +36,8 @@ def write_parquet(path: Path, table: pa.Table, record: Mapping[str, Any]) -> Non
             store_schema=False,
         ) as writer,
     ):
-        writer.write_table(table, row_group_size=max(len(table), 1))
+        for group in chain([table], groups):
+            writer.write_table(group, row_group_size=max(len(group), 1))
         writer.add_key_value_metadata(
             {"wikiner_build": json.dumps(record), "huggingface": hugging_face_metadata()}
         )

@@ -8,10 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Bools, Ints, distinct, find, offsets_of, run_starts, to_numpy
-from wikiner_build.corpus.reader import read_shard
 from wikiner_build.keys import Keys, pair_keys, string_keys
 from wikiner_build.keysets import grouped
-from wikiner_build.relations.folder import ENDS, RelationCorpus
+from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.pairs import FIELDS, unordered_keys
@@ -68,8 +67,8 @@ def bags_of(instances: Instances, bag: Ints, labels: Bools, related: Bools, half
 def read_bags(corpus: RelationCorpus, split: str, relations: Sequence[str], share: float) -> Bags:
     """A `share` of the bags of a split."""
     parts, bags, rows = [], [], []
-    for file in corpus.files:
-        table = read_shard(file, _COLUMNS, ["tokens.list.element"])
+    coded = ["tokens.list.element"]
+    for table in (group for file in corpus.files for group in read_groups(file, _COLUMNS, coded)):
         drawn = to_numpy(table["bag"]).view(np.uint64) / 2.0**64 <= share
         table = table.filter(drawn & to_numpy(pc.equal(table["split"], split)))
         rows.append(table.select(["bag", "relation", *ENDS]))
@@ -99,5 +98,5 @@ def _instances(table: pa.Table) -> tuple[Instances, Ints]:
         symbols.locate(sentence, {name: table[f"{end}_{name}"].combine_chunks() for name in FIELDS})
         for end in ENDS
     )
-    kept = nearest(pair_keys(place, to_numpy(table["bag"])), gaps(heads, tails), 1)
+    kept = np.sort(nearest(pair_keys(place, to_numpy(table["bag"])), gaps(heads, tails), 1))
     return Instances.of(symbols.keys, heads.take(kept), tails.take(kept)), kept

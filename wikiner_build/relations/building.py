@@ -13,7 +13,7 @@ import numpy as np
 
 from wikiner_build.arrays import distinct, to_numpy
 from wikiner_build.config import load_config
-from wikiner_build.corpus.manifest import corpus_folder
+from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
 from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.dump import Shard
@@ -98,11 +98,11 @@ def build_relations(
                 "options": options,
                 "parsed": None if store else parse_folder(corpus),
                 "licence": licence_id(manifest),
-                "revision_prefix": address and revision_prefix(address),
+                "prefix": address and revision_prefix(address),
             }
             files = [file.resolve() for file in corpus.files]
             stored = [store.path / name for name in COLUMN_FILES] if store else []
-            inputs = {path: stamp_of(path) for path in (*stored, corpus.folder / "_manifest.json")}
+            inputs = {path: stamp_of(path) for path in (*stored, corpus.folder / MANIFEST)}
             store_path = store.path if store else None
             job = Build(tuple(folders.items()), site, config, store_path, len(files), told, inputs)
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]

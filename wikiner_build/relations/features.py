@@ -6,6 +6,7 @@ import numpy as np
 
 from wikiner_build.arrays import Ints, expand
 from wikiner_build.keys import JoinedKeys, Keys, pair_keys
+from wikiner_build.keysets import grouped
 from wikiner_build.relations.instances import CLASS, FORM, TYPE, Instances
 
 _LENGTHS = np.array([0, 1, 2, 3, 4, 6, 8, 11, 15, 20])
@@ -64,4 +65,7 @@ def features(instances: Instances) -> tuple[Keys, Keys, Ints]:
     whole = [
         reduce(pair_keys, parts, salt) for parts, salt in zip(conjunctions, salts, strict=True)
     ]
+    # Each word counts once, however long a list of names is.
+    once, _ = grouped(pair_keys(owner, words))
+    words, owner = words[once], owner[once]
     return np.stack(whole, 1), pair_keys(pair_keys(order + 1000, classes)[owner], words), owner

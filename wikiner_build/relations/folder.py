@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
-from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import MENTION
 from wikiner_build.errors import InputError
 from wikiner_build.files import crc, read_json, read_sealed
@@ -48,8 +49,8 @@ class RelationCorpus:
         return (Path(path) / MANIFEST).exists() or (Path(path) / WORK / ORIGIN).exists()
 
     def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        """One Arrow table for each shard of the build, in reading order."""
-        return (read_shard(file, columns) for file in self.files)
+        """The rows in reading order, in Arrow tables of a few million tokens."""
+        return (table for file in self.files for table in read_groups(file, columns))
 
     def build(self, path: str | Path | None = None) -> Corpus:
         """The corpus that it was made from. `path` says where that lies now."""
@@ -63,6 +64,14 @@ class RelationCorpus:
                 cause = f"{place} holds another build, or has been built anew"
         fix = "name it with --build OUT, or run `relations build` again"
         raise InputError(f"cannot find the build that {self.folder} was made from", cause, fix)
+
+
+def read_groups(
+    file: Path, columns: Sequence[str] | None = None, dictionaries: Sequence[str] = ()
+) -> Iterator[pa.Table]:
+    with pq.ParquetFile(file, read_dictionary=list(dictionaries)) as parquet:
+        for group in range(parquet.num_row_groups):
+            yield parquet.read_row_group(group, columns)
 
 
 def _read_manifest(folder: Path) -> dict[str, Any]:

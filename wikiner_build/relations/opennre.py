@@ -7,7 +7,7 @@ from pathlib import Path
 from wikiner_build.exports.folder import export_folder
 from wikiner_build.exports.notice import NOTICE
 from wikiner_build.exports.splits import SPLITS
-from wikiner_build.relations.folder import ENDS, RelationCorpus
+from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.notice import notice
 from wikiner_build.workers import progress_bar
@@ -32,8 +32,9 @@ def export_relations(
         files = {
             split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS
         }
-        for table, size in zip(corpus.tables(_COLUMNS), sizes, strict=True):
-            for row in (row for batch in table.to_batches(5000) for row in batch.to_pylist()):
+        for file, size in zip(corpus.files, sizes, strict=True):
+            batches = (b for table in read_groups(file, _COLUMNS) for b in table.to_batches(5000))
+            for row in (row for batch in batches for row in batch.to_pylist()):
                 line = {"token": row["tokens"], "relation": row["relation"]}
                 for end in ENDS:
                     start, stop = row[f"{end}_start"], row[f"{end}_end"]

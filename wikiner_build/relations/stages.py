@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from pathlib import Path
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints
+from wikiner_build.arrays import Ints, offsets_of, to_numpy
 from wikiner_build.corpus.manifest import shard_name
 from wikiner_build.corpus.writer import write_parquet
 from wikiner_build.errors import InputError
@@ -25,6 +26,7 @@ from wikiner_build.relations.pairs import ShardPairs, bag_keys, both_ways, unord
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task, add_counts
 
 _SENTENCE = ("text", "tokens", "ner_tags", *PLACE)
+_GROUP_TOKENS = 3_000_000  # of a row group: a long list is repeated for each of its pairs
 
 
 class _Directed(NamedTuple):
@@ -119,22 +121,35 @@ def _examples(build: Build, task: Task) -> Outcome:
 
     keys = pairs.keys(head), pairs.keys(tail)
     split = split_of(unordered_keys(*keys) ^ split_salt, options["dev"], options["test"])
-    sentences = pairs.sentences.take(pairs.sentence[head])
-    columns = {name: sentences[name] for name in _SENTENCE} | {
+    labels = {
         "relation": pa.array([NO_RELATION, *facts.names]).take(relation + 1),
-        "bag": bag_keys(*keys).view(np.int64),
+        "bag": pa.array(bag_keys(*keys).view(np.int64)),
         "split": pa.array(SPLITS).take(split),
-        "url": pa.nulls(len(head), pa.string()),
     }
-    if prefix := build.provenance["revision_prefix"]:
-        columns["url"] = joined(prefix, sentences["revision_id"])
-    for end, mentions in zip(ENDS, (head, tail), strict=True):
+    sentence, lengths = pairs.sentence[head], pc.list_value_length(pairs.sentences["tokens"])
+    before = offsets_of(to_numpy(lengths)[sentence])[np.searchsorted(sentence, sentence)]
+    cuts = np.flatnonzero(np.diff(before // _GROUP_TOKENS)) + 1  # never within a sentence
+    groups = (
+        _rows(pairs, head[rows], tail[rows], pa.table(labels)[rows], build.provenance["prefix"])
+        for rows in starmap(slice, pairwise([0, *cuts.tolist(), len(head)]))
+    )
+    path = build.folder("examples") / shard_name(task.number)
+    record = {"format_version": FORMAT_VERSION, "licence": build.provenance["licence"]}
+    write_parquet(path, groups, record)
+    return Outcome([path], {name: _tally(labels[name]) for name in ("relation", "split")})
+
+
+def _rows(
+    pairs: ShardPairs, heads: Ints, tails: Ints, labels: pa.Table, prefix: str | None
+) -> pa.Table:
+    sentences = pairs.sentences.take(pairs.sentence[heads])
+    columns = {name: table[name] for table in (sentences, labels) for name in table.column_names}
+    nowhere = pa.nulls(len(heads), pa.string())
+    columns["url"] = joined(prefix, sentences["revision_id"]) if prefix else nowhere
+    for end, mentions in zip(ENDS, (heads, tails), strict=True):
         columns[end] = pairs.entities.take(mentions).cast(pa.string())
         columns |= {f"{end}_{name}": field.take(mentions) for name, field in pairs.fields.items()}
-    path: Path = build.folder("examples") / shard_name(task.number)
-    record = {"format_version": FORMAT_VERSION, "licence": build.provenance["licence"]}
-    write_parquet(path, pa.table({name: columns[name] for name in SCHEMA.names}), record)
-    return Outcome([path], {name: _tally(columns[name]) for name in ("relation", "split")})
+    return pa.table({name: columns[name] for name in SCHEMA.names})
 
 
 def _tally(strings: pa.Array) -> Counter[str]:
@@ -144,7 +159,10 @@ def _tally(strings: pa.Array) -> Counter[str]:
 _CODE = [f"relations/{name}.py" for name in ("facts", "folder", "names", "pairs", "stages")]
 INFOBOX_STAGES = (
     Stage(
-        "fields", _fields, [*_CODE, "relations/infoboxes.py"], ["languages/{language}/relations/*"]
+        "fields",
+        _fields,
+        [*_CODE, "relations/infoboxes.py"],
+        ["languages/{language}/relations/fields.tsv"],
     ),
     Stage("facts", _join_fields, [], parts=1),
 )

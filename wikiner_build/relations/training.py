@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from wikiner_build.arrays import owners
+from wikiner_build.corpus.reader import read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.files import fingerprint
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
@@ -21,7 +23,7 @@ from wikiner_build.tagger.epochs import run_epochs
 from wikiner_build.tagger.folder import publish, training_folder
 from wikiner_build.version import __version__
 
-_WITHOUT_TYPES = 0.15  # of the sentences, so that a model also reads text that has only classes
+_WITHOUT_TYPES = 0.25  # of the bags, so that a model also reads text that has only classes
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,8 @@ def _train(
     share = options.max_bags / corpus.manifest["bags"]
     bags, dev = (read_bags(corpus, split, names, share) for split in ("train", "dev"))
     _check(corpus, bags)
-    plain = np.random.default_rng(options.seed).random(len(bags.instances)) < _WITHOUT_TYPES
-    bags = replace(bags, instances=bags.instances.without_types(plain))
+    plain = np.random.default_rng(options.seed).random(len(bags)) < _WITHOUT_TYPES
+    bags = replace(bags, instances=bags.instances.without_types(plain[owners(bags.offsets)]))
     learner = model_module(options.model).start(bags, options)
 
     def dev_f1() -> float:
@@ -106,9 +108,10 @@ def _train(
 
 
 def _commonest(corpus: RelationCorpus, most: int) -> list[str]:
-    """By the bags that each shard has to learn from."""
+    """By their bags, as each shard counts them."""
     counts = Counter[str]()
-    for table in corpus.tables(["split", "relation", "bag"]):
+    for file in corpus.files:
+        table = read_shard(file, ["split", "relation", "bag"])
         groups = table.group_by(["split", "relation"]).aggregate([("bag", "count_distinct")])
         for row in groups.to_pylist():
             if row["split"] == "train" and row["relation"] != NO_RELATION:

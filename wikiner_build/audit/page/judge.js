@@ -111,7 +111,7 @@ function word(span, number) {
 }
 
 function sentence() {
-  const names = item.names ?? [item.span];
+  const names = item.names ?? [item.span, item.tail_span].filter(Boolean);
   const pieces = names.map((span) => [span, element("mark", {}, cut(...span))]);
   item.tokens?.forEach((span, number) => {
     if (!within(names, span)) pieces.push([span, word(span, number)]);
@@ -126,12 +126,19 @@ function sentence() {
   return node;
 }
 
-function claims() {
-  const facts = item.span
+function facts() {
+  if (item.tail_span) {
+    return { head: `“${cut(...item.span)}”: ${item.entity}`, relation: item.source,
+      tail: `“${cut(...item.tail_span)}”: ${item.tail}`, meaning: item.meaning };
+  }
+  return item.span
     ? { [item.kind]: cut(...item.span), class: item.coarse, entity: item.entity,
         types: item.types.join(" "), source: item.source }
     : { "missed names": "In the shaded sentence, click each word of a name that is not highlighted." };
-  return Object.entries(facts).map(([name, value]) => {
+}
+
+function claims() {
+  return Object.entries(facts()).map(([name, value]) => {
     const style = { className: name === "class" ? value ?? "" : "" };
     return element("div", {}, element("dt", {}, name), element("dd", style, value || "–"));
   });
@@ -145,7 +152,7 @@ function show(next) {
   for (const [name, items] of Object.entries(lists)) {
     const judged = items.length - items.filter(isOpen).length;
     Object.assign($(name), {
-      textContent: `${name} ${judged} / ${items.length}`,
+      textContent: `${item.tail_span ? "examples" : name} ${judged} / ${items.length}`,
       ariaPressed: items === list,
       hidden: !items.length,
       onclick: () => act(() => show(items.find(isOpen) ?? items[0])),
