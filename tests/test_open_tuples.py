@@ -55,7 +55,7 @@ REPEATS = [f"[[Bo Ek]] moved to [[Dalstad]] in {year}." for year in (1901, 1902,
 
 @pytest.fixture(scope="module")
 def pipeline(tmp_path_factory):
-    return write_pipeline(tmp_path_factory.mktemp("pipeline"))
+    return write_pipeline(tmp_path_factory.mktemp("package") / "pipeline").parent
 
 
 @pytest.fixture(scope="module")

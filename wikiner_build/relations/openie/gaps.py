@@ -45,7 +45,8 @@ def _gaps(units: Units) -> pa.Table:
     shown = np.flatnonzero(np.where(words.name, units.is_possessive, ~words.dropped | omitted))
     starts, ends = np.searchsorted(shown, start), np.searchsorted(shown, opener)
     fits = np.flatnonzero((ends > starts) & (ends - starts <= 2 * MOST_WORDS))
-    left, opener, right, starts, ends = (c[fits] for c in (left, opener, right, starts, ends))
+    left, opener, right = left[fits], opener[fits], right[fits]
+    starts, ends = starts[fits], ends[fits]
 
     pair, places = expand(starts, ends)
     at, offsets = shown[places], offsets_of(ends - starts)

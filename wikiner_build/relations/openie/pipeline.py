@@ -32,8 +32,9 @@ def load_pipeline(name: str, language: str) -> "Language":
     import spacy
 
     problem = f"cannot use the spaCy pipeline {name}"
+    inner = [*Path(name).glob("*/config.cfg")]  # an unpacked package holds its pipeline in a folder
     try:
-        nlp = spacy.load(name, exclude=_UNNEEDED)
+        nlp = spacy.load(inner[0].parent if len(inner) == 1 else name, exclude=_UNNEEDED)
     except Exception as error:  # spaCy and a pipeline's own code raise errors of many kinds
         absent = "[E050]" in str(error)
         cause = "no package or folder has that name" if absent else f"it does not load: {error}"

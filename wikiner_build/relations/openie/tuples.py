@@ -20,7 +20,7 @@ from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import read_rows
 from wikiner_build.exports.folder import export_folder
-from wikiner_build.exports.notice import NOTICE, licence_id
+from wikiner_build.exports.notice import NOTICE, licence_id, source_table
 from wikiner_build.exports.splits import scrambled
 from wikiner_build.files import exclusive, fingerprint, read_table, write_json, write_table
 from wikiner_build.keys import pair_keys
@@ -144,6 +144,7 @@ def open_tuples(
         notice = (
             f"# Open tuples and is-a pairs made with wikiner-build\n\n{_TERMS[record['licence']]}"
             "\n\nMarkup was removed from the text. A program found the facts, and some are wrong.\n"
+            f"\n## Sources\n\n{source_table(corpus.manifest)}"
         )
         (staging / NOTICE).write_text(notice, encoding="utf-8")
         for other in work.parent.iterdir():

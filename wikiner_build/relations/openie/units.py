@@ -101,9 +101,8 @@ class Units:
     @cached_property
     def entity(self) -> Ints:
         """A code for the entity that the unit names, or -1."""
-        named = ~self.flat.has("kind", ["date"]) & (
-            ~self.flat.has("source", ["adjective"]) | self.attributes
-        )
+        named = ~self.flat.has("kind", ["date"]) & ~self.flat.has("entity", [""])
+        named &= ~self.flat.has("source", ["adjective"]) | self.attributes
         return appended(np.where(named, codes_of(self.flat.field("entity")), -1), -1)[self.mention]
 
     @cached_property
