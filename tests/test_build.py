@@ -186,3 +186,13 @@ def test_unchanged_files_are_not_read_again(run, tmp_path):
     os.utime(corpus.files[0], ns=(0, 0))
     assert ".parquet" in read_by()
     assert ".parquet" not in read_by()
+
+
+def test_an_unknown_entity_is_null_and_never_empty(tmp_path):
+    pages = {"Road": "The road passes [[_|a hill]] and an Islamic school near [[Oslo]]."}
+    out = wikiner_build.run(
+        write_wiki(tmp_path / "wiki.xml", pages), tmp_path / "out", quiet=True
+    ).out
+    [row] = wikiner_build.Corpus(out).sentences()
+    entities = {row["tokens"][m["end"] - 1]: m["entity"] for m in row["mentions"]}
+    assert (entities["hill"], entities["Islamic"], entities["Oslo"]) == (None, None, "Oslo")

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, expand, offsets_of, take_or
+from wikiner_build.arrays import Bools, Ints, expand, offsets_of, take_or, to_numpy
 from wikiner_build.labels.pruning import FineTypes, Rule
 from wikiner_build.labels.verdicts import Doubt
 from wikiner_build.linking.index import Index
@@ -63,7 +63,9 @@ def _structs(
     mentions: Mentions, fine: FineTypes, sentence_start: Ints, index: Index
 ) -> pa.StructArray:
     entities, entity = np.unique(np.maximum(mentions.entity, 0), return_inverse=True)
-    store, coarse, unlinked = index.titles.store, index.coarse(mentions.type), mentions.entity < 0
+    store, titles = index.titles.store, index.titles.texts(entities)
+    coarse = index.coarse(mentions.type)
+    unlinked = (mentions.entity < 0) | (to_numpy(pc.binary_length(titles)) == 0)[entity]  # [[_]]
     stored = np.where(entities < index.titles.stored, entities, -1)
     numbers = take_or(store.wikidata, stored, 0) if store else np.zeros_like(entities)
     wikidata = pc.binary_replace_slice(
@@ -72,7 +74,7 @@ def _structs(
     fields = {
         "start": pa.array(mentions.start - sentence_start, pa.int32()),
         "end": pa.array(mentions.end - sentence_start, pa.int32()),
-        "entity": _coded(entity, index.titles.texts(entities), missing=unlinked),
+        "entity": _coded(entity, titles, missing=unlinked),
         "wikidata": _coded(
             wikidata.indices.to_numpy()[entity],
             wikidata.dictionary,

@@ -146,7 +146,7 @@ class Lexicon:
         things = naming.inflected(n for n, t in nouns.items() if t.coarse in _THINGS)
         self._head_nouns = [noun.capitalize() for noun in things]
         entities = {
-            row[form]: row["entity"]
+            row[form]: row["entity"] or "#"  # which no title is
             for row in mappings.rows(f"{folder}/adjectives.tsv", ["adjective"])
             for form in ("adjective", "plural")
             if row[form]
