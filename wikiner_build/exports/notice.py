@@ -28,18 +28,19 @@ _KB_LICENCES = {
     "freebase": "Freebase, CC BY",
 }
 _TERMS = {
-    "mit": f"""\
+    "mit": """\
 The text is the demo wiki of wikiner-build. A language model wrote it, and it is under that
 project's MIT licence. It is not from Wikipedia, and its page and revision ids are made up, so
-`{ARTICLES}` lists the articles without links.""",
-    "cc-by-sa-4.0": f"""\
+{links} has no links.""",
+    "cc-by-sa-4.0": """\
 The text is by the contributors of Wikipedia, under
 [CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/) (3.0 for dumps from before June
-2023). `{ARTICLES}` links to the revision of each article, whose history names its authors. If you
-share this corpus, keep both files with it, and use the same licence or a compatible one.""",
-    "unknown": f"""\
+2023). The links in {links} lead to the revision of each article, whose history names its authors.
+If you share this data, keep them and this notice with it, and use the same licence or a compatible
+one.""",
+    "unknown": """\
 The text is from a wiki other than Wikipedia, and a dump does not state its licence. Look that up
-before you share this corpus. `{ARTICLES}` lists the articles.""",
+before you share this data.""",
 }
 _ARTICLE_SCHEMA = pa.schema(
     {"article_id": pa.int64(), "revision_id": pa.int64(), "title": pa.string()}
@@ -53,6 +54,11 @@ def licence_id(manifest: Mapping[str, Any]) -> str:
         return "mit"
     is_wikipedia = re.fullmatch(r"https?://[\w-]+\.wikipedia\.org", manifest["base_url"])
     return "cc-by-sa-4.0" if is_wikipedia else "unknown"
+
+
+def terms(licence: str, links: str = "the field `url`") -> str:
+    """`links` names the place of the links to the articles."""
+    return _TERMS[licence].format(links=links)
 
 
 def write_articles(sentences: SelectedSentences, folder: Path) -> None:
@@ -105,7 +111,7 @@ def notice(sentences: SelectedSentences, format: str) -> str:
     untagged = f"\n{sentences.untagged_names:,} names in these sentences are tagged `O`.\n"
     return f"""# A named-entity corpus made with wikiner-build
 
-{_TERMS[licence_id(manifest)]}
+{terms(licence_id(manifest), f"`{ARTICLES}`")}
 
 The text was changed: markup was removed, and sentences were selected, cut into tokens and
 labelled. A program made the labels, from links and knowledge bases, and some are wrong.

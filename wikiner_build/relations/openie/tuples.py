@@ -20,7 +20,7 @@ from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import read_rows
 from wikiner_build.exports.folder import export_folder
-from wikiner_build.exports.notice import NOTICE, licence_id, source_table
+from wikiner_build.exports.notice import NOTICE, licence_id, source_table, terms
 from wikiner_build.exports.splits import scrambled
 from wikiner_build.files import exclusive, fingerprint, read_table, write_json, write_table
 from wikiner_build.keys import pair_keys
@@ -44,17 +44,6 @@ FILES = {"tuple": "tuples.parquet", "is-a": "is_a.parquet"}
 _WORK = ".wikiner-open"
 _COLUMNS = [*COLUMNS, "mentions.figer", "text", "doubt", "title", "article_id", "revision_id"]
 _MIN_PAIRS, _FEW_EXTRACTIONS = 3, 2000  # among few, even a good phrase joins only one pair
-_TERMS = {
-    "mit": "The sentences are from the demo wiki of wikiner-build, which a language model made up. "
-    "They are under that project's MIT licence.",
-    "cc-by-sa-4.0": "The sentences are by the contributors of Wikipedia, under "
-    "[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/) (3.0 for dumps from before "
-    "June 2023). The `url` of each leads to its revision, whose history names the authors. If you "
-    "share these files, keep that field and this notice, and use the same licence or a compatible "
-    "one.",
-    "unknown": "The sentences are from a wiki other than Wikipedia, and a dump does not state its "
-    "licence. Look that up before you share these files.",
-}
 
 
 @dataclass(frozen=True)
@@ -142,7 +131,7 @@ def open_tuples(
         counted = {"tokens": tokens, "tagged_tokens": tagged, "rows": facts}
         write_json(staging / MANIFEST, record | counted)
         notice = (
-            f"# Open tuples and is-a pairs made with wikiner-build\n\n{_TERMS[record['licence']]}"
+            f"# Open tuples and is-a pairs made with wikiner-build\n\n{terms(record['licence'])}"
             "\n\nMarkup was removed from the text. A program found the facts, and some are wrong.\n"
             f"\n## Sources\n\n{source_table(corpus.manifest)}"
         )
