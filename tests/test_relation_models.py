@@ -1,14 +1,18 @@
 import gzip
 import json
+import subprocess
+import sys
+import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
-from miniwiki import build_rows
-from toy_relations import NAMES
+from miniwiki import build_rows, write_kb
+from toy_relations import NAMES, PEOPLE, TOWNS
 
 import wikiner_build as wb
-from wikiner_build.relations import mintz
+from wikiner_build.relations import mintz, scoring
 from wikiner_build.relations.bags import read_bags
 from wikiner_build.relations.models import read_manifest
 from wikiner_build.relations.scoring import rank
@@ -99,6 +103,99 @@ def test_the_ranking_by_hand():
     assert (found.precision, found.recall, found.f1) == (50, 33.33, 40)
     assert (found.auc, found.best_f1) == (55.56, 66.67)
     assert dict(found.curve)[33] == 100 and found.curve[-1] == (66, 66.67)
+
+
+def test_a_weight_counts_as_that_many_bags(monkeypatch):
+    monkeypatch.setattr(scoring, "_CELLS", 100)
+    chance = np.random.default_rng(0)
+    labels = chance.random((300, 3)) < 0.1
+    scores = chance.normal(labels * 1.0)
+    weights = np.where(labels.any(1), 1, chance.integers(1, 6, 300))
+    repeated = rank(scores.repeat(weights, 0), labels.repeat(weights, 0), "abc")
+    assert rank(scores, labels, "abc", weights * 1.0) == repeated != rank(scores, labels, "abc")
+
+    scores = scores.round()  # ties go by place
+    right = labels.ravel()[np.argsort(-scores.ravel(), kind="stable")]
+    precision = right.cumsum() / np.arange(1, 901)
+    assert rank(scores, labels, "abc").auc == pytest.approx(100 * precision[right].mean(), abs=0.01)
+
+
+def test_ranking_needs_less_memory_than_the_scores(monkeypatch):
+    monkeypatch.setattr(scoring, "_CELLS", 5000)
+    scores = np.random.default_rng(0).standard_normal((20_000, 50), np.float32)
+    labels = scores > 3
+    tracemalloc.start()
+    found = rank(scores, labels, list(map(str, range(50))))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found.auc == 100 and peak < scores.nbytes
+
+
+def test_the_natural_rate_stands_for_all_negatives(model, people, tmp_path):
+    def scored(negatives):
+        wb.build_relations(people[0], tmp_path, negatives=negatives, jobs=1, quiet=True)
+        return wb.evaluate_relations(model, tmp_path, split="train")
+
+    whole, sample = scored(100), scored(0.4)
+    assert whole.natural.pairs == whole.pairs > 1.4 * sample.pairs
+    assert sample.natural.pairs == pytest.approx(whole.pairs, rel=0.12)
+    assert sample.natural.facts == whole.facts and sample.natural.auc <= sample.auc
+
+
+@pytest.mark.parametrize("option", [{"seed": 1}, {"dev": 0.2}, {"test": 0.3}])
+def test_examples_that_were_split_otherwise_are_refused(model, people, tmp_path, call, option):
+    wb.build_relations(people[0], tmp_path, jobs=1, quiet=True, **option)
+    status, _, said = call("relations", "evaluate", model, tmp_path)
+    assert status == 2 and "--seed 0 --dev 0.1 --test 0.1" in " ".join(said.split())
+
+
+def test_a_fact_under_another_title_is_not_new(model, people, tmp_path, call):
+    build, hidden = people
+    (person, _, town), (stranger, *_) = min(hidden), max(hidden)
+    known = [(PEOPLE[1], "birthPlace", place) for place in TOWNS]
+    known.append((f"{person} (writer)", "birthPlace", town))
+    listed = [name for name in PEOPLE if name not in (person, stranger)]
+    types = dict.fromkeys(listed, "Person") | dict.fromkeys(TOWNS, "City")
+    store, rows = tmp_path / "store", tmp_path / "rows"
+    wb.import_kb(write_kb(tmp_path / "kb.ttl", types, known), store, jobs=1, quiet=True)
+    wb.build_relations(build, rows, kb=store, jobs=1, quiet=True)
+    facts = wb.new_facts(model, rows, jobs=1, quiet=True)
+    assert {(f.head, f.relation, f.tail) for f in facts} & hidden == hidden - {min(hidden)}
+    assert {fact.head for fact in facts if not fact.head_known} == {person, stranger}
+    assert all(fact.tail_known for fact in facts)
+
+    moved = store.rename(tmp_path / "moved")
+    with pytest.raises(wb.InputError, match="--kb"):
+        wb.new_facts(model, rows)
+    assert wb.new_facts(model, rows, kb=moved, jobs=1, quiet=True) == facts
+    assert "outside" in call("relations", "evaluate", model, rows, "--facts", rows / "x.jsonl")[2]
+
+
+def test_new_facts_beside_infoboxes(model, tmp_path):
+    text = "'''Ann Lee''' is a writer. Ann Lee was born in [[Oslo]]. Ann Lee died in [[Rome]]."
+    pages = {"Ann Lee": "{{Infobox person\n| birth_place = [[Oslo]]}}\n" + text}
+    build_rows(tmp_path, pages, {"Ann Lee": "Person", "Oslo": "City", "Rome": "City"})
+    rows = tmp_path / "rows"
+    wb.build_relations(tmp_path / "out", rows, infoboxes=True, jobs=1, quiet=True)
+    [fact] = wb.new_facts(model, rows, jobs=1, quiet=True)
+    assert (fact.tail, fact.head_known, fact.tail_known) == ("Rome", True, False)
+    (rows / "_infoboxes.arrow").unlink()
+    with pytest.raises(wb.InputError, match="is gone"):
+        wb.new_facts(model, rows)
+    wb.build_relations(tmp_path / "out", rows, infoboxes=True, jobs=1, quiet=True)
+    assert wb.new_facts(model, rows, jobs=1, quiet=True) == [fact]
+
+
+def test_verdicts_count_only_for_the_facts_that_were_judged(tmp_path):
+    script = Path(__file__).parents[1] / "benchmarks/relation_facts.py"
+    fact = {"head": "Ann Lee", "relation": "residence", "tail": "Oslo"}
+    facts, verdicts = tmp_path / "facts.jsonl", tmp_path / "verdicts.json"
+    verdicts.write_text(json.dumps({"verdicts": [fact | {"rank": 1, "right": True}]}))
+    for tail, status, message in (("Oslo", 0, "residence\t1\t1\t1"), ("Rome", 2, "other facts")):
+        facts.write_text(json.dumps(fact | {"tail": tail}))
+        command = [sys.executable, script, facts, "--verdicts", verdicts]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert done.returncode == status and message in done.stdout + done.stderr
 
 
 def test_the_commands_on_the_demo(demo_build, tmp_path, call):

@@ -43,6 +43,8 @@ def test_the_examples_are_all_pairs_that_the_store_relates(demo_build, demo_rows
             if not spelling.startswith("^"):
                 name, turned = names.of(spelling)
                 related[(other, title) if turned else (title, other)].add(name)
+                if name in names.symmetric:
+                    related[(title, other) if turned else (other, title)].add(name)
     for row in demo_rows:
         for a, b in permutations(row["mentions"], 2):
             for name in related.get((a["entity"], b["entity"]), ()):
@@ -194,9 +196,70 @@ def test_bad_options(demo_build, tmp_path, call, options):
 
 
 def test_it_writes_among_no_other_parquet_files(demo_build, call):
-    for out in (demo_build, demo_build / "corpus"):
-        assert "did not make it" in call("relations", "build", demo_build, "-o", out)[2]
-        assert not (out / "_work").exists()
+    assert "did not make it" in call("relations", "build", demo_build, "-o", demo_build)[2]
+    assert not (demo_build / "_work").exists()
+
+
+def test_nothing_is_written_into_a_corpus_or_the_examples(tmp_path, call):
+    build_rows(tmp_path, PAGES, TYPES, BORN)
+    out, rows = tmp_path / "out", tmp_path / "rows"
+    examples(out, rows)
+    before = sorted(tmp_path.rglob("*"))
+    in_corpus = (out / "corpus", out / "corpus/x/y", rows / "../out/corpus/x")
+    for step, source in (("build", out), ("export", rows), ("train", rows)):
+        for target in (*in_corpus, *(() if step == "build" else (rows, rows / "x"))):
+            status, _, said = call("relations", step, source, "-o", target)
+            assert status == 2 and "choose a place outside" in said
+    assert sorted(tmp_path.rglob("*")) == before
+    assert call("relations", "export", rows, "-o", out / "opennre")[0] == 0
+
+
+def negatives_of(rows):
+    return {frozenset((row["head"], row["tail"])) for row in rows if row["relation"] == "NA"}
+
+
+def test_a_negative_has_two_entities_that_the_kb_knows(tmp_path):
+    pages = {
+        "Ann Lee": PAGES["Ann Lee"] + " She left [[Christiania]].",
+        "Christiania": "{{Infobox settlement\n| name = Christiania}}\n'''Christiania''' is a city.",
+    }
+    build_rows(tmp_path, pages, TYPES, BORN)
+    knowing = write_kb(tmp_path / "more.ttl", TYPES | {"Christiania": "City"}, BORN)
+    rome, old = (frozenset(("Ann Lee", town)) for town in ("Rome", "Christiania"))
+    assert negatives_of(examples(tmp_path / "out", tmp_path / "to", negatives=9)) == {rome}
+    rows = examples(tmp_path / "out", tmp_path / "to", negatives=9, kb=knowing)
+    assert negatives_of(rows) == {rome, old}
+
+
+def test_a_negative_of_infoboxes_has_one_end_with_an_infobox(tmp_path):
+    def page(name, town, text):
+        return (
+            f"{{{{Infobox person\n| birth_place = [[{town}]]}}}}\n'''{name}''' is a singer. {text}"
+        )
+
+    pages = {
+        "Ann Lee": page("Ann Lee", "Oslo", "She saw [[Oslo]], [[Rome]] and [[Bern]]."),
+        "Bo Kim": page("Bo Kim", "Rome", "Once [[Cy Fox]] saw [[Rome]]."),
+    }
+    build_rows(tmp_path, pages, TYPES | {"Bern": "City", "Bo Kim": "Person", "Cy Fox": "Person"})
+    rows = examples(tmp_path / "out", tmp_path / "to", negatives=9, infoboxes=True)
+    assert negatives_of(rows) == {frozenset(("Ann Lee", "Rome"))}
+
+
+def test_a_symmetric_relation_holds_both_ways(tmp_path):
+    pages = {"Ann Lee": "'''Ann Lee''' is a singer. She married [[Bo Kim]]."}
+    relations = [("Ann Lee", "spouse", "Bo Kim"), ("Ann Lee", "influencedBy", "Bo Kim")]
+    build_rows(tmp_path, pages, {"Ann Lee": "Person", "Bo Kim": "Person"}, relations)
+    rows = examples(tmp_path / "out", tmp_path / "to")
+    assert [(row["head"], row["relation"]) for row in rows] == [
+        ("Ann Lee", "influenced_by"),
+        ("Ann Lee", "spouse"),
+        ("Bo Kim", "spouse"),
+    ]
+    (tmp_path / "own/relations").mkdir(parents=True)
+    (tmp_path / "own/relations/names.tsv").write_text("name\tsymmetric\tspellings\nx\tja\ty:z\n")
+    with pytest.raises(wb.InputError, match="yes or no"):
+        examples(tmp_path / "out", tmp_path / "to", mappings=tmp_path / "own")
 
 
 def test_opennre_lines_are_python_and_json(demo_build, tmp_path, call):

@@ -59,6 +59,7 @@ def add_commands(commands: Commands) -> None:
     add("--facts", metavar="FILE", type=Path, help="write the facts that the KB lacks, as JSONL")
     add("--top", metavar="N", type=positive, default=1000, help="how many of them (1000)")
     add("--build", metavar="OUT", type=Path, help="where the build lies, if it has moved")
+    add("--kb", metavar="STORE", type=Path, help="where the store lies, if it has moved")
     add("-q", "--quiet", action="store_true", help="show no progress bars")
     for parser in (build, train):
         parser.add_argument("--seed", metavar="N", type=int, default=0, help="(0)")
@@ -102,7 +103,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     from wikiner_build.reports.terminal import print_tables
 
     if args.facts:
-        names = ("top", "build", "jobs", "device", "quiet")
+        names = ("top", "build", "kb", "jobs", "device", "quiet")
         options = {name: getattr(args, name) for name in names}
         facts = api.new_facts(args.model, args.data, args.facts, **options)
         spread = tally(Counter(fact.relation for fact in facts))
@@ -115,18 +116,30 @@ def _evaluate(args: argparse.Namespace) -> None:
 
 
 def _tables(found: "api.RelationEvaluation") -> list[Table]:
-    curve = {f"{recall}%": precision for recall, precision in found.curve if recall % 10 == 0}
-    top = {f"{n:,}": precision for n, precision in found.precision_at.items()}
+    rankings = (
+        {"as drawn": found, "natural rate": found.natural} if found.natural else {"all": found}
+    )
+    curves = {
+        name: [p for recall, p in r.curve if recall % 10 == 0] for name, r in rankings.items()
+    }
+    recalls = [f"{recall}%" for recall, _ in found.curve if recall % 10 == 0]
     scores = {"all": found} | {name: own for name, own in found.by_relation.items() if own.facts}
     return [
         Table(
             f"{found.model} on {found.data}",
-            ("pairs", "facts", "average precision", "best F1"),
-            [[found.pairs, found.facts, found.auc, found.best_f1]],
-            text_columns=0,
+            ("negatives", "pairs", "facts", "average precision", "best F1"),
+            [[name, r.pairs, r.facts, r.auc, r.best_f1] for name, r in rankings.items()],
         ),
-        Table("Precision at N", ("N", *top), [["precision", *top.values()]]),
-        Table("Precision at recall", ("recall", *curve), [["precision", *curve.values()]]),
+        Table(
+            "Precision at N",
+            ("negatives", *(f"{n:,}" for n in found.precision_at)),
+            [[name, *map(r.precision_at.get, found.precision_at)] for name, r in rankings.items()],
+        ),
+        Table(
+            "Precision at recall",
+            ("negatives", *recalls),
+            [[name, *curve] for name, curve in curves.items()],
+        ),
         Table(
             "Facts with a probability above one half",
             ("relation", "facts", "precision", "recall", "F1"),

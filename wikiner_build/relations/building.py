@@ -36,7 +36,9 @@ from wikiner_build.relations import folder as layout
 from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.notice import notice
 from wikiner_build.relations.origin import capitalises_titles, open_store, parse_folder
+from wikiner_build.relations.seed import check_seed
 from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
+from wikiner_build.relations.targets import check_outside
 from wikiner_build.runner.chain import run_stages
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Counts, Stage
@@ -80,11 +82,14 @@ def build_relations(
     started, out, corpus = time.perf_counter(), Path(out), Corpus(build)
     options = {"negatives": float(negatives), "dev": dev, "test": test, "seed": seed}
     _check(options, bool(kb) and infoboxes)
+    check_outside(out, corpus.folder)
     config = load_config(overrides={"mappings": str(mappings)} if mappings else None)
     manifest, work, site = corpus.manifest, out.resolve() / layout.WORK, _site(corpus)
     RelationNames(config.tables(), site.language)  # a bad row is reported before the work
     with _claimed(out, corpus):
         store = None if infoboxes else _store(corpus, as_paths(kb), work, jobs, quiet)
+        if store:
+            write_sealed(work / layout.STORE, {"store_paths": ways_to(store.path, out)})
         stages = STAGES if store else (*INFOBOX_STAGES, *STAGES)
         upstream: object = (manifest["fingerprint"], store and store.fingerprint, options)
         folders = {}
@@ -130,11 +135,6 @@ def _check(options: Mapping[str, float], two_sources: bool) -> None:
     check_seed(int(options["seed"]))
 
 
-def check_seed(seed: int) -> None:
-    if not 0 <= seed < 2**32:
-        raise InputError(f"cannot use --seed {seed}", "it is out of range", "give 0 to 4294967295")
-
-
 def _site(corpus: Corpus) -> Site:
     wiki, language, address = (corpus.manifest[name] for name in ("wiki", "language", "base_url"))
     return Site(wiki, language, address, capitalises_titles(corpus), {})
@@ -172,7 +172,9 @@ def _store(
 
 def _is_published(out: Path, digest: str) -> bool:
     with suppress(InputError):
-        return bool(layout.RelationCorpus(out).manifest["fingerprint"] == digest)
+        manifest = layout.RelationCorpus(out).manifest
+        has_facts = manifest.get("store") or (out / layout.INFOBOX_FACTS).exists()
+        return bool(manifest["fingerprint"] == digest and has_facts)
     return False
 
 
@@ -190,6 +192,7 @@ def _record(job: Build, corpus: Corpus, store: Store | None, counts: Counts) -> 
         "licence": job.provenance["licence"],
         "source": "knowledge base" if store else "infoboxes",
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
+        "store": store.fingerprint if store else None,
         "options": job.provenance["options"],
         "relations": relations,
         "negatives": negatives,
@@ -204,10 +207,12 @@ def _record(job: Build, corpus: Corpus, store: Store | None, counts: Counts) -> 
 
 def _publish(out: Path, job: Build, stages: Sequence[Stage], manifest: dict[str, Any]) -> None:
     """The manifest goes first and comes last, so that no reader takes half a swap for whole."""
-    for old in (out / layout.MANIFEST, *out.glob(_PARTS)):
+    for old in (out / layout.MANIFEST, out / layout.INFOBOX_FACTS, *out.glob(_PARTS)):
         old.unlink(missing_ok=True)
     for name in manifest["crc32"]:
         (job.folder("examples") / name).replace(out / name)
+    if not job.store:  # copied, since Windows does not move a file that is mapped
+        shutil.copyfile(job.file("facts", 0, "arrow"), out / layout.INFOBOX_FACTS)
     (out / layout.NOTICE).write_text(notice(manifest), encoding="utf-8")
     write_json(out / layout.MANIFEST, manifest)
     for stage in stages:

@@ -15,6 +15,8 @@ from wikiner_build.relations.extraction import NewFact, Search, find_facts
 from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import Manifest, load_classifier, read_manifest
 from wikiner_build.relations.scoring import Ranking, bag_scores, rank
+from wikiner_build.relations.sources import source_of
+from wikiner_build.relations.targets import check_outside
 from wikiner_build.workers import worker_count
 
 _MOST_BAGS = 500_000  # past this, a sample of the split is scored
@@ -24,6 +26,7 @@ _MOST_BAGS = 500_000  # past this, a sample of the split is scored
 class RelationEvaluation(Ranking):
     model: str
     data: str
+    natural: Ranking | None  # estimated for all unrelated pairs, if the negatives are a sample
 
 
 def evaluate_relations(
@@ -39,6 +42,7 @@ def evaluate_relations(
         columns = np.flatnonzero(bags.labels.any(0))  # the file says nothing of other relations
     else:
         corpus, subject = _examples(data, manifest), f"the split {split}"
+        _check_held_out(corpus, manifest)
         counts = corpus.manifest["splits"]
         size = corpus.manifest["bags"] * counts[split] / sum(counts.values())
         bags = read_bags(corpus, split, manifest.relations, _MOST_BAGS / max(size, 1))
@@ -49,8 +53,25 @@ def evaluate_relations(
             raise InputError(f"nothing to score in {data}", cause, fix)
     scores = bag_scores(load_classifier(Path(model), manifest.options.model, device), bags)
     names = [manifest.relations[column] for column in columns]
-    ranking = rank(scores[:, columns], bags.labels[:, columns], names)
-    return RelationEvaluation(**vars(ranking), model=manifest.options.model, data=subject)
+    scores, labels = scores.take(columns, 1), bags.labels.take(columns, 1)
+    natural = None if bags.weights is None else rank(scores, labels, names, bags.weights)
+    ranking = vars(rank(scores, labels, names))
+    return RelationEvaluation(
+        **ranking, model=manifest.options.model, data=subject, natural=natural
+    )
+
+
+def _check_held_out(corpus: RelationCorpus, manifest: Manifest) -> None:
+    if corpus.splitting != manifest.splitting:
+        now, then = (
+            " ".join(f"--{name} {value}" for name, value in options.items())
+            for options in (corpus.splitting, manifest.splitting)
+        )
+        raise InputError(
+            f"cannot score the model on {corpus.folder}",
+            f"its pairs were split with {now}, so the model may have learnt the held-out ones",
+            f"run `relations build` with {then}, or train a model on these examples",
+        )
 
 
 def new_facts(
@@ -60,13 +81,15 @@ def new_facts(
     *,
     top: int = 1000,
     build: str | Path | None = None,
+    kb: str | Path | None = None,
     jobs: int | None = None,
     device: str = "auto",
     quiet: bool = False,
 ) -> list[NewFact]:
     """The `top` facts between entities that the source of `examples` does not relate at all.
 
-    `out` is a JSONL file to write them to. `build` is where the corpus lies, if it has moved.
+    `out` is a JSONL file to write them to. `build` and `kb` say where the corpus and the store
+    lie, if they have moved.
     """
     if top < 1:
         raise InputError(f"cannot find the top {top} facts", "that is too few", "give 1 or more")
@@ -75,7 +98,10 @@ def new_facts(
         raise InputError(f"cannot write facts to {out}", cause, "give a name that ends in .jsonl")
     manifest = read_manifest(Path(model))
     source = _examples(Path(examples), manifest)
-    corpus, search = source.build(build), Search(Path(model).resolve(), manifest, device, top)
+    if out is not None:
+        check_outside(Path(out), source.folder)
+    corpus = source.build(build)
+    search = Search(Path(model).resolve(), manifest, device, top, source_of(source, corpus, kb))
     processes = worker_count(jobs) if len(corpus.files) > 1 else 1
     facts = find_facts(search, source, corpus, processes, quiet)
     if out is not None:

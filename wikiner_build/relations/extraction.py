@@ -7,6 +7,7 @@ from heapq import nsmallest
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Floats, Ints, to_numpy
@@ -21,6 +22,7 @@ from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, 
 from wikiner_build.relations.models import Classifier, Manifest, load_classifier
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.pairs import ShardPairs, both_ways, unordered_keys
+from wikiner_build.relations.sources import Source
 from wikiner_build.workers import progress_bar, run_calls
 
 _SENTENCES = 3  # that are kept of one fact
@@ -43,6 +45,8 @@ class NewFact:
     relation: str
     tail: str
     score: float  # log odds, of its best sentence
+    head_known: bool  # to the source. If not, it may have the fact under another title.
+    tail_known: bool
     sentences: list[Evidence] = field(default_factory=list)
 
 
@@ -52,6 +56,7 @@ class Search:
     manifest: Manifest
     device: str
     top: int
+    source: Source
 
 
 def find_facts(
@@ -93,13 +98,16 @@ def _in_shard(search: Search, file: Path, examples: Path, prefix: str | None) ->
     head, tail, relation, score = _scored(
         pairs, related, classifier, search.manifest.negative_rates
     )
-    order = np.argsort(-score, kind="stable")
+    titles = (pairs.entities.take(side).cast(pa.string()) for side in (head, tail))
+    new = np.flatnonzero(~search.source.relates_namesakes(*titles))
+    order = new[np.argsort(-score[new], kind="stable")]
     firsts, _ = grouped(unordered_keys(pairs.keys(head[order]), pairs.keys(tail[order])))
     order = order[: firsts[search.top] if len(firsts) > search.top else None]
     head, tail, relation, score = head[order], tail[order], relation[order], score[order]
 
     rows = with_spans(pairs.sentences.drop("ner_tags").take(pairs.sentence[head]).to_pylist())
     heads, tails = (pairs.entities.take(side).to_pylist() for side in (head, tail))
+    is_known = search.source.knows(pairs.entities.dictionary).tolist()
     start, end = to_numpy(pairs.fields["start"]), to_numpy(pairs.fields["end"])
     facts = []
     for n, row in enumerate(rows):
@@ -109,7 +117,8 @@ def _in_shard(search: Search, file: Path, examples: Path, prefix: str | None) ->
         url, odds = prefix and f"{prefix}{row['revision_id']}", round(float(score[n]), 3)
         evidence = Evidence(odds, row["text"], a, b, row["title"], url)
         name = search.manifest.relations[relation[n]]
-        facts.append(NewFact(heads[n], name, tails[n], odds, [evidence]))
+        ends_known = is_known[pairs.entity[head[n]]], is_known[pairs.entity[tail[n]]]
+        facts.append(NewFact(heads[n], name, tails[n], odds, *ends_known, [evidence]))
     return facts
 
 

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, distinct, expand
+from wikiner_build.arrays import Bools, Ints, distinct, expand, take_or
 from wikiner_build.compiled import compiled
 from wikiner_build.kb.store import Store
 from wikiner_build.keys import Keys, string_keys
 from wikiner_build.keytables import first_rows
 from wikiner_build.relations.names import RelationNames
+
+# What the source says of a title. In infoboxes, only the article that has one is described.
+UNKNOWN, NAMED, DESCRIBED = range(3)
 
 
 class Edges(NamedTuple):
@@ -22,6 +25,7 @@ class Edges(NamedTuple):
     offsets: Ints
     targets: Ints
     ids: Ints  # twice the number of the spelling, and one more at the fact's object
+    standing: Ints  # by title: UNKNOWN, NAMED or DESCRIBED
 
 
 @dataclass
@@ -30,6 +34,7 @@ class Facts:
     names: list[str]
     _relation: Ints  # by id: its place in `names`
     _forward: Bools  # by id: whether the row that has it is the head
+    _symmetric: Bools  # by id
 
     @staticmethod
     def of(edges: Edges, spellings: Sequence[str], names: RelationNames) -> "Facts":
@@ -37,23 +42,40 @@ class Facts:
         number = {name: n for n, name in enumerate(sorted({name for name, _ in named}))}
         relation = np.repeat(np.array([number[name] for name, _ in named], np.int64), 2)
         forward = np.array([way for _, turned in named for way in (not turned, turned)], bool)
-        return Facts(edges, list(number), relation, forward)
+        symmetric = np.array([name in names.symmetric for name in number], bool)[relation]
+        return Facts(edges, list(number), relation, forward, symmetric)
 
     @staticmethod
     def of_store(store: Store, names: RelationNames) -> "Facts":
         edges = store.keys, store.relation_offsets, store.relation_targets, store.relation_ids
-        return Facts.of(Edges(*edges), store.relation_names[::2], names)
+        is_entity = store.redirect == np.arange(len(store), dtype=np.int32)
+        standing = np.where(is_entity, np.int8(DESCRIBED), np.int8(UNKNOWN))
+        return Facts.of(Edges(*edges, standing), store.relation_names[::2], names)
 
     def rows(self, titles: pa.Array | list[str]) -> Ints:
         """-1 for an unknown title."""
         return first_rows(self.edges.keys, string_keys(titles))
 
+    def knows(self, rows: Ints) -> Bools:
+        known: Bools = take_or(self.edges.standing, rows, UNKNOWN) != UNKNOWN
+        return known
+
+    def covers(self, rows: Ints, others: Ints) -> Bools:
+        """Whether the source could have related each pair, so that its silence means something."""
+        a, b = (take_or(self.edges.standing, side, UNKNOWN) for side in (rows, others))
+        covered: Bools = (np.minimum(a, b) >= NAMED) & (np.maximum(a, b) == DESCRIBED)
+        return covered
+
     def between(self, rows: Ints, others: Ints) -> tuple[Ints, Ints, Bools]:
-        """Each fact once: the place of its pair, its relation, and whether `rows` has its head."""
+        """Each fact once: the place of its pair, its relation, and whether `rows` has its head.
+
+        A symmetric relation gives a fact in each direction.
+        """
         ends = (side.astype(np.int64, copy=False) for side in (rows, others))
         place, edge = expand(*_edge_ranges(self.edges.offsets, self.edges.targets, *ends))
         ids, width = self.edges.ids[edge], 2 * max(len(self.names), 1)
-        packed = distinct(place * width + 2 * self._relation[ids] + self._forward[ids])
+        packed = place * width + 2 * self._relation[ids] + self._forward[ids]
+        packed = distinct(np.concatenate([packed, packed[self._symmetric[ids]] ^ 1]))
         return packed // width, packed % width // 2, packed % 2 == 1
 
 

@@ -17,6 +17,8 @@ FORMAT_VERSION = 1
 # Parquet readers pass over names that start with an underscore.
 MANIFEST, WORK, NOTICE = "_relations.json", "_work", "_NOTICE.md"
 ORIGIN = "origin.json"  # in WORK: the manifest gets published, so it holds no path
+STORE = "store.json"  # in WORK too
+INFOBOX_FACTS = "_infoboxes.arrow"
 ENDS = ("head", "tail")
 PLACE = ("article_id", "revision_id", "title", "section", "paragraph", "sentence")
 
@@ -47,6 +49,11 @@ class RelationCorpus:
     @staticmethod
     def is_one(path: str | Path) -> bool:
         return (Path(path) / MANIFEST).exists() or (Path(path) / WORK / ORIGIN).exists()
+
+    @property
+    def splitting(self) -> dict[str, int | float]:
+        """The options that decide which split a pair is in."""
+        return {name: self.manifest["options"][name] for name in ("seed", "dev", "test")}
 
     def tables(self, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """The rows in reading order, in Arrow tables of a few million tokens."""

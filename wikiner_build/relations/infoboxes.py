@@ -11,7 +11,7 @@ from wikiner_build.arrays import Ints, distinct, offsets_of, to_numpy
 from wikiner_build.files import read_columns, read_table, write_columns
 from wikiner_build.keys import string_keys
 from wikiner_build.keytables import first_rows
-from wikiner_build.relations.facts import Edges, Facts
+from wikiner_build.relations.facts import DESCRIBED, NAMED, UNKNOWN, Edges, Facts
 from wikiner_build.relations.names import IGNORED, INFOBOX, RelationNames
 from wikiner_build.titles import follow_redirects, normalise_titles
 from wikiner_build.wikitext.characters import decode_entities
@@ -79,7 +79,9 @@ def join_fields(path: Path, shards: Sequence[Path]) -> int:
     order = np.argsort(rows << 32 | targets, kind="stable")
     offsets = offsets_of(np.bincount(rows, minlength=len(keys)))
     both = np.concatenate([ids, ids + 1])
-    edges = Edges(keys, offsets, targets[order].astype(np.int32), both[order])
+    standing = np.full(len(keys), UNKNOWN, np.int8)
+    standing[tail], standing[head] = NAMED, DESCRIBED
+    edges = Edges(keys, offsets, targets[order].astype(np.int32), both[order], standing)
     write_columns(path, {**edges._asdict(), "spellings": fields.dictionary})
     return len(head)
 

@@ -42,6 +42,7 @@ class Manifest(BaseModel):
     relations: list[str]
     spellings: dict[str, list[str]]
     negative_rates: dict[str, float]  # by the types of a pair
+    splitting: dict[str, int | float]  # of the examples that it learnt from
     bags: int
     history: list[dict[str, Any]]
     best_epoch: int

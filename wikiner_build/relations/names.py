@@ -17,6 +17,9 @@ class RelationNames:
         for row in rows:
             if row["name"] in ("", NO_RELATION):
                 raise row.error(f"{row['name']!r} cannot name a relation", "give it another name")
+            if row["symmetric"].lower() not in ("yes", "no", ""):
+                raise row.error(f"`symmetric` is {row['symmetric']!r}", "write yes or no")
+        self.symmetric = {row["name"] for row in rows if row["symmetric"].lower() == "yes"}
         self._names = {
             spelling.removeprefix(INVERSE): (name, spelling.startswith(INVERSE))
             for name, spellings in self.spellings.items()

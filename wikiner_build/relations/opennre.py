@@ -10,6 +10,7 @@ from wikiner_build.exports.splits import SPLITS
 from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.notice import notice
+from wikiner_build.relations.targets import check_outside
 from wikiner_build.workers import progress_bar
 
 _COLUMNS = (
@@ -23,6 +24,7 @@ def export_relations(
 ) -> dict[str, int]:
     """Writes `train.jsonl`, `dev.jsonl`, `test.jsonl` and `rel2id.json`. Gives their lines."""
     corpus = RelationCorpus(examples)
+    check_outside(Path(out), corpus.folder)
     sizes = [file.stat().st_size for file in corpus.files]
     with (
         export_folder(Path(out), [f"{split}.jsonl" for split in SPLITS]) as folder,

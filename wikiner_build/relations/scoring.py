@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wikiner_build.arrays import Bools, Floats, owners
+from wikiner_build.arrays import Bools, Floats, Ints, owners
 from wikiner_build.relations.bags import Bags
 from wikiner_build.relations.models import Classifier
 
-_BLOCK = 50_000
+_BLOCK, _CELLS = 50_000, 500_000
 _TOP = (10, 100, 200, 300, 500, 1000, 2000, 5000)
 
 
@@ -44,27 +45,53 @@ def bag_scores(classifier: Classifier, bags: Bags) -> Floats:
     return scores
 
 
-def rank(scores: Floats, labels: Bools, relations: Sequence[str]) -> Ranking:
-    """There must be a true label. A bag without a score adds only to the facts that are missed."""
-    scored, facts = np.isfinite(scores), int(labels.sum())
-    right = labels[scored][np.argsort(-scores[scored], kind="stable")]
-    hits, found = np.cumsum(right), np.arange(1, len(right) + 1)
-    precision = hits / found
+def rank(
+    scores: Floats, labels: Bools, relations: Sequence[str], weights: Floats | None = None
+) -> Ranking:
+    """There must be a true label. A bag without a score adds only to the facts that are missed.
+
+    `weights` say how many pairs each bag stands for; that is 1 if it has a true label.
+    """
+    weights = np.ones(len(labels)) if weights is None else weights
+    ranks, ranked = _true_ranks(scores, labels, weights)
+    facts, hits = int(labels.sum()), np.arange(1, len(ranks) + 1)
+    precision = hits / ranks
     reached = np.searchsorted(100 * hits, np.arange(1, 101) * facts).tolist()
-    by_relation = {name: _scores(scores[:, n], labels[:, n]) for n, name in enumerate(relations)}
+    tops = [top for top in _TOP if top <= ranked]
+    by_relation = {
+        name: _scores(scores[:, [n]], labels[:, [n]], weights) for n, name in enumerate(relations)
+    }
     return Ranking(
-        **vars(_scores(scores, labels)),
-        pairs=len(labels),
-        best_f1=_percent((2 * hits / (found + facts)).max(initial=0)),
-        auc=_percent(precision[right].sum() / facts),
-        precision_at={top: _percent(precision[top - 1]) for top in _TOP if top <= len(right)},
-        curve=[(n, _percent(precision[at])) for n, at in enumerate(reached, 1) if at < len(right)],
+        **vars(_scores(scores, labels, weights)),
+        pairs=round(float(weights.sum())),
+        best_f1=_percent((2 * hits / (ranks + facts)).max(initial=0)),
+        auc=_percent(precision.sum() / facts),
+        precision_at={top: _percent(np.count_nonzero(ranks <= top) / top) for top in tops},
+        curve=[(n, _percent(precision[at])) for n, at in enumerate(reached, 1) if at < len(ranks)],
         by_relation=dict(sorted(by_relation.items(), key=lambda item: -item[1].facts)),
     )
 
 
-def _scores(scores: Floats, labels: Bools) -> Scores:
-    right, found, facts = (int(mask.sum()) for mask in (labels[scores > 0], scores > 0, labels))
+def _true_ranks(scores: Floats, labels: Bools, weights: Floats) -> tuple[Floats, float]:
+    """The ranks of the true labels, and the length of the ranking, which is never held whole."""
+    flat = scores.ravel()
+
+    def keys(cells: Ints) -> NDArray[np.complex128]:
+        return -flat[cells] + 1j * cells  # complex numbers sort by parts, so the place breaks ties
+
+    true = np.flatnonzero(labels)
+    bounds = np.sort(keys(true[np.isfinite(flat[true])]))
+    counts = np.zeros(len(bounds) + 1)
+    for start in range(0, len(flat), _CELLS):
+        cells = start + np.flatnonzero(np.isfinite(flat[start : start + _CELLS]))
+        places = np.searchsorted(bounds, keys(cells))
+        counts += np.bincount(places, weights[cells // scores.shape[1]], len(counts))
+    return np.cumsum(counts[:-1]), float(counts.sum())
+
+
+def _scores(scores: Floats, labels: Bools, weights: Floats) -> Scores:
+    above = scores > 0
+    right, found, facts = int(labels[above].sum()), above.sum(1) @ weights, int(labels.sum())
     shares = right / max(found, 1), right / max(facts, 1), 2 * right / max(found + facts, 1)
     precision, recall, f1 = map(_percent, shares)
     return Scores(precision, recall, f1, facts)

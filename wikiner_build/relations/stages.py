@@ -62,12 +62,15 @@ def _join_fields(build: Build, task: Task) -> Outcome:
 
 
 def _labelled(pairs: ShardPairs, facts: Facts) -> Iterator[tuple[_Directed, _Directed]]:
-    """Block by block: the facts, and in both orders the pairs that have none in either."""
+    """Block by block: the facts, and in both orders the pairs that may become negatives."""
     rows = facts.rows(pairs.entities.dictionary)
     for first, second in pairs.blocks():
-        at, relation, forward = facts.between(rows[pairs.entity[first]], rows[pairs.entity[second]])
+        ends = rows[pairs.entity[first]], rows[pairs.entity[second]]
+        at, relation, forward = facts.between(*ends)
+        unrelated = facts.covers(*ends)
+        unrelated[at] = False
         a, b = first[at], second[at]
-        heads, tails = both_ways(np.delete(first, at), np.delete(second, at))
+        heads, tails = both_ways(first[unrelated], second[unrelated])
         yield (
             _Directed(np.where(forward, a, b), np.where(forward, b, a), relation),
             _Directed(heads, tails, np.full(len(heads), -1)),

@@ -14,11 +14,12 @@ from wikiner_build.corpus.reader import read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.files import fingerprint
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
-from wikiner_build.relations.building import check_seed
 from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import MANIFEST, Manifest, Options, model_module, read_manifest
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.scoring import bag_scores, rank
+from wikiner_build.relations.seed import check_seed
+from wikiner_build.relations.targets import check_outside
 from wikiner_build.tagger.epochs import run_epochs
 from wikiner_build.tagger.folder import publish, training_folder
 from wikiner_build.version import __version__
@@ -63,6 +64,7 @@ def train_relations(
     options = Options.model_validate({"model": model, "seed": seed, "device": device, **sizes})
     model_module(model)
     corpus, ran = RelationCorpus(examples), 0
+    check_outside(out, corpus.folder)
     settings = options.model_dump(exclude={"device"})
     digest, manifest = fingerprint(corpus.manifest["fingerprint"], settings, __version__), None
     with suppress(InputError):
@@ -99,6 +101,7 @@ def _train(
             relations=names,
             spellings={name: spellings.get(name, [name]) for name in names},
             negative_rates=corpus.manifest["negative_rates"],
+            splitting=corpus.splitting,
             bags=len(bags),
             history=run.history,
             best_epoch=run.best_epoch,
