@@ -165,6 +165,14 @@ def test_a_users_files_are_left_alone(build, pipeline, tmp_path):
     assert (tmp_path / "tuples.parquet").read_text() == "mine"
 
 
+@pytest.mark.parametrize("inside", ["corpus", "corpus/open"])
+def test_nothing_is_written_into_the_corpus(build, pipeline, inside):
+    before = sorted((build / "corpus").rglob("*"))
+    with pytest.raises(InputError, match="will not write"):
+        open_tuples(build, build / inside, spacy=pipeline, quiet=True)
+    assert sorted((build / "corpus").rglob("*")) == before
+
+
 def test_another_language_needs_its_own_tables_and_pipeline(tmp_path):
     dump = write_wiki(tmp_path / "wiki.xml", {"Arvik": "Arvik on kaupunki."}, "et")
     wikiner_build.run(dump, tmp_path / "out", jobs=1, quiet=True)

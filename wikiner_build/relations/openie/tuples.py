@@ -35,6 +35,7 @@ from wikiner_build.relations.openie.ranking import write_ranked
 from wikiner_build.relations.openie.tagging import find_arguments, tag, tokens_to_tag
 from wikiner_build.relations.openie.units import COLUMNS, Units
 from wikiner_build.relations.openie.words import Words, language_words
+from wikiner_build.relations.targets import check_outside
 from wikiner_build.version import __version__
 from wikiner_build.workers import Pool, progress_bar, worker_count
 
@@ -85,6 +86,7 @@ def open_tuples(
         if value is not None and value < 1:
             raise InputError(f"cannot use {name}={value}", "it is below 1", "give 1 or more")
     corpus, out = Corpus(build), Path(out)
+    check_outside(out, corpus.folder)
     words = language_words(corpus, mappings)
     grammar = Grammar(words)
     name = str(spacy or installed_pipeline(words.language))
