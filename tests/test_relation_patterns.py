@@ -4,7 +4,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import build_rows, write_wiki
+from miniwiki import build_rows, write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import InputError
@@ -12,8 +12,8 @@ from wikiner_build.relations.openie import relation_patterns
 from wikiner_build.relations.openie.words import Words
 from wikiner_build.tables import Mappings
 
-TOWNS = ["Arvik", "Borgby", "Dalstad", "Eskby", "Falvik"]
-KINGS = ["Ada Lund", "Bo Ek", "Cy Holm", "Dag Rask", "Eva Sol"]
+TOWNS = ["Arvik", "Borgby", "Dalstad", "Eskby", "Falvik", "Gulby", "Holmsta"]
+KINGS = ["Ada Lund", "Bo Ek", "Cy Holm", "Dag Rask", "Eva Sol", "Finn Ros", "Gun Berg"]
 TYPES = dict.fromkeys(TOWNS, "City") | dict.fromkeys(KINGS, "Person")
 
 
@@ -23,9 +23,9 @@ def build(tmp_path_factory):
     for n, (town, king) in enumerate(zip(TOWNS, KINGS, strict=True)):
         x, y = f"[[{town}]]", f"[[{king}]]"
         text = [f"{x} {'fell' if n else 'falls'} to {y}.", f"{x} was later taken in 1510 by {y}."]
-        text += [f"{y} captured {x}."] * (n < 4) + [
+        text += [f"{y} captured {x}."] * (n < 6) + [
             f"{x}'s bitter defeat by {y} was \u202equick."
-        ] * (n < 3)
+        ] * (n < 5)
         text += [f"{y} visited [[{other}]]." for other in TOWNS]
         text += [f"The mayor of {x} greeted {y}.", f"If {y} burnt {x}, it was late."]
         pages[f"Page {n}"] = " ".join(text)
@@ -40,12 +40,12 @@ def fall_to(build):
 
 
 def test_paraphrases_of_a_phrase(fall_to):
-    assert fall_to.seed_pairs == 5
+    assert fall_to.seed_pairs == 7
     assert [(p.text, p.backward, p.support, p.joined) for p in fall_to.patterns] == [
-        ("X was taken by Y", False, 5, 5),
-        ("Y captured X", True, 4, 4),
-        ("X's … defeat by Y", False, 3, 3),
-        ("Y visited X", True, 5, 25),
+        ("X was taken by Y", False, 7, 7),
+        ("Y captured X", True, 6, 6),
+        ("X's … defeat by Y", False, 5, 5),
+        ("Y visited X", True, 7, 49),
     ]
     url = "https://en.wikipedia.org/w/index.php?oldid=1001"
     assert fall_to.patterns[1].evidence[0] == (
@@ -59,7 +59,7 @@ def test_paraphrases_of_a_phrase(fall_to):
 
 @pytest.mark.parametrize("phrase", ["fell to", " Falling  TO ", "X falls to Y", "taken by"])
 def test_a_phrase_in_any_form(build, phrase):
-    assert relation_patterns(build, phrase, quiet=True).seed_pairs == 5
+    assert relation_patterns(build, phrase, quiet=True).seed_pairs == 7
 
 
 @pytest.mark.parametrize("relation", ["dbpedia:leader", "Leader"])
@@ -76,6 +76,7 @@ def test_patterns_of_a_relation(build, relation):
         ("It was late. [[Acre]], which fell in 1291 to [[Egypt]], lay waste.", [("Acre", "Egypt")]),
         ("[[Rome]] never captured [[Troy]].", []),
         ("If [[Rome]] captured [[Troy]], nobody knew.", []),
+        ("[[Rome]] visited [[Troy]].", []),
         ("An enemy of [[Rome]] captured [[Troy]].", []),
         ("[[Rome]] captured [[Troy]]'s ships.", []),
     ],
@@ -128,6 +129,16 @@ def test_a_concept_or_an_adjective_may_be_an_argument(tmp_path):
     assert [pattern.text for pattern in found.patterns] == ["Y singer X"]
 
 
+def test_a_sentence_about_a_third_party_earns_a_pattern_nothing(tmp_path):
+    text = "[[{0}]] visited [[{1}]]. He met a [[jazz]] fan from [[{1}]]. [[jazz]] reached [[{1}]]."
+    pages = {f"Page {k}": text.format(k, town) for k, town in zip(KINGS, TOWNS, strict=True)}
+    pages["Page"] = " ".join(f"[[Jazz]], a fan from [[{town}]]." for town in TOWNS[:2])
+    build_rows(tmp_path, pages, TYPES)
+    found = relation_patterns(tmp_path / "out", "reach", quiet=True).patterns
+    assert found
+    assert all(p.precision <= p.support / p.joined for p in found)
+
+
 def test_forms_of_a_word_share_a_stem():
     words = Words("en", Mappings())
     groups = ["die died dies dying", "marry married marries", "star starring stars", "found find"]
@@ -174,6 +185,73 @@ def test_on_the_demo(call, demo_build):
     assert json.loads(printed)["patterns"][0]["text"] == "X was born in Y"
 
 
+@pytest.mark.parametrize("query", [["born in"], ["--relation", "place_of_birth"]])
+def test_a_weak_pattern_is_marked_and_does_not_rewrite(call, demo_build, query):
+    command = ["relations", "patterns", demo_build, "-q", *query]
+    assert "X died in Y  weak" in call(*command)[1]
+    printed = call(*command, "--rewrite", "[[Ann]] died in [[Oslo]]. [[Bo]] was born in [[Rome]].")[
+        1
+    ]
+    assert ("Ann" in printed, "(Bo; " in printed) == (False, True)
+
+
+@pytest.mark.parametrize("typed", ["birthplac", "place of brth", "dbpedia:birthPlce"])
+def test_a_misspelt_relation(demo_build, typed):
+    with pytest.raises(InputError, match="did you mean 'place_of_birth'"):
+        relation_patterns(demo_build, relation=typed, quiet=True)
+
+
+@pytest.fixture(scope="module")
+def lives(tmp_path_factory):
+    """Half of those born in a town die there. The KB has only one end of some lives."""
+    pages, facts = {}, []
+    for n in range(60):
+        person, town = f"Ada Lund{chr(97 + n // 10)}{chr(97 + n % 10)}", TOWNS[n % 5]
+        x, y, born, died = f"[[{person}]]", f"[[{town}]]", n < 40, n >= 20
+        text = [f"{x} was born in {y}."] * born + [f"{x} died in {y}."] * died
+        text += [f"{x} is a {'son' if n < 8 else 'child'} of {y}."] * (n < 14)
+        pages[f"Page {n}"] = " ".join(text)
+        facts += [(person, "birthPlace", town)] * born + [(person, "deathPlace", town)] * died
+    folder = tmp_path_factory.mktemp("lives")
+    build_rows(folder, pages, TYPES | {fact[0]: "Person" for fact in facts}, facts)
+    return folder / "out"
+
+
+def test_a_pattern_of_another_relation_is_discounted(lives):
+    *_, died = relation_patterns(lives, relation="place_of_birth", quiet=True).patterns
+    assert (died.text, died.support, died.joined, died.weak) == ("X died in Y", 20, 20, True)
+
+
+def test_patterns_that_differ_in_one_noun_take_one_place(lives):
+    found = relation_patterns(lives, relation="place_of_birth", count=2, quiet=True)
+    assert [[one.text for one in (p, *p.variants)] for p in found.patterns] == [
+        ["X was born in Y"],
+        ["X is a son of Y", "X is a child of Y"],
+    ]
+    assert found.rewrite("[[Ann]] is a child of [[Oslo]].")[0].pattern == "X is a child of Y"
+
+
+def test_a_phrase_stands_for_a_relation_only_if_it_is_among_its_best(lives, build):
+    assert relation_patterns(lives, "died in", quiet=True).kb_relation == "place_of_death"
+    visit = relation_patterns(build, "visit", quiet=True)
+    assert (visit.kb_relation, visit.seed_pairs) == (None, 49)
+
+
+def test_without_a_kb_the_facts_are_the_infoboxes_or_raw_files(call, tmp_path):
+    pages = {
+        king: f"{{{{Infobox person|birth_place=[[{town}]]}}}}\n"
+        f"[[{other}]] met [[{town}]]. '''{king}''' grew up in [[{town}]]."
+        for king, other, town in zip(KINGS, [*KINGS[1:], KINGS[0]], TOWNS, strict=True)
+    }
+    build_rows(tmp_path, pages)
+    command = ["relations", "patterns", tmp_path / "out", "-q", "--relation"]
+    assert "1. X grew up in Y" in call(*command, "birthPlace")[1]
+    (tmp_path / "raw").mkdir()
+    met = [(KINGS[(n + 1) % len(KINGS)], "residence", town) for n, town in enumerate(TOWNS)]
+    write_kb(tmp_path / "raw" / "kb.ttl", TYPES, met)
+    assert "1. X met Y" in call(*command, "residence", "--kb", tmp_path / "raw")[1]
+
+
 def test_another_language_gets_no_english_rules(call, tmp_path):
     pages = {"Page": "[[Arvik]] fell to [[Bo Ek]]. [[Arvik]] was later taken by [[Bo Ek]]."}
     dump = write_wiki(tmp_path / "wiki.xml", pages, "et")
@@ -183,5 +261,5 @@ def test_another_language_gets_no_english_rules(call, tmp_path):
     assert "may be chance" in said
     with pytest.raises(InputError, match="never occurs"):
         relation_patterns(tmp_path / "out", "fall to", quiet=True)
-    with pytest.raises(InputError, match="no knowledge base with relations"):
+    with pytest.raises(InputError, match="no infobox of the dump has a link"):
         relation_patterns(tmp_path / "out", relation="spouse")

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, printable, say
 
 if TYPE_CHECKING:
-    from wikiner_build.relations.openie.patterns import Patterns, Rewriting
+    from wikiner_build.relations.openie.patterns import Pattern, Patterns, Rewriting
 
 _SHOWN = 10
+_SHOWN_VARIANTS = 5
 
 
 def add_commands(commands: Commands) -> None:
@@ -27,7 +28,7 @@ def add_commands(commands: Commands) -> None:
     patterns.add_argument("inputs", metavar="PHRASE", nargs="*", help='such as "fall to"')
     option = patterns.add_argument
     option("--relation", metavar="NAME", help="a relation of the KB, such as place_of_birth")
-    option("--kb", metavar="STORE", type=Path, help="an imported store (default: the build's)")
+    option("--kb", metavar="PATH", type=Path, action="append", help="in place of the build's own")
     option("-n", "--count", metavar="N", type=positive, default=10, help="patterns (10)")
     option("--examples", metavar="N", type=positive, default=2, help="sentences for each (2)")
     option(
@@ -78,26 +79,34 @@ def _patterns(args: argparse.Namespace) -> None:
         for head, relation, tail, pattern, _ in tuples:
             print(printable(f"({head}; {relation}; {tail})  by: {pattern}"))
         if not tuples:
-            say(f"none of the {len(found.patterns)} best patterns matches; --count takes more")
+            say(
+                f"none of the {len(found.patterns)} best patterns matches, and weak ones are not "
+                "used; --count takes more"
+            )
     elif found.patterns:
         _print_patterns(found)
         if found.patterns[0].support == 1:
             say("no pattern joins two seed pairs, so these may be chance; a larger build helps")
+        if any(pattern.weak for pattern in found.patterns):
+            say("a weak pattern may well mean something else, so --rewrite does not use it")
     else:
         say(f"no paraphrases: no other words join the {found.seed_pairs:,} seed pairs")
 
 
+def _pattern_as_json(pattern: "Pattern") -> dict[str, Any]:
+    return {name: value for name, value in vars(pattern).items() if name != "key"} | {
+        "evidence": [evidence._asdict() for evidence in pattern.evidence],
+        "variants": [*map(_pattern_as_json, pattern.variants)],
+    }
+
+
 def _as_json(found: "Patterns", tuples: "list[Rewriting] | None") -> dict[str, Any]:
-    patterns = [
-        {name: value for name, value in vars(pattern).items() if name != "key"}
-        | {"evidence": [evidence._asdict() for evidence in pattern.evidence]}
-        for pattern in found.patterns
-    ]
     rewritten = {} if tuples is None else {"tuples": [one._asdict() for one in tuples]}
     return {
         "relation": found.relation,
+        "kb_relation": found.kb_relation,
         "seed_pairs": found.seed_pairs,
-        "patterns": patterns,
+        "patterns": [*map(_pattern_as_json, found.patterns)],
         **rewritten,
     }
 
@@ -106,10 +115,19 @@ def _print_patterns(found: "Patterns") -> None:
     from wikiner_build.reports.terminal import open_console, plain
 
     console = open_console()
-    console.print(plain(f"{found.relation} (X, Y): {found.seed_pairs:,} seed pairs", "bold cyan"))
+    seeds = f"{found.seed_pairs:,} seed pairs"
+    if found.kb_relation not in (None, found.relation):
+        seeds += f", those of the relation {found.kb_relation}"
+    console.print(plain(f"{found.relation} (X, Y): {seeds}", "bold cyan"))
     for rank, pattern in enumerate(found.patterns, 1):
         figures = f"  score {pattern.score:.2f}, seeds {pattern.support:,} of {pattern.joined:,}"
-        console.print(plain(f"\n{rank}. {pattern.text}", "bold") + plain(figures, "dim"))
+        figures += f", precision {pattern.precision:.2f}"
+        mark = plain("  weak" * pattern.weak, "yellow")
+        console.print(plain(f"\n{rank}. {pattern.text}", "bold") + mark + plain(figures, "dim"))
+        if variants := [variant.text for variant in pattern.variants if not variant.weak]:
+            more = f"; {len(variants) - _SHOWN_VARIANTS} more" * (len(variants) > _SHOWN_VARIANTS)
+            line = plain(f"   also: {'; '.join(variants[:_SHOWN_VARIANTS])}{more}")
+            console.print(line, soft_wrap=True)
         for head, tail, text, title, _ in pattern.evidence:
             line = plain(f"   X = {head}; Y = {tail}\n     {text}") + plain(f" [{title}]", "dim")
             console.print(line, soft_wrap=True)

@@ -23,7 +23,7 @@ from wikiner_build.relations.openie.words import Words
 MOST_WORDS = 8
 _MOST_FIT_WORDS = 5  # a longer pattern says more than one thing
 _STRAY = ("pronoun", "possessive", "subordinator", "unreal", "hearsay")
-_SMALL = ("article", "preposition", "be", "have", "conjunction", "relative", "pronoun")
+SMALL = ("article", "preposition", "be", "have", "conjunction", "relative", "pronoun")
 
 
 def find_gaps(rows: pa.Table, words: Words) -> pa.Table:
@@ -103,7 +103,7 @@ class _Kinds:
         lettered = units.of_words(matching(units.lower, r"[\pL\pN]"))
         date, hyphen = units.has("kind", "date"), units.spelt(HYPHENS)
         self.verb = units.of_words(units.words.are_verbs(units.lower))
-        small = units.role(*_SMALL, "possessive", "clitic")
+        small = units.role(*SMALL, "possessive", "clitic")
         adverb = units.role("adverb")
         self.plain: Bools = lettered & ~small & ~units.is_pronoun | date | hyphen
 

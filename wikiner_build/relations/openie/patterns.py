@@ -1,7 +1,8 @@
 """`relations patterns`: the paraphrases of a phrase or of a KB relation, after Distylium."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,22 +11,31 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import to_numpy
+from wikiner_build.arrays import distinct, to_numpy
 from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import read_rows
-from wikiner_build.files import write_table
-from wikiner_build.keysets import KeySet
+from wikiner_build.files import Paths, as_paths, write_table
+from wikiner_build.keys import Keys
+from wikiner_build.keysets import KeySet, contains
 from wikiner_build.relations.openie.gaps import find_gaps
+from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.marked import marked_rows, tagged_rows
-from wikiner_build.relations.openie.scoring import oriented, pattern_keys, rank_patterns
+from wikiner_build.relations.openie.scoring import (
+    facts_of,
+    oriented,
+    pattern_keys,
+    rank_patterns,
+    seed_pairs,
+)
 from wikiner_build.relations.openie.seeds import PhraseSeeds, RelationSeeds, Seeds
 from wikiner_build.relations.openie.units import COLUMNS
 from wikiner_build.relations.openie.words import Words, language_words
 from wikiner_build.workers import progress_bar, worker_count
 
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
+_BEST = 3  # a phrase stands for a relation if it is among so many of its best patterns
 
 
 class Evidence(NamedTuple):
@@ -51,13 +61,17 @@ class Pattern:
     score: float
     support: int  # the seed pairs that it joins
     joined: int  # all pairs that it joins, as far as they can be tested
+    precision: float  # a cautious share of seeds among those
+    weak: bool  # its precision is low, so `rewrite` leaves it out
     evidence: list[Evidence]
+    variants: "list[Pattern]"  # lesser ones that differ in one noun, without evidence
     key: int = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Patterns:
     relation: str
+    kb_relation: str | None  # whose facts are the seeds; None if they are a phrase's own pairs
     seed_pairs: int
     patterns: list[Pattern]
     words: Words = field(repr=False)
@@ -66,11 +80,15 @@ class Patterns:
     def rewrite(
         self, texts: str | Iterable[str], tagger: str | Path | None = None
     ) -> list[Rewriting]:
-        """The tuples that the patterns find. Names are in [[brackets]], or found by a tagger."""
+        """The tuples that the patterns and their variants find, unless these are weak.
+
+        Names are in [[brackets]], or found by a tagger.
+        """
         texts = [texts] if isinstance(texts, str) else list(texts)
         rows = tagged_rows(texts, tagger, self.words) if tagger else marked_rows(texts, self.words)
         gaps = find_gaps(rows, self.words)
-        known = {pattern.key: pattern.text for pattern in self.patterns}
+        every = (one for pattern in self.patterns for one in (pattern, *pattern.variants))
+        known = {pattern.key: pattern.text for pattern in every if not pattern.weak}
         known |= dict.fromkeys(self.own_keys, f"X {self.relation} Y")
         keys = zip(*(pattern_keys(gaps, back).tolist() for back in (False, True)), strict=True)
         found, order = [], {key: rank for rank, key in enumerate([*self.own_keys, *known])}
@@ -90,7 +108,7 @@ def relation_patterns(
     relation: str | None = None,
     count: int = 10,
     examples: int = 3,
-    kb: str | Path | None = None,
+    kb: Paths | None = None,
     mappings: str | Path | None = None,
     jobs: int | None = None,
     quiet: bool = False,
@@ -103,14 +121,17 @@ def relation_patterns(
         raise InputError("cannot find patterns", "a number is below 1", "give 1 or more")
     corpus = Corpus(build)
     words = language_words(corpus, mappings)
-    seeds: Seeds = (
-        PhraseSeeds(phrase or "", words)
-        if relation is None
-        else RelationSeeds(relation, corpus, words, Path(kb) if kb else None)
-    )
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        files = write_gaps(corpus, words, Path(scratch), jobs, quiet)
-        return find_patterns(corpus, words, files, seeds, count, examples)
+    seeds: Seeds | None = None if phrase is None else PhraseSeeds(phrase, words)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        scratch, knowledge = Path(folder), None
+        # A phrase can do without the facts, unless they were asked for.
+        with suppress(*([InputError] if seeds and not kb else [])):
+            knowledge = Knowledge(corpus, as_paths(kb), words.mappings, scratch, jobs, quiet)
+        if seeds is None:
+            assert knowledge is not None
+            seeds = RelationSeeds(knowledge.relation(relation or ""), knowledge)
+        files = write_gaps(corpus, words, scratch, jobs, quiet)
+        return find_patterns(corpus, words, files, seeds, knowledge, count, examples)
 
 
 def write_gaps(
@@ -127,37 +148,78 @@ def write_gaps(
 
 
 def find_patterns(
-    corpus: Corpus, words: Words, files: list[Path], seeds: Seeds, count: int, examples: int
+    corpus: Corpus,
+    words: Words,
+    files: list[Path],
+    seeds: Seeds,
+    knowledge: Knowledge | None,
+    count: int,
+    examples: int,
 ) -> Patterns:
-    pairs, ranked = rank_patterns(files, seeds)
-    ranked = ranked[:count]
-    best = KeySet(to_numpy(ranked["pattern"]))
-    wordings: dict[int, Counter[str]] = defaultdict(Counter)
+    pairs, facts = seed_pairs(files, seeds), facts_of(files, knowledge)
+    source, pairs, ranked = _as_relation(files, seeds, pairs, facts, knowledge, words) or (
+        seeds,
+        pairs,
+        rank_patterns(files, seeds, pairs, facts, words),
+    )
+    by_family = defaultdict(list)
+    for row in ranked.to_pylist():
+        by_family[row["family"]].append(row)
+    chosen = list(by_family.values())[:count]
+    best = KeySet(np.array([rows[0]["pattern"] for rows in chosen], np.uint64))
     shown: dict[int, dict[int, dict[str, Any]]] = defaultdict(dict)
-    for shard, backward, gaps in oriented(files):
+    for shard, _, gaps in oriented(files):
         wanted = best.has(to_numpy(gaps["pattern"])) & pairs.has(to_numpy(gaps["pair"]))
         for gap in gaps.filter(wanted).to_pylist():
-            wordings[gap["pattern"]][gap["wording"]] += 1
             if len(shown[gap["pattern"]]) < examples:
-                shown[gap["pattern"]].setdefault(
-                    gap["pair"], gap | {"shard": shard, "back": backward}
-                )
+                shown[gap["pattern"]].setdefault(gap["pair"], gap | {"shard": shard})
     sentences = _sentences(corpus, [gap for own in shown.values() for gap in own.values()])
 
-    def pattern(row: dict[str, Any]) -> Pattern:
-        gaps = list(shown[row["pattern"]].values())
-        backward, [(wording, _)] = gaps[0]["back"], wordings[row["pattern"]].most_common(1)
+    def pattern(row: dict[str, Any], *variants: dict[str, Any]) -> Pattern:
+        gaps, backward = shown[row["pattern"]].values(), row["pattern"] % 2 == 1
         first, last = "YX" if backward else "XY"
         head, tail = ("right", "left") if backward else ("left", "right")
-        evidence = [Evidence(g[head], g[tail], *sentences[g["shard"], g["row"]]) for g in gaps]
-        text = f"{first} {wording} {last}".replace(" ,", ",").replace(" '", "'").replace(" - ", "-")
-        figures = row["score"], row["support"], row["joined"]
-        return Pattern(text, backward, *figures, evidence, row["pattern"])
+        text = f"{first} {row['wording']} {last}"
+        return Pattern(
+            text=text.replace(" ,", ",").replace(" '", "'").replace(" - ", "-"),
+            backward=backward,
+            **{name: row[name] for name in ("score", "support", "joined", "precision", "weak")},
+            evidence=[Evidence(g[head], g[tail], *sentences[g["shard"], g["row"]]) for g in gaps],
+            variants=[*map(pattern, variants)],
+            key=row["pattern"],
+        )
 
-    own_keys = pattern_keys(pa.table({"key": seeds.own_keys}), False).tolist()
-    return Patterns(
-        seeds.name, len(pairs.keys), [*map(pattern, ranked.to_pylist())], words, own_keys
-    )
+    patterns = [pattern(*rows) for rows in chosen]
+    kb_relation = None if source.label is None else source.name
+    return Patterns(seeds.name, kb_relation, len(pairs.keys), patterns, words, _own(seeds).tolist())
+
+
+def _as_relation(
+    files: list[Path],
+    seeds: Seeds,
+    pairs: KeySet,
+    facts: pa.Table,
+    knowledge: Knowledge | None,
+    words: Words,
+) -> tuple[Seeds, KeySet, pa.Table] | None:
+    """The seeds and other patterns of the KB relation that a phrase stands for, if there is one.
+
+    Few pairs are described twice, so a phrase's own pairs show what else is true of them
+    ("born in", "died in") more often than they show the same thing in other words.
+    """
+    labels = to_numpy(facts["label"])[pairs.has(to_numpy(facts["pair"]))]
+    if seeds.label is not None or knowledge is None or not len(labels):
+        return None
+    relation = RelationSeeds(int(np.bincount(labels).argmax()), knowledge)
+    related = seed_pairs(files, relation)
+    ranked = rank_patterns(files, relation, related, facts, words)
+    is_own, family = contains(_own(seeds), to_numpy(ranked["pattern"])), to_numpy(ranked["family"])
+    stands = is_own & ~to_numpy(ranked["weak"]) & contains(distinct(family)[:_BEST], family)
+    return (relation, related, ranked.filter(~is_own)) if stands.any() else None
+
+
+def _own(seeds: Seeds) -> Keys:
+    return pattern_keys(pa.table({"key": seeds.own_keys}), False)
 
 
 def _sentences(

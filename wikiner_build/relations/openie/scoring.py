@@ -7,16 +7,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Floats, distinct, to_numpy
+from wikiner_build.arrays import Floats, Ints, distinct, to_numpy
 from wikiner_build.files import read_table
 from wikiner_build.keys import Keys, pair_keys
 from wikiner_build.keysets import KeySet, grouped
 from wikiner_build.relations.openie.gaps import title_keys
+from wikiner_build.relations.openie.knowledge import Knowledge
+from wikiner_build.relations.openie.rivals import seed_weights
 from wikiner_build.relations.openie.seeds import Seeds
+from wikiner_build.relations.openie.vocabulary import content_words, families, nouns_in
+from wikiner_build.relations.openie.words import Words
 
 _MOST_CANDIDATES = 2_000
 _UNSEEN_MISSES = 2  # so that two pairs of two do not pass for certainty
-_LOG_SHIFT = 0.2  # so that patterns with a single seed can be ordered too
+_LEAST_PRECISION = 0.7  # five seeds among five pairs reach it; below it, a pattern is weak
 
 
 def oriented(files: list[Path]) -> Iterator[tuple[int, bool, pa.Table]]:
@@ -39,51 +43,103 @@ def pattern_keys(gaps: pa.Table, backward: bool) -> Keys:
     return np.asarray(to_numpy(gaps["key"]) << np.uint64(1) | np.uint64(backward))
 
 
-def rank_patterns(files: list[Path], seeds: Seeds) -> tuple[KeySet, pa.Table]:
-    """The seed pairs, and the patterns, best first.
-
-    Their columns are `pattern`, `support` (seed pairs), `joined` (testable pairs) and `score`.
-    """
+def seed_pairs(files: list[Path], seeds: Seeds) -> KeySet:
     found = [to_numpy(gaps["pair"])[seeds.hold(gaps, back)] for _, back, gaps in oriented(files)]
     pairs = KeySet(distinct(np.concatenate(found)))
     if not len(pairs.keys):
         raise seeds.none_found()
+    return pairs
 
-    # A list counts once, by its first name: one sentence would else be a pattern's whole support.
-    own, parts = KeySet(seeds.own_keys), []
-    for _, backward, gaps in oriented(files):
-        wanted = (
-            pairs.has(to_numpy(gaps["pair"])) & to_numpy(gaps["is_fit"]) & ~to_numpy(gaps["listed"])
-        )
-        wanted &= backward | ~own.has(to_numpy(gaps["key"]))
-        parts.append(gaps.select(["pattern", "pair"]).filter(wanted))
-    support = _pairs_by_pattern(parts, "support")
-    support = support.sort_by([("support", "descending"), ("pattern", "ascending")])
-    repeated = support.filter(pc.field("support") > 1)  # one seed is mostly chance
-    support = (repeated if len(repeated) else support)[:_MOST_CANDIDATES]
 
-    candidates, parts = KeySet(to_numpy(support["pattern"])), []
+def facts_of(files: list[Path], knowledge: Knowledge | None) -> pa.Table:
+    """The `pair` and `label` of each fact whose two entities stand side by side somewhere."""
+    parts = [pa.table({"pair": np.zeros(0, np.uint64), "label": np.zeros(0, np.int64)})]
+    if knowledge:
+        for _, backward, gaps in oriented(files):
+            place, label = knowledge.between(gaps, backward)
+            parts.append(pa.table({"pair": gaps["pair"].take(place), "label": label}))
+    return _once_per_pair(pa.concat_tables(parts), "label")
+
+
+def rank_patterns(
+    files: list[Path], seeds: Seeds, pairs: KeySet, facts: pa.Table, words: Words
+) -> pa.Table:
+    """The patterns that join the seed `pairs`, best first.
+
+    The columns are `pattern`, `wording`, `support` (seed pairs), `joined` (testable pairs),
+    `precision`, `weak`, `score`, and `family` (the best row that differs in one noun at most).
+    """
+    found = _candidates(files, seeds, pairs)
+    patterns, own_words = KeySet(to_numpy(found["pattern"])), content_words(found["wording"], words)
+    stems = KeySet(distinct(to_numpy(own_words["stem"])))
+    by_pattern, by_word, nouns = [], [], set()
     for _, backward, gaps in oriented(files):
-        gaps = gaps.filter(candidates.has(to_numpy(gaps["pattern"])) & ~to_numpy(gaps["listed"]))
-        counted = seeds.testable(gaps, backward) | pairs.has(to_numpy(gaps["pair"]))
-        parts.append(gaps.select(["pattern", "pair"]).filter(counted))
-    joined = _pairs_by_pattern(parts, "joined")
-    joined = joined["joined"].take(pc.index_in(support["pattern"], joined["pattern"]))
-    score = _score(to_numpy(support["support"]).astype(float), to_numpy(joined).astype(float))
-    ranked = support.append_column("joined", joined).append_column("score", pa.array(score))
+        if not backward:
+            nouns.update(nouns_in(gaps["wording"], words))
+        tested = seeds.testable(gaps, backward) | pairs.has(to_numpy(gaps["pair"]))
+        gaps = gaps.select(["pattern", "pair", "wording", "listed", "is_fit"])
+        gaps = gaps.append_column("tested", pa.array(tested)).filter(~to_numpy(gaps["listed"]))
+        by_pattern.append(gaps.drop("wording").filter(patterns.has(to_numpy(gaps["pattern"]))))
+        gaps = gaps.filter(gaps["tested"])
+        used = content_words(gaps["wording"], words)
+        used = used.filter(stems.has(to_numpy(used["stem"])))
+        by_word.append(pa.table({"stem": used["stem"], "pair": gaps["pair"].take(used["row"])}))
+
+    rows = pa.concat_tables(by_pattern).sort_by([("is_fit", "descending")])
+    rows = _once_per_pair(rows, "pattern")
+    number = patterns.find(to_numpy(rows["pattern"]))
+    credit = pairs.has(to_numpy(rows["pair"])) & to_numpy(rows["is_fit"])
+    weights = 1.0 if seeds.label is None else seed_weights(rows, facts, seeds.label)
+    earned = np.bincount(number, credit * weights, len(found))
+    joined = np.bincount(number[to_numpy(rows["tested"])], minlength=len(found))
+
+    rows = _once_per_pair(pa.concat_tables(by_word), "stem")
+    number, size = stems.find(to_numpy(rows["stem"])), len(stems.keys)
+    seeded = np.bincount(number, pairs.has(to_numpy(rows["pair"])), size)
+    typical = _rlogf(seeded, np.bincount(number, minlength=size))
+    best_word = np.zeros(len(found))
+    np.maximum.at(
+        best_word, to_numpy(own_words["row"]), typical[stems.find(to_numpy(own_words["stem"]))]
+    )
+
+    precision = earned / (joined + _UNSEEN_MISSES)
+    score = _rlogf(earned, joined) * np.sqrt(best_word)
+    weak = precision < _LEAST_PRECISION
+    figures = {"joined": joined, "precision": precision, "weak": weak, "score": score}
+    ranked = pa.table({name: found[name] for name in found.column_names} | figures)
     ranked = ranked.take(np.argsort(-score, kind="stable"))
     # "X's wife Y" and "Y's wife X" are one pattern, in its better direction.
-    return pairs, ranked.take(grouped(to_numpy(ranked["pattern"]) >> np.uint64(1))[0])
+    ranked = ranked.take(grouped(to_numpy(ranked["pattern"]) >> np.uint64(1))[0])
+    backward = (to_numpy(ranked["pattern"]) % 2 == 1).tolist()
+    family = families(zip(ranked["wording"].to_pylist(), backward, strict=True), nouns, words)
+    return ranked.append_column("family", pa.array(family, pa.int64()))
 
 
-def _pairs_by_pattern(parts: list[pa.Table], name: str) -> pa.Table:
+def _candidates(files: list[Path], seeds: Seeds, pairs: KeySet) -> pa.Table:
+    """Each `pattern`, its commonest `wording` and its `support`."""
+    own, parts = KeySet(seeds.own_keys), []
+    for _, backward, gaps in oriented(files):
+        # A list counts once, by its first name: one sentence would else be a pattern's support.
+        gaps = gaps.filter(pairs.has(to_numpy(gaps["pair"])) & ~to_numpy(gaps["listed"]))
+        wanted = to_numpy(gaps["is_fit"]) & (backward | ~own.has(to_numpy(gaps["key"])))
+        parts.append(gaps.select(["pattern", "pair", "wording"]).filter(wanted))
     rows = pa.concat_tables(parts)
-    pattern = to_numpy(rows["pattern"])
-    pattern = pattern[grouped(pair_keys(pattern, to_numpy(rows["pair"])))[0]]
-    first, number = grouped(pattern)
-    return pa.table({"pattern": pattern[first], name: np.bincount(number, minlength=len(first))})
+    found = rows.group_by(["pattern", "wording"]).aggregate([([], "count_all")])
+    found = found.sort_by([("count_all", "descending"), ("wording", "ascending")])
+    found = found.take(grouped(to_numpy(found["pattern"]))[0]).select(["pattern", "wording"])
+    once = to_numpy(_once_per_pair(rows, "pattern")["pattern"])
+    support = np.bincount(KeySet(to_numpy(found["pattern"])).find(once), minlength=len(found))
+    found = found.append_column("support", pa.array(support))
+    found = found.sort_by([("support", "descending"), ("pattern", "ascending")])
+    repeated = found.filter(pc.field("support") > 1)  # one seed is mostly chance
+    return (repeated if len(repeated) else found)[:_MOST_CANDIDATES]
 
 
-def _score(support: Floats, joined: Floats) -> Floats:
-    """Riloff's RlogF: the share of seeds among a pattern's pairs, times the log of their number."""
-    return np.asarray(support / (joined + _UNSEEN_MISSES) * np.log(support + _LOG_SHIFT))
+def _once_per_pair(rows: pa.Table, column: str) -> pa.Table:
+    keys = pair_keys(to_numpy(rows[column]).astype(np.uint64), to_numpy(rows["pair"]))
+    return rows.take(grouped(keys)[0])
+
+
+def _rlogf(seeds: Floats | Ints, joined: Ints) -> Floats:
+    """Riloff's score: the share of seeds among the pairs, times the log of their number."""
+    return np.asarray(seeds / (joined + _UNSEEN_MISSES) * np.log1p(seeds))
