@@ -3,16 +3,20 @@
     python benchmarks/relation_facts.py FACTS.jsonl [--seed N] [--size N] [--verdicts FILE]
 
 FACTS.jsonl is from `relations evaluate --facts`. Without --verdicts it prints the sample, by rank.
-FILE is JSON: {"wrong": [rank, ...]}. Every other fact of the sample counts as right.
+FILE is JSON: {"verdicts": [{"rank": 8, "head": ..., "relation": ..., "tail": ..., "right": true}]},
+with one verdict for each fact of the sample.
 """
 
 import argparse
 import json
 import random
 from collections import Counter
+from operator import itemgetter
 from pathlib import Path
 
 from wikiner_build.audit.estimates import Observation, estimate
+
+TRIPLE = itemgetter("head", "relation", "tail")
 
 
 def marked(sentence):
@@ -41,9 +45,11 @@ def main():
             for sentence in fact["sentences"]:
                 print(f"  {marked(sentence)} ({sentence['title']})")
         return
-    wrong = set(json.loads(args.verdicts.read_bytes())["wrong"])
-    if strangers := wrong.difference(ranks):
-        parser.error(f"the ranks {sorted(strangers)} are not in this sample")
+    verdicts = json.loads(args.verdicts.read_bytes())["verdicts"]
+    given = sorted((verdict["rank"], *TRIPLE(verdict)) for verdict in verdicts)
+    if given != [(rank, *TRIPLE(facts[rank])) for rank in ranks]:
+        parser.error(f"{args.verdicts} judges other facts than this sample of {args.facts}")
+    wrong = {verdict["rank"] for verdict in verdicts if not verdict["right"]}
     print("relation", "facts", "judged", "right", sep="\t")
     for relation, count in Counter(fact["relation"] for fact in facts.values()).most_common():
         judged = {rank for rank in ranks if facts[rank]["relation"] == relation}
