@@ -87,7 +87,7 @@ def build_relations(
     manifest, work, site = corpus.manifest, out.resolve() / layout.WORK, _site(corpus)
     RelationNames(config.tables(), site.language)  # a bad row is reported before the work
     with _claimed(out, corpus):
-        store = None if infoboxes else _store(corpus, as_paths(kb), work, jobs, quiet)
+        store = None if infoboxes else chosen_store(corpus, as_paths(kb), work, jobs, quiet)
         if store:
             write_sealed(work / layout.STORE, {"store_paths": ways_to(store.path, out)})
         stages = STAGES if store else (*INFOBOX_STAGES, *STAGES)
@@ -153,7 +153,7 @@ def _claimed(out: Path, corpus: Corpus) -> Iterator[None]:
         yield
 
 
-def _store(
+def chosen_store(
     corpus: Corpus, kb: list[Path], work: Path, jobs: int | None, quiet: bool
 ) -> Store | None:
     if kb and (len(kb) > 1 or not Store.is_store(kb[0])):

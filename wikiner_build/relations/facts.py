@@ -32,9 +32,9 @@ class Edges(NamedTuple):
 class Facts:
     edges: Edges
     names: list[str]
-    _relation: Ints  # by id: its place in `names`
-    _forward: Bools  # by id: whether the row that has it is the head
-    _symmetric: Bools  # by id
+    relation: Ints  # by id: its place in `names`
+    forward: Bools  # by id: whether the row that has it is the head
+    symmetric: Bools  # by id
 
     @staticmethod
     def of(edges: Edges, spellings: Sequence[str], names: RelationNames) -> "Facts":
@@ -74,8 +74,8 @@ class Facts:
         ends = (side.astype(np.int64, copy=False) for side in (rows, others))
         place, edge = expand(*_edge_ranges(self.edges.offsets, self.edges.targets, *ends))
         ids, width = self.edges.ids[edge], 2 * max(len(self.names), 1)
-        packed = place * width + 2 * self._relation[ids] + self._forward[ids]
-        packed = distinct(np.concatenate([packed, packed[self._symmetric[ids]] ^ 1]))
+        packed = place * width + 2 * self.relation[ids] + self.forward[ids]
+        packed = distinct(np.concatenate([packed, packed[self.symmetric[ids]] ^ 1]))
         return packed // width, packed % width // 2, packed % 2 == 1
 
 

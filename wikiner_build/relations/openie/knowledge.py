@@ -12,7 +12,7 @@ from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.exports.flat import codes_of
 from wikiner_build.relations import infoboxes
-from wikiner_build.relations.building import _store
+from wikiner_build.relations.building import chosen_store
 from wikiner_build.relations.facts import Facts
 from wikiner_build.relations.names import IGNORED, RelationNames
 from wikiner_build.relations.origin import capitalises_titles, parse_folder
@@ -35,7 +35,7 @@ class Knowledge:
     ) -> None:
         """The facts that `relations build` would take. They are valid while `scratch` is."""
         self._names = names = RelationNames(mappings, corpus.manifest["language"])
-        if store := _store(corpus, kb, scratch, jobs, quiet):
+        if store := chosen_store(corpus, kb, scratch, jobs, quiet):
             self._facts, self._source = Facts.of_store(store, names), "the knowledge base has"
             return
         parsed, capitalise = parse_folder(corpus), capitalises_titles(corpus)
@@ -85,8 +85,8 @@ class Knowledge:
     def holders(self, label: int) -> Bools:
         """Which rows are the X of such a fact. The last is for unknown titles."""
         facts = self._facts
-        this_way = (facts._forward == label % 2) | facts._symmetric
-        edges = places_of((facts._relation == label // 2) & this_way, facts.edges.ids)
+        this_way = (facts.forward == label % 2) | facts.symmetric
+        edges = places_of((facts.relation == label // 2) & this_way, facts.edges.ids)
         holds = np.zeros(len(facts.edges.keys) + 1, bool)
         holds[np.searchsorted(facts.edges.offsets, edges, "right") - 1] = True
         return holds
