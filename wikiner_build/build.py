@@ -29,7 +29,7 @@ from wikiner_build.runner.stage import Build, Counts, Stage, add_counts
 from wikiner_build.runner.workspace import Workspace
 from wikiner_build.stages import index, stages_of
 from wikiner_build.version import __version__
-from wikiner_build.workers import Pool, worker_count
+from wikiner_build.workers import Pool
 
 DEMO = Path(__file__).parent / "demo"
 
@@ -149,8 +149,7 @@ def _pool(
 
         work, patience = workspace.work.resolve(), build.config.workers.timeout
         return Cluster(str(scheduler), work, list(build.inputs), patience)
-    # Starting workers takes longer than one shard does.
-    return Pool(worker_count(jobs) if jobs or build.shard_count > 1 else 1)
+    return Pool.for_shards(build.shard_count, jobs)
 
 
 def demo(out: str | Path, *, quiet: bool = False) -> BuildReport:

@@ -153,27 +153,23 @@ def crc(path: Path) -> int:
     return value
 
 
-def stamp_of(path: Path) -> Stamp:
-    """Changes when the file is written to or removed."""
+def stamp_of(path: Path, strict: bool = False) -> Stamp:
+    """Changes when the file is written to or removed.
+
+    A `strict` stamp starts with the plain one. It changes even if a writer sets the time back, but
+    also with the file's rights or links.
+    """
     try:
         status = path.stat()
     except FileNotFoundError:
         return "missing"
-    return f"{status.st_size} {status.st_mtime_ns}"
-
-
-def strict_stamp_of(path: Path) -> Stamp:
-    """Changes even if a writer sets the time back, but also with the file's rights or links."""
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return "missing"
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    stamp = f"{status.st_size} {status.st_mtime_ns}"
+    return f"{stamp} {status.st_ctime_ns}" if strict else stamp
 
 
 def crc_record(path: Path, known: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """A file's CRC and stamp. It is not read if it still has the stamp of the `known` record."""
-    stamp = strict_stamp_of(path)
+    stamp = stamp_of(path, strict=True)
     if known and known.get("stamp") == stamp:
         return dict(known)
     return {"stamp": stamp, "crc": crc(path) if path.is_file() else None}

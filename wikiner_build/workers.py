@@ -65,6 +65,11 @@ class Pool:
     def __init__(self, processes: int) -> None:
         self.processes = processes
 
+    @staticmethod
+    def for_shards(count: int, jobs: int | None) -> "Pool":
+        """Starting workers takes longer than one shard does."""
+        return Pool(worker_count(jobs) if jobs or count > 1 else 1)
+
     def run(
         self, calls: Iterable[Callable[[], Result]], label: str, timeout: float | None
     ) -> Iterator[tuple[int, Result]]:

@@ -10,12 +10,14 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, read_json
+from wikiner_build.files import checksum
+from wikiner_build.tagger.folder import read_unchecked
 from wikiner_build.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "features.json"
 GAZETTEER = "gazetteer.jsonl"  # for spaCy; no tagger of ours reads it, so users may edit it
+_AGAIN = "copy it again, or pretrain again"
 
 Kind = Literal["ls", "ghawi", "lexicon"]
 Files = Mapping[str, bytes]
@@ -39,18 +41,7 @@ class Manifest(BaseModel):
 
 def read_manifest(folder: Path) -> Manifest:
     problem = f"cannot use {folder} as features"
-    if not (folder / MANIFEST).is_file():
-        if any(folder.glob(".wikiner-training/*")):
-            raise InputError(problem, "its training has not finished", "run that command again")
-        cause = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise InputError(problem, cause, "give the output folder of `wikiner-build pretrain`")
-    try:
-        values = read_json(folder / MANIFEST)
-        if values["format_version"] > FORMAT_VERSION:
-            raise InputError(problem, "a later release wrote it", "upgrade wikiner-build")
-        return Manifest.model_validate(values)
-    except (ValueError, KeyError, TypeError):
-        raise _damaged(folder, f"{MANIFEST} is damaged") from None
+    return read_unchecked(folder, Manifest, MANIFEST, FORMAT_VERSION, "pretrain", problem, _AGAIN)
 
 
 def read_features(
@@ -91,4 +82,4 @@ def table_of(content: bytes) -> pa.Table:
 
 
 def _damaged(folder: Path, cause: str) -> InputError:
-    return InputError(f"cannot use {folder} as features", cause, "copy it again, or pretrain again")
+    return InputError(f"cannot use {folder} as features", cause, _AGAIN)

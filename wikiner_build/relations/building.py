@@ -43,7 +43,7 @@ from wikiner_build.runner.chain import run_stages
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Counts, Stage
 from wikiner_build.version import __version__
-from wikiner_build.workers import Pool, worker_count
+from wikiner_build.workers import Pool
 
 _PARTS = "part-" + "[0-9]" * 6 + ".parquet"
 
@@ -111,7 +111,7 @@ def build_relations(
             store_path = store.path if store else None
             job = Build(tuple(folders.items()), site, config, store_path, len(files), told, inputs)
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]
-            pool = Pool(worker_count(jobs) if jobs or len(files) > 1 else 1)
+            pool = Pool.for_shards(len(files), jobs)
             counts, ran = run_stages(stages, job, shards, pool, quiet, of_dump=False)
             _publish(out, job, stages, _record(job, corpus, store, counts["examples"]))
     done = layout.RelationCorpus(out).manifest

@@ -17,7 +17,7 @@ from wikiner_build.files import (
     exclusive,
     read_sealed,
     remove_temporaries,
-    strict_stamp_of,
+    stamp_of,
     write_sealed,
 )
 
@@ -67,7 +67,7 @@ class Workspace:
     def describe_inputs(self, paths: Sequence[Path]) -> list[dict[str, Any]]:
         """Name, size and checksum. A file is read again only if its size or times have changed."""
         cache = read_sealed(self.checksums)
-        keys = {path: f"{path.resolve()} {strict_stamp_of(path)}" for path in paths}
+        keys = {path: f"{path.resolve()} {stamp_of(path, strict=True)}" for path in paths}
         if new := {key: path for path, key in keys.items() if key not in cache}:
             with ThreadPool(_READERS) as readers:  # its threads do not hold up Ctrl-C
                 cache |= zip(new, readers.imap(checksum, new.values()), strict=True)

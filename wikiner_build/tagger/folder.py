@@ -44,6 +44,23 @@ def read_listing(
 ) -> Listing:
     """The manifest of a model whose files are whole."""
     problem, again = f"cannot load a model from {folder}", "copy it again, or train it again"
+    manifest = read_unchecked(folder, kind, listing, format, command, problem, again)
+    for name, digest in listed_files(folder, listing).items():
+        if not (folder / name).is_file() or checksum(folder / name) != digest:
+            raise InputError(problem, f"{name} is missing or has changed", again)
+    return manifest
+
+
+def read_unchecked(
+    folder: Path,
+    kind: type[Listing],
+    listing: str,
+    format: int,
+    command: str,
+    problem: str,
+    again: str,
+) -> Listing:
+    """The manifest alone. `again` is the fix for a damaged one."""
     if not (folder / listing).is_file():
         if (folder / _WORK).is_dir():
             raise InputError(
@@ -55,13 +72,9 @@ def read_listing(
         values = read_json(folder / listing)
         if values["format_version"] > format:
             raise InputError(problem, "a later release wrote it", "upgrade wikiner-build")
-        manifest = kind.model_validate(values)
+        return kind.model_validate(values)
     except (ValueError, KeyError, TypeError):
         raise InputError(problem, f"{listing} is damaged", again) from None
-    for name, digest in values.get("files", {}).items():
-        if not (folder / name).is_file() or checksum(folder / name) != digest:
-            raise InputError(problem, f"{name} is missing or has changed", again)
-    return manifest
 
 
 def check_target(out: Path, listing: str = MANIFEST, kind: str = "") -> None:
