@@ -7,6 +7,7 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from glob import glob
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -26,7 +27,14 @@ Paths = str | Path | Iterable[str | Path]
 
 
 def as_paths(paths: Paths | None) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths or ()]
+    """Input paths. Patterns are expanded, since neither Python nor a Windows shell does that."""
+    given = [paths] if isinstance(paths, str | Path) else paths or ()
+    return [match for path in given for match in _matches(Path(path))]
+
+
+def _matches(path: Path) -> list[Path]:
+    found = [] if os.path.lexists(path) else sorted(glob(str(path)))  # noqa: PTH207
+    return [Path(match) for match in found] or [path]
 
 
 def ways_to(path: Path, start: Path) -> list[str]:
@@ -108,7 +116,8 @@ def write_table(path: Path, table: pa.Table, compression: str | None = None) -> 
     options = pa.ipc.IpcWriteOptions(compression=compression, use_threads=False)
     with (
         atomic(path) as temporary,
-        pa.ipc.new_file(str(temporary), table.schema, options=options) as writer,
+        pa.OSFile(str(temporary), "wb") as file,  # Windows cannot rename a file that is open
+        pa.ipc.new_file(file, table.schema, options=options) as writer,
     ):
         writer.write_table(table.combine_chunks())
 
