@@ -76,15 +76,15 @@ def test_parts_come_in_order_and_only_once(mirror, fetch, layout):
     assert [len(mirror.gets(path)) for path in paths] == [1] * 12
 
 
-def test_the_default_is_the_latest_finished_dump_of_either_layout(mirror, fetch):
+def test_the_default_is_the_latest_finished_dump_of_either_layout(mirror, fetch, out):
     mirror.add_classic("20260901", [b"old"])
     mirror.add_export("2026-10-01", [b"export"])
     mirror.add_classic("20261101", [b"half"], status="in-progress")
     mirror.add_export("2026-11-01", [b"half"], whole=False)
     assert contents(fetch().dumps) == [b"export"]
     mirror.add_classic("20261001", [b"classic"])
-    assert contents(fetch().dumps) == [b"classic"]
-    assert contents(fetch(date="20260901").dumps) == [b"old"]
+    assert contents(fetch(out=out / "b").dumps) == [b"classic"]
+    assert contents(fetch(out=out / "c", date="20260901").dumps) == [b"old"]
     with pytest.raises(InputError, match=r"(?s)no finished dump.*20261001"):
         fetch(date="20261101")
 
@@ -105,7 +105,62 @@ def test_a_later_run_resumes_although_a_newer_dump_is_out(mirror, fetch, dump, o
     report = fetch()
     assert (contents(report.dumps), report.missing) == ([DATA], 100_000)
     assert mirror.gets(dump)[-1].range == "bytes=200000-"
+
+
+def test_a_trial_takes_the_small_parts_of_an_older_classic_dump(mirror, fetch, out, capsys):
+    mirror.add_export("2026-11-01", [b"large", b"rest"])
+    assert contents(fetch(parts=1, out=out / "b", quiet=False).dumps) == [b"large"]
+    assert "parts are larger" in capsys.readouterr().err
+    mirror.add_classic("20261001", PARTS)
+    assert contents(fetch(parts=1).dumps) == PARTS[:1]
+    assert contents(fetch().dumps) == PARTS
+
+
+def test_a_folder_never_gets_a_second_dump(mirror, fetch, dump, out):
+    first = fetch().dumps
+    mirror.add_classic("20261101", [b"newer"])
+    mirror.add_export("2026-10-01", [b"export"])
+    assert fetch().dumps == first
+    for wish in ({"date": "latest"}, {"date": "20261101"}, {"layout": "export"}):
+        with pytest.raises(InputError, match=f"{first[0].name} there is of another dump"):
+            fetch(**wish)
+    del mirror.files[STATUS]
+    with pytest.raises(InputError, match="another folder"):
+        fetch()
+    assert (finished(out), contents(first)) == (first, [DATA])
+    first[0].unlink()
     assert contents(fetch().dumps) == [b"newer"]
+
+
+def add_wikidata(mirror, root="/wikidatawiki/entities", folder="20260921", date="20260922"):
+    files = {f"wikidata-{date}-all.json.bz2": DATA}
+    return mirror.add_summed(f"{root}/{folder}", files, "sha1", f"wikidata-{date}-sha1sums.txt")[0]
+
+
+@pytest.mark.parametrize("date", [None, "20260921", "20260922"])
+def test_wikidata_may_be_dated_after_its_folder(mirror, fetch, date):
+    path = add_wikidata(mirror)
+    for day in ("20260921", "20260923"):
+        files, listing = {f"wikidata-{day}-all.ttl.bz2": b"no"}, f"wikidata-{day}-sha1sums.txt"
+        mirror.add_summed("/wikidatawiki/entities/20260921", files, "sha1", listing)
+    mirror.faults[path] = [{"cut": 1000}, {"status": 403}]
+    with pytest.raises(InputError, match="403"):
+        fetch(names="wikidata", date=date)
+    add_wikidata(mirror, folder="20260928", date="20260928")
+    report = fetch(names="wikidata", date=date)
+    assert (report.dates, contents(report.kb)) == ({"wikidata": "20260922"}, [DATA])
+    assert mirror.gets(path)[-1].range == "bytes=1000-"
+
+
+@pytest.mark.parametrize(("wikis", "typed"), [("", ""), ("/dumps", "/dumps/"), ("/dumps", "")])
+def test_the_folders_of_mirrors(mirror, fetch, out, dump, wikis, typed):
+    mirror.files = {f"{wikis}{path}": data for path, data in mirror.files.items()}
+    mirror.add_export("2026-09-01", [b"export"])
+    add_wikidata(mirror, "/other/wikibase/wikidatawiki")
+    report = fetch(names="enwiki wikidata", mirror=mirror.url + typed)
+    assert contents(report.dumps + report.kb) == [DATA, DATA]
+    report = fetch(mirror=mirror.url + typed, layout="export", out=out / "b")
+    assert contents(report.dumps) == [b"export"]
 
 
 @pytest.mark.parametrize("length", [True, False])

@@ -12,8 +12,8 @@ import wikiner_build as api
 from wikiner_build.cli.terminal import Commands, add_output, positive, say
 
 _OPTIONS = {
-    "date": ("DATE", "of the dump, such as 20261001 (default: the latest that is finished)"),
-    "layout": ("NAME", "classic or export (default: the one with the later dump)"),
+    "date": ("DATE", "of the dump, such as 20261001 (default: the one in DIR, or else the latest)"),
+    "layout": ("NAME", "classic or export (default: the later dump; with --parts, classic)"),
     "mirror": ("URL", "a mirror of Wikimedia's dumps: the folder that holds enwiki/"),
     "dbpedia_mirror": ("URL", "a mirror of DBpedia: the folder that holds mappings/"),
     "contact": ("ADDRESS", "your e-mail address or web page, which Wikimedia asks for"),
@@ -64,8 +64,8 @@ def _fetch(args: argparse.Namespace) -> None:
 
 
 def _dump_arguments(dumps: Sequence[Path]) -> str:
-    """A wildcard, where the shell expands one and it matches just these files."""
-    if len(dumps) > 1 and os.name != "nt":
+    """A wildcard, if one matches just these files."""
+    if len(dumps) > 1:
         folder = dumps[0].parent
         start = os.path.commonprefix([path.name for path in dumps])  # noqa: RUF071
         if set(folder.glob(f"{start}*.bz2")) == set(dumps):

@@ -1,7 +1,6 @@
 """Downloads a wiki's dump and a knowledge base."""
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from wikiner_build.errors import InputError
 from wikiner_build.fetching import sources, wishes
+from wikiner_build.fetching.choosing import choose
 from wikiner_build.fetching.client import (
     CONTACT_VARIABLE,
     MOST_CONNECTIONS,
@@ -16,8 +16,8 @@ from wikiner_build.fetching.client import (
     Client,
     user_agent,
 )
-from wikiner_build.fetching.sources import Archive, Listed, Release
-from wikiner_build.fetching.transfer import PARTIAL, Download, download_all, free_bytes
+from wikiner_build.fetching.sources import Archive, Listed
+from wikiner_build.fetching.transfer import Download, download_all, free_bytes
 
 
 @dataclass
@@ -65,14 +65,15 @@ def fetch(
     kb: list[Listed] = []
     with closing(Client(agent, quiet)) as client:
         if wanted.wiki:
-            release = _choose(Archive(client, base, wanted.wiki, layouts), date, out)
+            archive = Archive(client, base, wanted.wiki, layouts)
+            release = choose(archive, date, out, trial=parts is not None)
             report.dates[wanted.wiki], report.layout = release.date, release.layout
             dumps, report.parts = release.files[:parts], len(release.files)
         if wanted.wikidata:
             archive = Archive(client, base, "wikidata", (sources.WIKIDATA_LAYOUT,))
             # Wikidata is dumped on other days than the wikis.
             own_date = date if not wanted.wiki or date == wishes.LATEST else None
-            release = _choose(archive, own_date, out)
+            release = choose(archive, own_date, out)
             report.dates["wikidata"] = release.date
             kb += release.files
         if wanted.dbpedia:
@@ -109,39 +110,6 @@ def _check_options(
     if date and not (wanted.wiki or wanted.wikidata):
         cause = f"DBpedia is always taken from its release {sources.DBPEDIA_RELEASE}"
         raise InputError("cannot use --date", cause, "leave it out")
-
-
-def _choose(archive: Archive, date: str | None, out: Path) -> Release:
-    if date is None and (begun := _begun(archive, out)):
-        archive.client.tell(
-            f"continuing {archive.name} of {begun.date}; --date {wishes.LATEST} takes the newest"
-        )
-        return begun
-    if date is None or date == wishes.LATEST:
-        return archive.latest()
-    if release := archive.on(date):
-        return release
-    raise InputError(
-        f"cannot fetch {archive.name} of {date}",
-        f"{archive.base} has no finished dump of that date; old ones are removed within months",
-        f"leave --date out for the newest, which is of {archive.latest().date}",
-    )
-
-
-def _begun(archive: Archive, out: Path) -> Release | None:
-    """The folder's newest dump, if it is not all here: a download may outlast the next dump."""
-    seen = [
-        (found[1].replace("-", ""), folder != out, path.name)
-        for folder in (out, out / PARTIAL)
-        for path in folder.glob(f"{archive.name}-*.bz2")
-        if (found := re.match(rf"{archive.name}-({sources.DATE})-", path.name))
-    ]
-    date, unfinished, name = max(seen, default=("", False, ""))
-    for layout in archive.layouts if unfinished else ():
-        release = archive.release(layout, date)
-        if release and any(file.name == name for file in release.files):
-            return release
-    return None
 
 
 def _sized(client: Client, file: Listed, out: Path) -> Download:

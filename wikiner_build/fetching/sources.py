@@ -1,8 +1,11 @@
 """Where Wikimedia and DBpedia keep their files, and how they say that a set is whole."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date as Day
+from datetime import timedelta
 
 import msgspec
 
@@ -37,19 +40,17 @@ class Listed:
 
 @dataclass(frozen=True)
 class Layout:
-    """The paths are patterns of `name` and `date`."""
-
     name: str
-    dates: str  # the folder that has one folder for each date
+    roots: tuple[str, ...]  # where servers keep the dated folders of `{name}`
     separator: str  # within a date
-    listing: str  # the file under a date that names the others
+    listing: str  # the file under a date that names the others; it may have a `{date}` of its own
     read: Callable[[str, str], list[Listed]]  # its folder and text; nothing if unfinished
 
 
 @dataclass(frozen=True)
 class Release:
     layout: str
-    date: str  # YYYYMMDD
+    date: str  # YYYYMMDD, of the files
     files: list[Listed]  # in dump order
 
 
@@ -96,12 +97,12 @@ def _read_sums(algorithm: str, ending: str) -> Callable[[str, str], list[Listed]
     return read
 
 
-# Where both have a date, the first is taken: it has fewer pages that are no articles.
+# The first has smaller parts, and fewer pages that are no articles.
 WIKI_LAYOUTS = (
-    Layout("classic", "{name}", "", "dumpstatus.json", _read_status),
+    Layout("classic", ("{name}",), "", "dumpstatus.json", _read_status),
     Layout(
         "export",
-        "other/mediawiki_content_current/{name}",
+        ("other/mediawiki_content_current/{name}",),
         "-",
         "xml/bzip2/SHA256SUMS",
         _read_sums("sha256", ".xml.bz2"),
@@ -110,11 +111,12 @@ WIKI_LAYOUTS = (
 # A file's line is added when the file is whole. Many dates have only other dumps.
 WIKIDATA_LAYOUT = Layout(
     "json",
-    "wikidatawiki/entities",
+    ("wikidatawiki/entities", "other/wikibase/wikidatawiki"),
     "",
     "wikidata-{date}-sha1sums.txt",
     _read_sums("sha1", "-all.json.bz2"),
 )
+_LONGEST_LAG = 7  # days by which a weekly dump's files may be dated after their folder
 
 
 @dataclass(frozen=True)
@@ -126,50 +128,86 @@ class Archive:
     name: str
     layouts: tuple[Layout, ...]
 
-    def on(self, date: str) -> Release | None:
-        releases = (self.release(layout, date) for layout in self.layouts)
-        return next(filter(None, releases), None)
+    def on(self, date: str) -> Iterator[Release]:
+        """Those whose folder or files have the date."""
+        for layout, root in self._roots():
+            yield from self._releases(layout, root, date)
+            for earlier in self._dates(root) if "{date}" in layout.listing else ():
+                if _days_before(date, _LONGEST_LAG) <= earlier < date:
+                    yield from (r for r in self._releases(layout, root, earlier) if r.date == date)
 
-    def latest(self) -> Release:
-        """The newest that is finished."""
-        dated = [(date, layout) for layout in self.layouts for date in self._dates(layout)]
-        for date, layout in sorted(dated, key=lambda pair: pair[0], reverse=True):
-            if release := self.release(layout, date):
+    def latest(self, *, in_small_parts: bool = False) -> Release:
+        """The newest that is finished; `in_small_parts`, that of the first layout that has one."""
+        dated = [(date, *where) for where in self._roots() for date in self._dates(where[1])]
+        dated.sort(key=lambda folder: folder[0], reverse=True)
+        if in_small_parts:
+            dated.sort(key=lambda folder: self.layouts.index(folder[1]))
+        for date, layout, root in dated:
+            for release in self._releases(layout, root, date):
                 return release
         if dated:
             cause = f"none of its {len(dated)} dumps at {self.base} is finished"
             raise InputError(f"cannot fetch {self.name}", cause, "try later, or another --mirror")
         raise InputError(
             f"cannot fetch {self.name}",
-            f"no dump is listed at {' or '.join(f'{self._root(each)}/' for each in self.layouts)}",
+            f"no dump is listed at {' or '.join(f'{root}/' for _, root in self._roots())}",
             "check the name, such as enwiki; a --mirror is the folder that holds enwiki/",
         )
 
-    def _root(self, layout: Layout) -> str:
-        return f"{self.base}/{layout.dates.format(name=self.name)}"
+    def _roots(self) -> Iterator[tuple[Layout, str]]:
+        """Some mirrors keep the wikis in `dumps/`, beside `other/`. Either may be the base."""
+        top = re.sub(r"(?<!/)/dumps$", "", self.base)
+        for layout in self.layouts:
+            for root in (pattern.format(name=self.name) for pattern in layout.roots):
+                beside = top if root.startswith("other/") else f"{top}/dumps"
+                bases = [self.base] if self.base == WIKIMEDIA else [self.base, beside]
+                yield from ((layout, f"{base}/{root}") for base in dict.fromkeys(bases))
 
-    def _dates(self, layout: Layout) -> set[str]:
-        index = self.client.text(f"{self._root(layout)}/") or ""
-        linked = re.findall(rf"""(?i)href=["'](?:[^"'<>]*/)?({DATE})/?["']""", index)
-        return {date.replace("-", "") for date in linked}
+    def _linked(self, folder: str, pattern: str) -> list[str]:
+        """The group of `pattern` in each link of the folder's index, the greatest first."""
+        index = self.client.text(f"{folder}/") or ""
+        found = re.findall(rf"""(?i)href=["'](?:[^"'<>]*/)?{pattern}/?["']""", index)
+        return sorted(set(found), reverse=True)
 
-    def release(self, layout: Layout, date: str) -> Release | None:
+    def _dates(self, root: str) -> list[str]:
+        return [date.replace("-", "") for date in self._linked(root, f"({DATE})")]
+
+    def _releases(self, layout: Layout, root: str, date: str) -> Iterator[Release]:
+        """The finished dumps in a dated folder, the newest first."""
         written = layout.separator.join([date[:4], date[4:6], date[6:]])
-        url = f"{self._root(layout)}/{written}/{layout.listing.format(date=written)}"
+        folder, dates = f"{root}/{written}", [written]
+        if "{date}" in layout.listing:
+            dates = self._linked(folder, layout.listing.format(date=f"({DATE})")) or dates
+        for listed in dates:
+            if files := self._files(layout, f"{folder}/{layout.listing.format(date=listed)}"):
+                yield Release(layout.name, max(date_of(self.name, f.name) for f in files), files)
+
+    def _files(self, layout: Layout, url: str) -> list[Listed]:
         if (text := self.client.text(url)) is None:
-            return None
+            return []
         try:
             files = layout.read(url.rpartition("/")[0], text)
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
             cause = f"it is no list of files: {error}"
             raise InputError(f"cannot read {url}", cause, TRY_ELSEWHERE) from None
         for file in files:
-            # The name becomes a path here, so it has no separator, drive or space.
-            if not re.fullmatch(rf"{self.name}-{written}-[A-Za-z0-9.-]{{1,150}}\.bz2", file.name):
+            if not date_of(self.name, file.name):
                 cause = f"it lists {file.name[:200]!r}, which is no file name of that dump"
                 raise InputError(f"cannot use {url}", cause, "use another --mirror")
-        files.sort(key=lambda file: [int(number) for number in re.findall(r"\d+", file.name)])
-        return Release(layout.name, date, files) if files else None
+        return sorted(files, key=lambda file: [int(n) for n in re.findall(r"\d+", file.name)])
+
+
+def date_of(name: str, file: str) -> str:
+    """YYYYMMDD, if the file is named as one of a dated dump of `name`; else empty."""
+    # A listed name becomes a path here, so it has no separator, drive or space.
+    found = re.fullmatch(rf"{name}-({DATE})-[A-Za-z0-9.-]{{1,150}}\.bz2", file)
+    return found[1].replace("-", "") if found else ""
+
+
+def _days_before(date: str, days: int) -> str:
+    with suppress(ValueError, OverflowError):
+        return f"{Day.fromisoformat(date) - timedelta(days):%Y%m%d}"
+    return date
 
 
 def dbpedia_files(client: Client, base: str, language: str) -> list[Listed]:
