@@ -80,4 +80,5 @@ def add_counts(parts: Iterable[Mapping[str, Mapping[str, int]]]) -> Counts:
     for part in parts:
         for heading, counts in part.items():
             total[heading].update(counts)
-    return {heading: +counts for heading, counts in total.items()}
+    # A negative count stays: it corrects that of an earlier stage.
+    return {head: Counter({k: n for k, n in own.items() if n}) for head, own in total.items()}

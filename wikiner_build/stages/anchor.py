@@ -25,7 +25,7 @@ from wikiner_build.linking.subjects import Subjects
 from wikiner_build.namemodel.examples import sample_examples
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.stages.index import open_index
-from wikiner_build.stages.parse import read_articles
+from wikiner_build.stages.repeats import read_last_articles
 from wikiner_build.stages.survey import read_page_facts
 
 
@@ -48,7 +48,7 @@ def open_shard(build: Build, shard: int, again: bool = False) -> OpenShard:
     index, facts = open_index(build), read_page_facts(build, shard)
     saved = read_columns(build.file("anchor", shard, "words")) if again else {}
     text = Reading(
-        read_articles(build, shard), language_tools(build)[0], index.casing, saved.get("flags")
+        read_last_articles(build, shard), language_tools(build)[0], index.casing, saved.get("flags")
     )
     if again:
         text.name_like = saved["name_like"]

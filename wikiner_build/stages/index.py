@@ -24,6 +24,7 @@ from wikiner_build.linking.naming import Naming
 from wikiner_build.pagetypes import Nouns
 from wikiner_build.records import Coarse
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.stages.repeats import find_repeats
 from wikiner_build.stages.survey import read_casing, read_survey
 from wikiner_build.tables import Mappings
 from wikiner_build.typetable import TypeNumbers, TypeTable, read_sorts
@@ -137,7 +138,7 @@ def _titles(build: Build) -> Outcome:
     return Outcome(files, counts)
 
 
-PARTS = (_titles, _casing)
+PARTS = (_titles, _casing, find_repeats)
 
 
 def _index(build: Build, task: Task) -> Outcome:
@@ -153,6 +154,7 @@ STAGE = Stage(
         "linking/entities.py",
         "linking/aliases.py",
         "stages/index.py",
+        "stages/repeats.py",
     ],
     tables=["kb/*", "sorts.tsv"],
     settings=["types"],

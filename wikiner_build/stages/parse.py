@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from wikiner_build.dump import read_pages
+from wikiner_build.dump.repeats import Identities
 from wikiner_build.files import read_columns, read_table, write_columns, write_table
+from wikiner_build.keys import string_keys
 from wikiner_build.records import Page
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.text.articles import Articles, articles_from
@@ -33,6 +35,21 @@ def read_article_pages(build: Build, shard: int) -> pa.Table:
 def read_other_pages(build: Build, shard: int) -> pa.Table:
     """Redirects with their `target`, and pages without prose with the `reason`."""
     return read_table(build.file("parse", shard, "others"))
+
+
+def read_identities(build: Build, shard: int) -> Identities:
+    columns = read_columns(build.file("parse", shard, "ids"))
+    return Identities(columns["ids"], columns["titles"], columns["file"][0].as_py())
+
+
+def count_read(articles: Articles) -> Counter[str]:
+    kept = articles.sentence_kept
+    return Counter(
+        articles=len(np.unique(articles.sentence_article[kept])),
+        sentences=int(kept.sum()),
+        tokens=int(np.diff(articles.sentence_offsets)[kept].sum()),
+        links=len(articles.link_start),
+    )
 
 
 @lru_cache(maxsize=1)
@@ -67,26 +84,27 @@ def _parse(build: Build, task: Task) -> Outcome:
             over_limit[page.title] += skipped.over_limit
     articles = articles_from(prose, segmenter, build.site.capitalises_titles)
 
-    files = [build.file("parse", task.number, kind) for kind in ("text", "articles", "others")]
+    kinds = ("text", "articles", "others", "ids")
+    files = [build.file("parse", task.number, kind) for kind in kinds]
     write_columns(files[0], articles.columns(), "zstd")
     write_table(files[1], _article_table(pages, prose), "zstd")
     write_table(files[2], _other_table(others, build.site.capitalises_titles), "zstd")
-
-    kept = articles.sentence_kept
-    with_prose = len(np.unique(articles.sentence_article[kept]))
-    dropped.update([reason for *_, reason in others] + ["no prose"] * (len(pages) - with_prose))
-    read = {
-        "articles": with_prose,
-        "sentences": int(kept.sum()),
-        "tokens": int(np.diff(articles.sentence_offsets)[kept].sum()),
-        "links": len(articles.link_start),
+    identities = {
+        "ids": np.array([page.id for page in pages], np.uint64),
+        "titles": string_keys([page.title for page in pages]),
+        "file": pa.array([task.shard.source.name]),
     }
+    write_columns(files[3], identities)
+
+    kept, read = articles.sentence_kept, count_read(articles)
+    dropped.update([reason for *_, reason in others])
+    dropped["no prose"] += len(pages) - read["articles"]
     flaws = (Flaw(flaw).name.lower().replace("_", " ") for flaw in articles.sentence_flaw[~kept])
     unknown = dict(extractor.unknown_templates.most_common(_TEMPLATES_REPORTED))
     return Outcome(
         files,
         {
-            "read": Counter(read),
+            "read": read,
             "pages dropped": dropped,
             "pages past a limit": +over_limit,
             "unreadable": unreadable,
@@ -122,7 +140,7 @@ STAGE = Stage(
     "parse",
     _parse,
     code=[
-        *(f"{name}.py" for name in ("arrays", "compression", "files", "keysets")),
+        *(f"{name}.py" for name in ("arrays", "compression", "files", "keys", "keysets")),
         *(f"{name}.py" for name in ("records", "tables", "titles")),
         "dump/*.py",
         "wikitext/*.py",

@@ -25,6 +25,7 @@ class Flaw(IntEnum):
     LOST_TEXT = 2
     NO_WORDS = 3
     TOO_LONG = 4
+    SUPERSEDED = 5  # the dump has its article again
 
 
 class Punctuation:
