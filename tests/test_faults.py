@@ -164,7 +164,7 @@ def test_a_damaged_unpacked_copy_is_made_again(run, tmp_path):
 
 def test_a_flipped_bit_in_the_corpus_is_noticed(run, expected):
     out = run().out
-    flip_a_bit(Corpus(out).files[1], keep_time=False)
+    flip_a_bit(Corpus(out).files[1])
     with pytest.raises(InputError, match="has changed"):
         Corpus(out)
     run()

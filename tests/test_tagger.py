@@ -12,7 +12,7 @@ import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.tagger import frequent, sources
 from wikiner_build.tagger.data import Sentence, Sentences
-from wikiner_build.tagger.folder import MANIFEST, training_folder
+from wikiner_build.tagger.folder import MANIFEST, model_output, training_folder
 from wikiner_build.tagger.models import KINDS, Kind
 from wikiner_build.tagger.options import Options
 from wikiner_build.tagger.spacy_ner import SpacyLearner
@@ -159,7 +159,8 @@ def test_only_a_model_of_ours_is_replaced(tmp_path):
 
 
 def test_the_checkpoints_of_another_command_are_kept(tmp_path):
-    with pytest.raises(KeyboardInterrupt), training_folder(tmp_path, "a", "features.json") as work:
+    output = model_output(tmp_path, "pretrain ls", "features.json")
+    with pytest.raises(KeyboardInterrupt), training_folder(output, "a") as work:
         raise KeyboardInterrupt
     with pytest.raises(InputError, match="unfinished training of another command"):
         fit(toy(), tmp_path, Options(), quiet=True)
@@ -178,7 +179,7 @@ def test_a_model_of_format_1_loads(tmp_path):
 
 
 def test_two_trainings_do_not_share_a_folder(tmp_path):
-    with training_folder(tmp_path, "first"), pytest.raises(InputError, match="another training"):
+    with model_output(tmp_path).claimed(), pytest.raises(InputError, match="another `train`"):
         fit(toy(), tmp_path, Options(), quiet=True)
 
 

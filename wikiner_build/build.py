@@ -32,6 +32,7 @@ from wikiner_build.version import __version__
 from wikiner_build.workers import Pool
 
 DEMO = Path(__file__).parent / "demo"
+_DEMO_DUMP = DEMO / "enwiki-demo.xml"
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,11 @@ def _run(
         cause = "types.from_pages is off, and there is no knowledge base"
         raise InputError("nothing could be typed", cause, "add --kb")
     with workspace.claimed():
+        if paths != [_DEMO_DUMP]:
+            workspace.own_dump.touch()
+        elif workspace.has_other_dump(_DEMO_DUMP.name):
+            cause = "it holds the build of another dump, which the demo would replace"
+            raise InputError(f"will not write to {out}", cause, "choose another folder")
         store = _open_store(kb if index.STAGE in stages else [], workspace, dump, jobs, quiet)
         inputs |= {path: stamp_of(path) for path in _store_files(store)}
         provenance = _provenance(dump, store, config, workspace)
@@ -154,7 +160,7 @@ def _pool(
 
 def demo(out: str | Path, *, quiet: bool = False) -> BuildReport:
     """Builds the mini wiki that ships in the package, with its mini knowledge base."""
-    return run(DEMO / "enwiki-demo.xml", out, kb=DEMO / "kb", jobs=1, quiet=quiet)
+    return run(_DEMO_DUMP, out, kb=DEMO / "kb", jobs=1, quiet=quiet)
 
 
 def _stages_until(until: str | None, config: Config) -> Sequence[Stage]:
@@ -246,7 +252,7 @@ def _stage_folders(
 def _published_counts(workspace: Workspace, folders: dict[str, Path]) -> Counts | None:
     """The counts of the corpus, if it is whole and is the one that is asked for."""
     try:
-        manifest = read_manifest(workspace.corpus)
+        manifest = read_manifest(workspace.corpus, only=())
         current = manifest["fingerprint"] == list(folders.values())[-1].name
         whole = current and workspace.corpus_has(manifest["crc32"])
         return add_counts([manifest["counts"]]) if whole else None

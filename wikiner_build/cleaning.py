@@ -51,10 +51,10 @@ def _work_to_do(workspace: Workspace) -> str | None:
     if workspace.unfinished.exists():
         return "its latest build has not finished"
     try:
-        manifest = read_manifest(workspace.corpus)
+        read_manifest(workspace.corpus)
     except InputError as error:
         return error.cause
-    return None if workspace.corpus_has(manifest["crc32"]) else "a file of the corpus is damaged"
+    return None
 
 
 def _remove(path: Path) -> int:

@@ -1,10 +1,12 @@
 """Atomic writes, checksums, and the column files that workers map from disk."""
 
 import hashlib
+import io
 import json
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from glob import glob
@@ -22,6 +24,7 @@ from wikiner_build.errors import InputError
 
 _ARRAYS_FORMAT = 1
 _TEMPORARY = re.compile(r"\..+\.\d+\.tmp")
+_RUST_OS_ERROR = re.compile(r"[^:]*\(os error \d+\)")
 Stamp = str
 Paths = str | Path | Iterable[str | Path]
 
@@ -50,17 +53,64 @@ def temporary_name(path: Path) -> Path:
 
 
 @contextmanager
+def naming(path: Path, stand_in: Path | None = None) -> Iterator[None]:
+    """Puts `path` in the error of a failed write, which names no file, or only its `stand_in`."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename:
+            named = Path(str(error.filename))
+            if not (stand_in and named.is_relative_to(stand_in)):
+                raise
+            path /= named.relative_to(stand_in)
+        reason = os.strerror(error.errno) if error.errno else error.strerror or str(error)
+        raise OSError(error.errno, reason, str(path)) from None
+    except InputError:
+        raise
+    except Exception as error:  # safetensors and tokenizers raise no OSError
+        if found := _RUST_OS_ERROR.search(str(error)):
+            raise OSError(None, found[0].strip(), str(path)) from None
+        raise
+
+
+class _NamedFile(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        with naming(Path(self.name)):
+            return super().write(data)
+
+
+def open_to_write(path: Path) -> io.BufferedWriter:
+    """Its errors name it, even while other files are open."""
+    return io.BufferedWriter(_NamedFile(str(path), "w"))
+
+
+def write_file(path: Path, content: str | bytes | memoryview) -> None:
+    """Text becomes UTF-8, with its line ends as they are."""
+    with open_to_write(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def copy_file(source: Path, target: Path) -> None:
+    """Unlike `shutil`'s errors, these name the file that could not be written."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with source.open("rb") as original, open_to_write(target) as copy:
+        shutil.copyfileobj(original, copy)
+
+
+def copy_files(source: Path, target: Path) -> None:
+    for file in filter(Path.is_file, source.rglob("*")):
+        copy_file(file, target / file.relative_to(source))
+
+
+@contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Gives a temporary path, which takes the place of `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = temporary_name(path)
     try:
-        yield temporary
-        temporary.replace(path)
-    except OSError as error:
-        if error.errno and not error.filename:  # a failed write names no file
-            raise OSError(error.errno, os.strerror(error.errno), str(path)) from None
-        raise
+        with naming(path, temporary):
+            yield temporary
+            temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -1,6 +1,7 @@
 """Makes the files that let a small dump be labelled with what a large one has taught."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,9 +9,10 @@ import numpy as np
 
 from wikiner_build.build import run_until
 from wikiner_build.errors import InputError
-from wikiner_build.files import Paths
+from wikiner_build.files import Paths, read_arrays
 from wikiner_build.namemodel.titles import title_examples
 from wikiner_build.namemodel.weights import Weights
+from wikiner_build.outputs import Output, check_outside
 from wikiner_build.stages.anchor import language_tools
 from wikiner_build.stages.index import open_index, own_casing
 from wikiner_build.stages.learn import LEAST_EXAMPLES, read_examples
@@ -18,6 +20,7 @@ from wikiner_build.text.passages import Segmenter
 from wikiner_build.text.rules import load_rules
 from wikiner_build.typetable import read_sorts
 
+_NAMES, _CASING = "labels/names.npz", "types/casing.npz"
 _EXAMPLES = 2_000_000
 _LEAST_WEIGHT = 0.15  # smaller rows cost more bytes than they are worth
 
@@ -32,6 +35,7 @@ def learn_names(
     quiet: bool = False,
 ) -> list[Path]:
     """Writes the name model and the words' letter case into `out`, a folder of mapping tables."""
+    check_outside(Path(out))
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         build = run_until(
             "anchor",
@@ -59,9 +63,17 @@ def learn_names(
             features, sorts, epochs=3, rate=0.6, least_count=3
         )
         folder = Path(out, "languages", build.site.language)
-        files = [folder / "labels/names.npz", folder / "types/casing.npz"]
-        weights.trained(links.features, links.sort, epochs=1, rate=0.1, least_count=3).save(
-            files[0], names, _LEAST_WEIGHT
-        )
-        own_casing(build).save(files[1])
-    return files
+        weights = weights.trained(links.features, links.sort, epochs=1, rate=0.1, least_count=3)
+        with Output(
+            folder, "learn names", ".wikiner-learning", lambda: _learnt(folder)
+        ).written() as staging:
+            weights.save(staging / _NAMES, names, _LEAST_WEIGHT)
+            own_casing(build).save(staging / _CASING)
+    return [folder / _NAMES, folder / _CASING]
+
+
+def _learnt(folder: Path) -> Iterator[str]:
+    for name, array in ((_NAMES, "steps"), (_CASING, "counts")):
+        with suppress(FileNotFoundError, InputError):
+            if array in read_arrays(folder / name):
+                yield name

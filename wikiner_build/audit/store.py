@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Container, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,7 +12,9 @@ from filelock import FileLock
 
 from wikiner_build.audit.items import Design, Sample, Verdict
 from wikiner_build.errors import InputError
-from wikiner_build.files import atomic, fingerprint
+from wikiner_build.files import atomic, fingerprint, naming
+from wikiner_build.manifests import decode_manifest
+from wikiner_build.outputs import check_outside
 
 FORMAT_VERSION = 1
 DEFAULT_JUDGE = "judge"
@@ -31,19 +34,9 @@ class Entry(msgspec.Struct):
     format_version: int = FORMAT_VERSION
 
 
-class _Versioned(msgspec.Struct):
-    format_version: int = FORMAT_VERSION
-
-
 def _decode(data: bytes, kind: type[Stored], where: object) -> Stored:
-    try:
-        if msgspec.json.decode(data, type=_Versioned).format_version > FORMAT_VERSION:
-            cause = "a later release wrote it"
-            raise InputError(f"cannot read {where}", cause, "upgrade wikiner-build")
-        return msgspec.json.decode(data, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        fix = "mend it, or restore it from a copy"
-        raise InputError(f"cannot read {where}", f"it is damaged: {error}", fix) from None
+    parse = partial(msgspec.convert, type=kind)
+    return decode_manifest(data, FORMAT_VERSION, parse, f"cannot read {where}")
 
 
 class Log:
@@ -73,7 +66,11 @@ class Log:
     def add(self, verdicts: Mapping[str, Verdict | None], build: str) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         lines = [msgspec.json.encode(Entry(*pair, build)) + b"\n" for pair in verdicts.items()]
-        with FileLock(self.path.with_name(".lock")), self.path.open("a+b") as file:
+        with (
+            FileLock(self.path.with_name(".lock")),
+            naming(self.path),
+            self.path.open("a+b") as file,
+        ):
             file.seek(0)
             whole = _whole_lines(file.read())
             file.truncate(len(whole))
@@ -116,6 +113,7 @@ class Store:
 
     def make_latest(self, sample: Sample) -> None:
         """Names and saves the sample, if it is new."""
+        check_outside(self.folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(self.folder / ".lock"):
             if not sample.name:

@@ -102,7 +102,7 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
         ),
         excerpt=_excerpt,
     )
-    write_page(path, html)
+    write_page(path, html, "audit")
 
 
 def _by_scope(report: AuditReport) -> dict[str, Precision]:

@@ -31,7 +31,7 @@ def _add_shared(parser: argparse.ArgumentParser) -> None:
 def _stats(args: argparse.Namespace) -> None:
     stats = api.stats(args.build, jobs=args.jobs, quiet=args.quiet)
     if args.html:
-        _write(args.html, api.stats_html(stats))
+        _write(args.html, api.stats_html(stats), "stats")
     if args.json:
         print(json.dumps(stats, indent=1))
     elif not args.html:
@@ -41,15 +41,15 @@ def _stats(args: argparse.Namespace) -> None:
 def _show(args: argparse.Namespace) -> None:
     article = api.show(args.build, " ".join(args.title))
     if args.html:
-        _write(args.html, api.article_html(article))
+        _write(args.html, api.article_html(article), "show")
     if args.json:
         print(json.dumps(article))
     elif not args.html:
         api.print_article(article, brief=args.brief)
 
 
-def _write(path: Path, html: str) -> None:
+def _write(path: Path, html: str, command: str) -> None:
     from wikiner_build.reports.pages import write_page
 
-    write_page(path, html)
+    write_page(path, html, command)
     say(f"the page is in {path}")

@@ -1,9 +1,11 @@
 """Trains the classifier on labelled passages of a dump's articles."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,15 +19,17 @@ from wikiner_build.coreference.layout import Layout
 from wikiner_build.coreference.resolver import Coreference
 from wikiner_build.coreference.training import Example, fit
 from wikiner_build.errors import InputError
-from wikiner_build.files import Paths, atomic
+from wikiner_build.files import Paths, as_paths, write_file
 from wikiner_build.gold.alignment import AlignedPassage, Place
 from wikiner_build.gold.passages import Passage, read_passages
 from wikiner_build.linking.mentions import Source
+from wikiner_build.outputs import is_unedited, output_file, sealed
 from wikiner_build.runner.stage import Build
 from wikiner_build.stages.anchor import OpenShard, open_shard, read_anchored
 from wikiner_build.stages.label import find_names
 from wikiner_build.stages.survey import read_page_facts
 
+_COMMAND = "learn coreference"
 _LEAST_WEIGHT = 0.05
 _HEADER = """\
 # The weights of the coreference classifier, written by `wikiner-build learn coreference`.
@@ -59,8 +63,11 @@ def learn_coreference(
     if not any(mention.main for passage in labelled for mention in passage.mentions):
         cause, fix = "no mention is the subject's", 'give those mentions "main": true'
         raise InputError(f"cannot learn from {passages}", cause, fix)
-    with atomic(out) as temporary, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        temporary.touch()  # a path that cannot be written should not cost a build
+    own = partial(is_unedited, command=_COMMAND, unsealed=re.escape(_HEADER.partition("\n")[0]))
+    with (
+        output_file(out, _COMMAND, own, Path(passages), *as_paths(dumps)) as file,
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+    ):
         build = run_until("learn", dumps, folder, kb=kb, jobs=jobs, settings=settings, quiet=quiet)
         found = list(labelled_candidates(build, labelled))
         examples = [example for _, own in found for example in own]
@@ -74,7 +81,7 @@ def learn_coreference(
         weights = {n: w for n, w in fit(examples).items() if abs(w) >= _LEAST_WEIGHT}
         lines = [_HEADER.format(candidates=len(examples), passages=len(found))]
         lines += [f"{name}\t{weight:.2f}\n" for name, weight in weights.items()]
-        temporary.write_text("".join(lines), encoding="utf-8", newline="\n")
+        write_file(file, sealed("".join(lines), _COMMAND, "# {}"))
     seen = {id(passage) for passage, _ in found}
     missing = dict.fromkeys(passage.title for passage in labelled if id(passage) not in seen)
     return LearningReport(out, len(found), tuple(missing), len(examples), len(weights))

@@ -1,14 +1,17 @@
 """The record of a finished build, which lies beside its Parquet files."""
 
 from collections.abc import Container, Mapping
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
 from wikiner_build.errors import InputError
-from wikiner_build.files import crc, read_json, write_json
+from wikiner_build.files import crc, write_json
+from wikiner_build.manifests import decode_manifest
 
 FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"  # Parquet readers pass over names that start with an underscore
+_READERS = 4
 
 
 def corpus_folder(build: Path) -> Path:
@@ -34,31 +37,38 @@ def write_manifest(
 def read_manifest(folder: Path, only: Container[str] | None = None) -> dict[str, Any]:
     """The manifest of a `corpus` folder, once it is clear that the corpus is whole.
 
-    Only the files that are newer than the manifest are read through. `only` limits that to some
-    of the files.
+    The files are read through for their CRC. `only` limits that to some of them.
     """
     problem, rebuild = f"cannot read a corpus from {folder}", "run the build again: it resumes"
-    try:
-        manifest: dict[str, Any] = read_json(folder / MANIFEST)
-        version = manifest["format_version"]
-        sizes = manifest["files"] if version <= FORMAT_VERSION else {}
-    except (FileNotFoundError, NotADirectoryError):
+    if not (folder / MANIFEST).is_file():
         if (folder.parent / "work").is_dir():
-            raise InputError(problem, "its build has not finished", rebuild) from None
+            raise InputError(problem, "its build has not finished", rebuild)
         fix = "give the output folder of `wikiner-build run` or `wikiner-build demo`"
-        raise InputError(problem, "no build is there", fix) from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(problem, f"{MANIFEST} is damaged", rebuild) from None
-    if version > FORMAT_VERSION:
-        cause = f"it has format {version}, from a later release"
-        raise InputError(problem, cause, "upgrade wikiner-build")
-    published, crcs = (folder / MANIFEST).stat().st_mtime_ns, manifest.get("crc32", {})
-    for name, size in sizes.items():
-        path = folder / name
-        whole = path.exists() and path.stat().st_size == size
-        checked = name in crcs and (only is None or name in only)
-        if whole and checked and path.stat().st_mtime_ns > published:
-            whole = crc(path) == crcs[name]
-        if not whole:
+        raise InputError(problem, "no build is there", fix)
+    manifest: dict[str, Any] = decode_manifest(
+        (folder / MANIFEST).read_bytes(),
+        FORMAT_VERSION,
+        lambda values: values | {"files": dict(values["files"])},
+        problem,
+        rebuild,
+        name=MANIFEST,
+    )
+    for name, size in manifest["files"].items():
+        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
             raise InputError(problem, f"{name} is missing or has changed", rebuild)
+    crcs = manifest.get("crc32", {})
+    check_crcs(folder, {n: crcs[n] for n in crcs if only is None or n in only}, problem)
     return manifest
+
+
+def check_crcs(folder: Path, crcs: Mapping[str, int], problem: str) -> None:
+    """A file's size and time say nothing: a failing disk changes neither."""
+
+    def is_whole(name: str) -> bool:
+        return (folder / name).is_file() and crc(folder / name) == crcs[name]
+
+    with ThreadPool(_READERS) as readers:
+        for name, whole in zip(crcs, readers.imap(is_whole, crcs), strict=True):
+            if not whole:
+                fix = "copy it again, or delete it and run the command that built it again"
+                raise InputError(problem, f"{name} is missing or has changed", fix)

@@ -21,8 +21,7 @@ Result = TypeVar("Result")
 class Corpus:
     """A finished build. `path` is its output folder, or the `corpus` folder inside that.
 
-    Opening reads through the files that are newer than the manifest, as all are after a plain copy.
-    A reader of few files may `defer_check`, and `check` those.
+    Opening checks every file's CRC. A reader of few files may `defer_check`, and `check` those.
     """
 
     def __init__(self, path: str | Path, *, defer_check: bool = False) -> None:

@@ -1,7 +1,7 @@
 """Experiments: many trainings from one file, with a table and a plot of their scores."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,10 +14,12 @@ from wikiner_build.experiments.plans import plan
 from wikiner_build.experiments.results import Summary, markdown, summarise
 from wikiner_build.experiments.running import Measurement, Runner
 from wikiner_build.experiments.sets import read_sets
-from wikiner_build.files import atomic, write_json
+from wikiner_build.files import atomic, write_file, write_json
+from wikiner_build.outputs import RECORD, Output, listed_in, unedited
 
 FORMAT_VERSION = 1
 _WORK = ".wikiner-experiment"
+_FILES = _RESULTS, _TABLE, _PLOT = "results.json", "table.md", "plot.png"
 
 
 @dataclass(frozen=True)
@@ -44,20 +46,32 @@ def experiment(
     if not find_spec("matplotlib"):
         fix = install_extra("experiments")
         raise InputError("cannot run an experiment", "it needs matplotlib", fix)
-    is_taken = os.path.lexists(out) and (not out.is_dir() or any(out.iterdir()))
-    if is_taken and not (out / _WORK).is_dir():
-        cause = "it is there already, and no experiment wrote it"
-        raise InputError(f"will not write to {out}", cause, "choose another folder")
+    output = Output(
+        out,
+        "experiment",
+        _WORK,
+        lambda: _made(out),
+        RECORD,
+        _FILES,
+        alone=True,
+        keeps_work="always",
+    )
+    output.check()
     runs = plan(design, *read_sets(design, quiet))
     total = sum(1 for run in runs for _ in run.with_followers())
-    (out / _WORK).mkdir(parents=True, exist_ok=True)
-    with tqdm(total=total, unit=" runs", disable=quiet) as bar:
-        runner = Runner(out / _WORK, lambda _: bar.update(), quiet)
+    with output.written() as staging, tqdm(total=total, unit=" runs", disable=quiet) as bar:
+        runner = Runner(output.work, lambda _: bar.update(), quiet)
         for run in runs:
             bar.set_description(run.name)
             runner.complete(run)
-    summaries = _write(out, design, runner.measurements)
+        summaries = _write(staging, design, runner.measurements)
     return ExperimentReport(out, summaries, total, runner.trained)
+
+
+def _made(out: Path) -> Sequence[str]:
+    if not (out / RECORD).exists() and listed_in(out / _RESULTS, "experiment"):
+        return _FILES  # release 0.2.0 took no checksums
+    return unedited(out, _RESULTS)
 
 
 def _write(out: Path, design: Experiment, measurements: list[Measurement]) -> list[Summary]:
@@ -66,11 +80,9 @@ def _write(out: Path, design: Experiment, measurements: list[Measurement]) -> li
     scores = [{**m.cell._asdict(), "seed": m.seed, **m.score.as_dict()} for m in measurements]
     described = design.model_dump(mode="json", exclude_unset=True)
     record = {"format_version": FORMAT_VERSION, "experiment": described, "scores": scores}
-    write_json(out / "results.json", record)
+    write_json(out / _RESULTS, record)
     summaries, seeds = summarise(measurements), len(set(design.seeds))
     note = f"Mean ± standard deviation over {seeds} seeds." if seeds > 1 else "One seed."
-    with atomic(out / "table.md") as temporary:
-        text = markdown(design.title, note, [summary.table() for summary in summaries])
-        temporary.write_text(text, encoding="utf-8")
-    write_plot(out / "plot.png", design.title, summaries, curves=design.kind == "noise")
+    write_file(out / _TABLE, markdown(design.title, note, [s.table() for s in summaries]))
+    write_plot(out / _PLOT, design.title, summaries, curves=design.kind == "noise")
     return summaries

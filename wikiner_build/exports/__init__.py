@@ -11,7 +11,6 @@ from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError
 from wikiner_build.exports.conll import COLUMNS, write_conll
 from wikiner_build.exports.docbin import write_docbins
-from wikiner_build.exports.folder import export_folder
 from wikiner_build.exports.huggingface import write_dataset
 from wikiner_build.exports.jsonl import write_jsonl
 from wikiner_build.exports.notice import ARTICLES, NOTICE, notice, write_articles
@@ -19,6 +18,8 @@ from wikiner_build.exports.options import Selection, choice, choices, flag
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.exports.splits import SPLITS
 from wikiner_build.exports.winer import write_winer
+from wikiner_build.files import write_file
+from wikiner_build.outputs import export_output
 
 __all__ = ["FORMATS", "ExportReport", "SelectedSentences", "Selection", "export"]
 
@@ -60,16 +61,14 @@ def export(
 ) -> ExportReport:
     """Writes train, dev and test sets with their notice. `options` are those of `Selection`."""
     out, (format, columns, selection) = Path(out), checked_options(format, columns, **options)
-    if out.resolve().is_relative_to(Corpus(build, defer_check=True).folder.resolve()):
-        cause = "readers would take the export for a part of the corpus"
-        raise InputError(f"cannot export to {out}", cause, "choose a folder outside `corpus`")
     write = FORMATS[format].write
     write = partial(write, columns=columns) if format == "conll" else write
-    with export_folder(out, [*FORMATS[format].files, NOTICE, ARTICLES]) as folder:
+    patterns = [*FORMATS[format].files, NOTICE, ARTICLES]
+    with export_output(out, "export", ARTICLES, patterns).written() as folder:
         sentences = SelectedSentences(build, selection, scratch=folder, jobs=jobs, quiet=quiet)
         write(sentences, folder)
         write_articles(sentences, folder)
-        (folder / NOTICE).write_text(notice(sentences, format), encoding="utf-8", newline="\n")
+        write_file(folder / NOTICE, notice(sentences, format))
     return ExportReport(
         out,
         sentences.counts,

@@ -16,6 +16,7 @@ from wikiner_build.arrays import Ints, appended, distinct, expand, run_starts, t
 from wikiner_build.exports.flat import Flat, codes_of
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.exports.splits import SPLITS
+from wikiner_build.files import write_file
 from wikiner_build.keys import Keys, pair_keys
 
 _MOST_SENTENCES = 10  # in a Doc; spaCy suggests this many
@@ -35,7 +36,7 @@ def write_docbins(sentences: SelectedSentences, folder: Path) -> None:
     columns = ["paragraph", "text", "mentions.entity"]
     for number, files in enumerate(sentences.map(by_split, columns, progress="write")):
         for split, content in files.items():
-            (folder / split / f"part-{number:06}.spacy").write_bytes(content)
+            write_file(folder / split / f"part-{number:06}.spacy", content)
 
 
 def _docbin(flat: Flat) -> bytes:

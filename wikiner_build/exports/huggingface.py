@@ -13,6 +13,7 @@ from wikiner_build.exports.jsonl import PLACE
 from wikiner_build.exports.notice import licence_id, notice
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.exports.splits import SPLITS
+from wikiner_build.files import open_to_write, write_file
 
 _NAMES = {"train": "train", "dev": "validation", "test": "test"}
 ROWS_PER_FILE = 2_000_000  # about 300 MB
@@ -33,11 +34,12 @@ def write_dataset(sentences: SelectedSentences, folder: Path) -> None:
                     if split in writers:  # while open, it holds the statistics of all its rows
                         writers[split].close()
                     schema = rows.schema.with_metadata(metadata)
-                    writer = pq.ParquetWriter(path, schema, compression="zstd")
+                    file = stack.enter_context(open_to_write(path))
+                    writer = pq.ParquetWriter(file, schema, compression="zstd")
                     writers[split] = stack.enter_context(writer)
                 writers[split].write_table(rows, _ROWS_PER_GROUP)
                 written[split] += len(rows)
-    (folder / "README.md").write_text(_card(sentences), encoding="utf-8", newline="\n")
+    write_file(folder / "README.md", _card(sentences))
 
 
 def _by_split(rows: pa.Table) -> dict[str, pa.Table]:

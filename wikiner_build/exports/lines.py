@@ -11,6 +11,7 @@ from wikiner_build.arrays import Ints, string_bytes, to_numpy
 from wikiner_build.exports.flat import as_lists
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.exports.splits import SPLITS
+from wikiner_build.files import open_to_write
 
 
 def joined(*parts: pa.Array | pa.ChunkedArray | str) -> pa.Array:
@@ -41,7 +42,7 @@ def write_splits(
         return [as_bytes(texts.filter(split == number)) for number in range(len(SPLITS))]
 
     with ExitStack() as stack:
-        files = [stack.enter_context((folder / f"{name}{suffix}").open("wb")) for name in SPLITS]
+        files = [stack.enter_context(open_to_write(folder / f"{name}{suffix}")) for name in SPLITS]
         for parts in sentences.map(by_split, list(columns), progress="write"):
             for file, part in zip(files, parts, strict=True):
                 file.write(part)

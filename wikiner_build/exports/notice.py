@@ -15,7 +15,7 @@ from wikiner_build.corpus.origin import demo_checksums, is_demo, revision_prefix
 from wikiner_build.exports.lines import joined
 from wikiner_build.exports.selection import SelectedSentences
 from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import checksum
+from wikiner_build.files import checksum, open_to_write
 from wikiner_build.reports.cells import guarded
 from wikiner_build.version import __version__
 
@@ -64,7 +64,10 @@ def terms(licence: str, links: str = "the field `url`") -> str:
 def write_articles(sentences: SelectedSentences, folder: Path) -> None:
     site = site_of(sentences.corpus.manifest)
     options = csv.WriteOptions(delimiter="\t")
-    with csv.CSVWriter(folder / ARTICLES, _ARTICLE_SCHEMA, write_options=options) as writer:
+    with (
+        open_to_write(folder / ARTICLES) as file,
+        csv.CSVWriter(file, _ARTICLE_SCHEMA, write_options=options) as writer,
+    ):
         for rows in sentences.places(["revision_id", "title"]):
             first = np.flatnonzero(run_starts(to_numpy(rows["article_id"])))
             articles = rows.take(first)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from wikiner_build.arrays import Bools, Ints, covered, matching, run_starts, to_numpy
 from wikiner_build.exports.flat import Flat
 from wikiner_build.exports.splits import scrambled
+from wikiner_build.files import naming
 from wikiner_build.keys import JoinedKeys, Keys, string_keys
 from wikiner_build.keysets import contains
 
@@ -84,8 +85,8 @@ class Buckets:
         ends = np.cumsum(np.bincount(bucket, minlength=len(self._files)))
         parts = np.split(records[np.argsort(bucket, kind="stable")], ends[:-1])
         for path, part in zip(self._files, parts, strict=True):
-            with path.open("ab") as file:
-                part.tofile(file)
+            with naming(path), path.open("ab") as file:
+                file.write(part.data)
 
     def in_later_split(self) -> Iterator[Ints]:
         """The rows whose key an earlier split has too."""

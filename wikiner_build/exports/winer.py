@@ -20,6 +20,7 @@ from wikiner_build.arrays import (
 from wikiner_build.exports.flat import Flat, codes_of, list_offsets, places_in
 from wikiner_build.exports.lines import as_bytes, joined, joined_runs
 from wikiner_build.exports.selection import SelectedSentences
+from wikiner_build.files import write_file
 from wikiner_build.keys import Keys, string_keys
 from wikiner_build.keytables import first_rows
 
@@ -34,14 +35,14 @@ def write_winer(sentences: SelectedSentences, folder: Path) -> None:
     vocabularies = _vocabularies(sentences.map(_counts, _COLUMNS, progress="count"))
     for name, counts in vocabularies.items():
         lines = joined(counts["word"], " ", counts["count"], "\n")
-        (folder / f"{name}.vocab").write_bytes(as_bytes(lines))
+        write_file(folder / f"{name}.vocab", as_bytes(lines))
     words = {name: _WordIds(counts["word"]) for name, counts in vocabularies.items()}
     for name in _FOLDERS:
         (folder / name).mkdir()
     shards = sentences.map(lambda rows: _files(Flat(rows), words), _COLUMNS, progress="write")
     for number, files in enumerate(shards):
         for name, content in zip(_FOLDERS, files, strict=True):
-            (folder / name / str(number)).write_bytes(content)
+            write_file(folder / name / str(number), content)
 
 
 def _listed(flat: Flat) -> Bools:

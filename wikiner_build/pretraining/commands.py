@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from shutil import rmtree
 from typing import Any, TypeVar
 
 from wikiner_build.corpus.reader import Corpus
@@ -34,7 +33,7 @@ from wikiner_build.pretraining.options import (
     Pretraining,
 )
 from wikiner_build.pretraining.source import WHOLE_CORPUS, Job, Learnt, Shard
-from wikiner_build.tagger.folder import check_target, publish, training_folder
+from wikiner_build.tagger.folder import model_output, publish, training_folder
 from wikiner_build.version import __version__
 
 Own = TypeVar("Own", bound=Pretraining)
@@ -94,7 +93,7 @@ def pretrain_ghawi(
 
     choose_device(options.device)
     if options.ls:
-        language = Corpus(build).manifest["language"]
+        language = Corpus(build, defer_check=True).manifest["language"]
         check_language(options.ls, read_features(options.ls, ["ls"])[0], language)
 
     def learn(job: Job, options: GhawiOptions) -> Learnt:
@@ -130,8 +129,9 @@ def _pretrain(
     jobs: int | None,
     quiet: bool,
 ) -> PretrainingReport:
-    origin = Corpus(build).manifest
-    check_target(out, MANIFEST, kind)
+    origin = Corpus(build, defer_check=True).manifest  # the selection checks it
+    output = model_output(out, f"pretrain {kind}", MANIFEST)
+    output.check()
     typed = options.model_dump(exclude={"device"}), selection.model_dump()
     digest = fingerprint(__version__, kind, origin.get("crc32", origin), *map(_contents, typed))
     if finished := _finished(out, kind, digest):
@@ -142,10 +142,8 @@ def _pretrain(
         fix = "build with a knowledge base: --kb"
         raise InputError(f"cannot pretrain on {build}", "no name in it has a type", fix)
     common_words = first.common_words()
-    with training_folder(out, digest, MANIFEST, kind) as work:
-        rmtree(work / "files", ignore_errors=True)
-        (work / "files").mkdir()
-        learnt = learn(Job(selected, work, work / "files", jobs, quiet), options)
+    with training_folder(output, digest, kind) as work:
+        learnt = learn(Job(selected, work, output.staging, jobs, quiet), options)
         manifest = Manifest(
             kind=kind,
             fingerprint=digest,
@@ -156,7 +154,7 @@ def _pretrain(
             counts={"sentences": selected.counts.total(), **learnt.counts},
             losses=list(learnt.losses),
         )
-        publish(work / "files", out, manifest, MANIFEST)
+        publish(output, manifest)
     return PretrainingReport(out, read_manifest(out), False)
 
 

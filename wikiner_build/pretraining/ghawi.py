@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import count, islice
 from math import ceil
-from shutil import copytree
 from typing import NamedTuple
 
 import msgspec
@@ -15,6 +14,7 @@ import torch
 from wikiner_build.arrays import Bools, Ints, appended, expand, run_starts, to_numpy
 from wikiner_build.compiled import compiled
 from wikiner_build.corpus.schema import CLASSES, NER_TAGS
+from wikiner_build.files import copy_files, write_file
 from wikiner_build.pretraining.folder import Files
 from wikiner_build.pretraining.options import GhawiOptions
 from wikiner_build.pretraining.source import Job, Learnt, Shard
@@ -59,9 +59,9 @@ def learn_ghawi(job: Job, options: GhawiOptions, vectors: Files) -> Learnt:
     schedule = Schedule(epochs, _BATCH_PASSAGES, options.learning_rate or size.learning_rate)
     learner = TorchLearner(encoder, rounds, options, schedule)
     run = run_epochs(learner, job.work, len(rounds), unit="passages", quiet=job.quiet)
-    copytree(run.files, job.files, dirs_exist_ok=True)
+    copy_files(run.files, job.files)
     for name, content in vectors.items():
-        (job.files / name).write_bytes(content)
+        write_file(job.files / name, content)
     settings = {"size": options.size, "seed": options.seed, "learning_rate": schedule.learning_rate}
     weights = sum(weight.numel() for weight in encoder.parameters())
     counts = {"tokens": tokens, "types": len(types), "weights": weights}

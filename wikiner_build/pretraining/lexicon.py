@@ -12,6 +12,7 @@ from wikiner_build.arrays import Ints, count_in, covered, expand, offsets_of, to
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import as_lists
+from wikiner_build.files import naming, open_to_write
 from wikiner_build.keys import name_keys, pair_keys
 from wikiner_build.keysets import grouped
 from wikiner_build.pretraining.folder import GAZETTEER
@@ -33,7 +34,8 @@ def learn_lexicon(job: Job, options: LexiconOptions) -> Learnt:
     names = _by_name(mentions, job.selected.labels)[: options.names]
     for column, uses in zip(OTHER_USES, _other_uses(job, names), strict=True):
         names = names.append_column(column, [uses])
-    pq.write_table(names, job.files / NAMES, compression="zstd")
+    with naming(job.files / NAMES):
+        pq.write_table(names, job.files / NAMES, compression="zstd")
     reliable = names.filter(pc.greater(names["count"], names["other_uses"]))
     _write_gazetteer(job.files / GAZETTEER, reliable)
     return Learnt(options.model_dump(), {"names": len(names), "gazetteer names": len(reliable)})
@@ -103,7 +105,7 @@ def _other_uses(job: Job, names: pa.Table) -> list[Ints]:
 
 def _write_gazetteer(path: Path, names: pa.Table) -> None:
     """Phrase patterns, which spaCy's entity ruler cuts into tokens itself."""
-    with path.open("wb") as file:
+    with open_to_write(path) as file:
         for batch in names.select(["class", "name", "figer"]).to_batches(100_000):
             patterns = [
                 {"label": label, "pattern": name} | ({"id": figer} if figer else {})

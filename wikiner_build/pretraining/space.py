@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from wikiner_build.arrays import Ints, to_numpy
+from wikiner_build.files import naming
 from wikiner_build.pretraining.folder import Files, read_features, table_of
 from wikiner_build.pretraining.subwords import Subwords, fasttext
 
@@ -24,7 +25,8 @@ def write_vectors(path: Path, vectors: Matrix, **columns: object) -> None:
     codes = (vectors / scales[:, None]).round().astype(np.int8)
     rows = pa.Array.from_buffers(pa.binary(codes.shape[1]), len(codes), [None, pa.py_buffer(codes)])
     table = pa.table({**columns, "scale": scales, "vector": rows})
-    pq.write_table(table, path, compression="zstd", use_dictionary=False)
+    with naming(path):
+        pq.write_table(table, path, compression="zstd", use_dictionary=False)
 
 
 class StoredVectors:

@@ -1,17 +1,16 @@
 """LS vectors as a word2vec file, and the space of words and types as a picture."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from wikiner_build.errors import InputError
 from wikiner_build.exports.options import choice
+from wikiner_build.outputs import output_file
 from wikiner_build.pretraining.commands import require
 from wikiner_build.pretraining.space import TypeSpace, unit
 
@@ -93,13 +92,6 @@ def _names_of_types(space: TypeSpace, wanted: list[str]) -> dict[str, list[str]]
     return {label: names[label][:_WORDS_OF_A_TYPE] for label in chosen}
 
 
-@contextmanager
-def _new_file(out: Path) -> Iterator[Path]:
-    """A temporary path with the same name, since the libraries go by its ending."""
-    if os.path.lexists(out):
-        fix = "delete it, or choose another name"
-        raise InputError(f"will not overwrite {out}", "it is there already", fix)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent, prefix=".") as folder:
-        yield Path(folder).resolve() / out.name
-        (Path(folder) / out.name).replace(out)
+def _new_file(out: Path) -> AbstractContextManager[Path]:
+    """Nothing tells these files from those of other programs, so none is replaced."""
+    return output_file(out.absolute(), "vectors", lambda _: False)

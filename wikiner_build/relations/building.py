@@ -3,8 +3,8 @@
 import math
 import shutil
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,14 +23,17 @@ from wikiner_build.exports.splits import SPLITS
 from wikiner_build.files import (
     Paths,
     as_paths,
-    exclusive,
+    copy_file,
+    read_json,
     stamp_of,
     ways_to,
+    write_file,
     write_json,
     write_sealed,
 )
 from wikiner_build.kb import Store, import_kb
 from wikiner_build.kb.store import COLUMN_FILES
+from wikiner_build.outputs import LOCK, STAGING, Output, listed_in
 from wikiner_build.records import Site
 from wikiner_build.relations import folder as layout
 from wikiner_build.relations.names import NO_RELATION, RelationNames
@@ -38,7 +41,6 @@ from wikiner_build.relations.notice import notice
 from wikiner_build.relations.origin import capitalises_titles, open_store, parse_folder
 from wikiner_build.relations.seed import check_seed
 from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
-from wikiner_build.relations.targets import check_outside
 from wikiner_build.runner.chain import run_stages
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Counts, Stage
@@ -82,14 +84,15 @@ def build_relations(
     started, out, corpus = time.perf_counter(), Path(out), Corpus(build)
     options = {"negatives": float(negatives), "dev": dev, "test": test, "seed": seed}
     _check(options, bool(kb) and infoboxes)
-    check_outside(out, corpus.folder)
     config = load_config(overrides={"mappings": str(mappings)} if mappings else None)
     manifest, work, site = corpus.manifest, out.resolve() / layout.WORK, _site(corpus)
     RelationNames(config.tables(), site.language)  # a bad row is reported before the work
-    with _claimed(out, corpus):
+    output = _output(out, corpus)
+    with output.claimed():
+        origin = {"corpus_paths": ways_to(corpus.folder, out)}
+        if not (work / layout.ORIGIN).exists():  # it marks the folder as ours
+            write_sealed(work / layout.ORIGIN, origin)
         store = None if infoboxes else chosen_store(corpus, as_paths(kb), work, jobs, quiet)
-        if store:
-            write_sealed(work / layout.STORE, {"store_paths": ways_to(store.path, out)})
         stages = STAGES if store else (*INFOBOX_STAGES, *STAGES)
         upstream: object = (manifest["fingerprint"], store and store.fingerprint, options)
         folders = {}
@@ -113,7 +116,10 @@ def build_relations(
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]
             pool = Pool.for_shards(len(files), jobs)
             counts, ran = run_stages(stages, job, shards, pool, quiet, of_dump=False)
-            _publish(out, job, stages, _record(job, corpus, store, counts["examples"]))
+            _publish(output, job, stages, _record(job, corpus, store, counts["examples"]))
+        write_sealed(work / layout.ORIGIN, origin)
+        if store:
+            write_sealed(work / layout.STORE, {"store_paths": ways_to(store.path, out)})
     done = layout.RelationCorpus(out).manifest
     figures = (done[name] for name in ("source", "relations", "negatives", "bags", "splits"))
     source, relations, drawn, bags, splits = figures
@@ -140,17 +146,33 @@ def _site(corpus: Corpus) -> Site:
     return Site(wiki, language, address, capitalises_titles(corpus), {})
 
 
-@contextmanager
-def _claimed(out: Path, corpus: Corpus) -> Iterator[None]:
-    work, problem = out / layout.WORK, f"cannot write relation examples to {out}"
+def _output(out: Path, corpus: Corpus) -> Output:
+    def made() -> list[str]:
+        parts = listed_in(out / layout.MANIFEST, "crc32")
+        has_facts = parts and not read_json(out / layout.MANIFEST).get("store")
+        facts = [layout.INFOBOX_FACTS] if has_facts else []
+        return (
+            [layout.MANIFEST, layout.NOTICE, *parts, *facts]
+            if layout.RelationCorpus.is_one(out)
+            else []
+        )
+
     if not layout.RelationCorpus.is_one(out):
-        taken = [out] if out.is_file() else [*out.glob("*.parquet"), corpus_folder(out), work]
-        if found := [path for path in taken if path.exists()]:
+        work = (path for path in (out / layout.WORK).glob("*") if path.name not in (LOCK, STAGING))
+        if found := [*out.glob("*.parquet"), *filter(Path.exists, [corpus_folder(out)]), *work]:
             cause = f"{found[0]} is there already, and `relations build` did not make it"
-            raise InputError(problem, cause, "choose another output folder")
-    write_sealed(work / layout.ORIGIN, {"corpus_paths": ways_to(corpus.folder, out)})
-    with exclusive(work / "lock", problem, "build"):
-        yield
+            raise InputError(f"will not write to {out}", cause, "choose another output folder")
+    patterns = [_PARTS, layout.NOTICE, layout.INFOBOX_FACTS]
+    return Output(
+        out,
+        "relations build",
+        layout.WORK,
+        made,
+        layout.MANIFEST,
+        patterns,
+        [corpus.folder],
+        keeps_work="always",
+    )
 
 
 def chosen_store(
@@ -205,15 +227,13 @@ def _record(job: Build, corpus: Corpus, store: Store | None, counts: Counts) -> 
     }
 
 
-def _publish(out: Path, job: Build, stages: Sequence[Stage], manifest: dict[str, Any]) -> None:
-    """The manifest goes first and comes last, so that no reader takes half a swap for whole."""
-    for old in (out / layout.MANIFEST, out / layout.INFOBOX_FACTS, *out.glob(_PARTS)):
-        old.unlink(missing_ok=True)
-    for name in manifest["crc32"]:
-        (job.folder("examples") / name).replace(out / name)
+def _publish(output: Output, job: Build, stages: Sequence[Stage], manifest: dict[str, Any]) -> None:
     if not job.store:  # copied, since Windows does not move a file that is mapped
-        shutil.copyfile(job.file("facts", 0, "arrow"), out / layout.INFOBOX_FACTS)
-    (out / layout.NOTICE).write_text(notice(manifest), encoding="utf-8")
-    write_json(out / layout.MANIFEST, manifest)
+        copy_file(job.file("facts", 0, "arrow"), output.staging / layout.INFOBOX_FACTS)
+    write_file(output.staging / layout.NOTICE, notice(manifest))
+    write_json(output.staging / layout.MANIFEST, manifest)
+    for name in manifest["crc32"]:
+        (job.folder("examples") / name).replace(output.staging / name)
+    output.publish()
     for stage in stages:
         shutil.rmtree(job.folder(stage.name).parent, ignore_errors=True)

@@ -1,5 +1,6 @@
 """`relations evaluate`: held-out scores, and the facts that the knowledge base lacks."""
 
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import atomic
+from wikiner_build.files import write_file
+from wikiner_build.outputs import output_file
 from wikiner_build.relations.bags import read_bags
 from wikiner_build.relations.docred import read_docred
 from wikiner_build.relations.extraction import NewFact, Search, find_facts
@@ -16,7 +18,6 @@ from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import Manifest, load_classifier, read_manifest
 from wikiner_build.relations.scoring import Ranking, bag_scores, rank
 from wikiner_build.relations.sources import source_of
-from wikiner_build.relations.targets import check_outside
 from wikiner_build.workers import worker_count
 
 _MOST_BAGS = 500_000  # past this, a sample of the split is scored
@@ -98,16 +99,25 @@ def new_facts(
         raise InputError(f"cannot write facts to {out}", cause, "give a name that ends in .jsonl")
     manifest = read_manifest(Path(model))
     source = _examples(Path(examples), manifest)
-    if out is not None:
-        check_outside(Path(out), source.folder)
-    corpus = source.build(build)
-    search = Search(Path(model).resolve(), manifest, device, top, source_of(source, corpus, kb))
-    processes = worker_count(jobs) if len(corpus.files) > 1 else 1
-    facts = find_facts(search, source, corpus, processes, quiet)
-    if out is not None:
-        with atomic(Path(out)) as temporary:
-            temporary.write_bytes(msgspec.json.Encoder().encode_lines(facts))
+    with ExitStack() as stack:
+        file = out and stack.enter_context(
+            output_file(Path(out), "relations evaluate", _holds_facts, source.folder)
+        )
+        corpus = source.build(build)
+        search = Search(Path(model).resolve(), manifest, device, top, source_of(source, corpus, kb))
+        processes = worker_count(jobs) if len(corpus.files) > 1 else 1
+        facts = find_facts(search, source, corpus, processes, quiet)
+        if file:
+            write_file(Path(file), msgspec.json.Encoder().encode_lines(facts))
     return facts
+
+
+def _holds_facts(file: Path) -> bool:
+    """Byte for byte as they are written here: with a verdict added, say, the file is the user's."""
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
+        facts = msgspec.json.Decoder(NewFact).decode_lines(content := file.read_bytes())
+        return msgspec.json.Encoder().encode_lines(facts) == content
+    return False
 
 
 def _examples(path: Path, manifest: Manifest) -> RelationCorpus:

@@ -7,10 +7,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wikiner_build.corpus.manifest import check_crcs
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import MENTION
 from wikiner_build.errors import InputError
-from wikiner_build.files import crc, read_json, read_sealed
+from wikiner_build.files import read_sealed
+from wikiner_build.manifests import decode_manifest
 from wikiner_build.relations.pairs import FIELDS
 
 FORMAT_VERSION = 1
@@ -84,19 +86,18 @@ def read_groups(
 def _read_manifest(folder: Path) -> dict[str, Any]:
     problem = f"cannot read relation examples from {folder}"
     again = "run `wikiner-build relations build` again"
-    try:
-        manifest: dict[str, Any] = read_json(folder / MANIFEST)
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise InputError(problem, "a later release wrote them", "upgrade wikiner-build")
-        crcs = dict(manifest["crc32"])
-    except (FileNotFoundError, NotADirectoryError):
+    if not (folder / MANIFEST).is_file():
         if (folder / WORK).is_dir():
-            raise InputError(problem, "their build has not finished", again) from None
+            raise InputError(problem, "their build has not finished", again)
         fix = "give the folder DIR of `wikiner-build relations build OUT -o DIR`"
-        raise InputError(problem, f"there is no {MANIFEST} in it", fix) from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(problem, f"{MANIFEST} is damaged", again) from None
-    for name, expected in crcs.items():
-        if not (folder / name).is_file() or crc(folder / name) != expected:
-            raise InputError(problem, f"{name} is missing or has changed", again)
+        raise InputError(problem, f"there is no {MANIFEST} in it", fix)
+    manifest: dict[str, Any] = decode_manifest(
+        (folder / MANIFEST).read_bytes(),
+        FORMAT_VERSION,
+        lambda values: values | {"crc32": dict(values["crc32"])},
+        problem,
+        again,
+        name=MANIFEST,
+    )
+    check_crcs(folder, manifest["crc32"], problem)
     return manifest

@@ -4,15 +4,16 @@ import json
 from contextlib import ExitStack
 from pathlib import Path
 
-from wikiner_build.exports.folder import export_folder
 from wikiner_build.exports.notice import NOTICE
 from wikiner_build.exports.splits import SPLITS
+from wikiner_build.files import open_to_write, write_file
+from wikiner_build.outputs import export_output
 from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.notice import notice
-from wikiner_build.relations.targets import check_outside
 from wikiner_build.workers import progress_bar
 
+_NUMBERS = "rel2id.json"
 _COLUMNS = (
     *("split", "relation", "tokens", "title", "url"),
     *(end + part for end in ENDS for part in ("", "_start", "_end")),
@@ -24,15 +25,17 @@ def export_relations(
 ) -> dict[str, int]:
     """Writes `train.jsonl`, `dev.jsonl`, `test.jsonl` and `rel2id.json`. Gives their lines."""
     corpus = RelationCorpus(examples)
-    check_outside(Path(out), corpus.folder)
+    patterns = [*(f"{split}.jsonl" for split in SPLITS), _NUMBERS, NOTICE]
     sizes = [file.stat().st_size for file in corpus.files]
     with (
-        export_folder(Path(out), [f"{split}.jsonl" for split in SPLITS]) as folder,
+        export_output(
+            Path(out), "relations export", _NUMBERS, patterns, corpus.folder
+        ).written() as folder,
         ExitStack() as stack,
         progress_bar("export", sum(sizes), quiet) as bar,
     ):
         files = {
-            split: stack.enter_context((folder / f"{split}.jsonl").open("wb")) for split in SPLITS
+            split: stack.enter_context(open_to_write(folder / f"{split}.jsonl")) for split in SPLITS
         }
         for file, size in zip(corpus.files, sizes, strict=True):
             batches = (b for table in read_groups(file, _COLUMNS) for b in table.to_batches(5000))
@@ -48,6 +51,6 @@ def export_relations(
             bar.update(size)
         names = [NO_RELATION, *corpus.manifest["relations"]]
         numbers = json.dumps({name: number for number, name in enumerate(names)}, indent=1)
-        (folder / "rel2id.json").write_text(numbers, encoding="ascii")
-        (folder / NOTICE).write_text(notice(corpus.manifest), encoding="utf-8")
+        write_file(folder / _NUMBERS, numbers)
+        write_file(folder / NOTICE, notice(corpus.manifest))
     return dict(corpus.manifest["splits"])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -18,6 +18,7 @@ from wikiner_build.relations.instances import CLASS, FORM, Instances
 from wikiner_build.relations.models import Options
 from wikiner_build.tagger.examples import Examples
 from wikiner_build.tagger.neural.learning import Learnable, Schedule, TorchLearner, choose_device
+from wikiner_build.tagger.neural.saving import save_tensors
 
 _WORDS, _WORD_WIDTH, _PLACE_WIDTH, _TRAIT_WIDTH, _FILTERS = 15_000, 50, 5, 12, 128
 _AROUND = 6  # symbols before the first mention and after the second
@@ -111,7 +112,7 @@ class Pcnn(Learnable[int]):
     def save(self, folder: Path) -> None:
         np.save(folder / "words.npy", self._words.keys)
         np.save(folder / "traits.npy", self._traits.keys)
-        save_file(self.state_dict(), folder / "weights.safetensors")
+        save_tensors(self.state_dict(), folder / "weights.safetensors")
 
 
 def _laid_out(instances: Instances) -> tuple[Keys, Ints, Ints]:

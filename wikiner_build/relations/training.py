@@ -13,15 +13,15 @@ from wikiner_build.arrays import owners
 from wikiner_build.corpus.reader import read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.files import fingerprint
+from wikiner_build.outputs import Output
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
 from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import MANIFEST, Manifest, Options, model_module, read_manifest
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.scoring import bag_scores, rank
 from wikiner_build.relations.seed import check_seed
-from wikiner_build.relations.targets import check_outside
 from wikiner_build.tagger.epochs import run_epochs
-from wikiner_build.tagger.folder import publish, training_folder
+from wikiner_build.tagger.folder import model_output, publish, training_folder
 from wikiner_build.version import __version__
 
 _WITHOUT_TYPES = 0.25  # of the bags, so that a model also reads text that has only classes
@@ -64,19 +64,20 @@ def train_relations(
     options = Options.model_validate({"model": model, "seed": seed, "device": device, **sizes})
     model_module(model)
     corpus, ran = RelationCorpus(examples), 0
-    check_outside(out, corpus.folder)
+    output = model_output(out, "relations train", MANIFEST, corpus.folder)
+    output.check()
     settings = options.model_dump(exclude={"device"})
     digest, manifest = fingerprint(corpus.manifest["fingerprint"], settings, __version__), None
     with suppress(InputError):
         manifest = read_manifest(out)
     if not manifest or manifest.fingerprint != digest:
-        manifest, ran = _train(corpus, out, options, digest, quiet)
+        manifest, ran = _train(corpus, output, options, digest, quiet)
     learnt = manifest.relations, manifest.bags, manifest.history, manifest.best_epoch
     return RelationTrainingReport(out, model, *learnt, ran, time.perf_counter() - started)
 
 
 def _train(
-    corpus: RelationCorpus, out: Path, options: Options, digest: str, quiet: bool
+    corpus: RelationCorpus, output: Output, options: Options, digest: str, quiet: bool
 ) -> tuple[Manifest, int]:
     names = _commonest(corpus, options.relations)
     share = options.max_bags / corpus.manifest["bags"]
@@ -90,7 +91,7 @@ def _train(
         return rank(bag_scores(learner, dev), dev.labels, names).best_f1
 
     size = sum(int(bags.teaches(half).sum()) for half in range(HALVES))
-    with training_folder(out, digest, MANIFEST) as work:
+    with training_folder(output, digest) as work:
         judge = dev_f1 if dev.labels.any() else None
         run = run_epochs(learner, work, size, judge, unit="bags", quiet=quiet)
         spellings = corpus.manifest["spellings"]
@@ -106,7 +107,7 @@ def _train(
             history=run.history,
             best_epoch=run.best_epoch,
         )
-        publish(run.files, out, manifest, MANIFEST)
+        publish(output, manifest, run.files)
     return manifest, run.epochs_run
 
 

@@ -1,14 +1,20 @@
 """HTML pages that need no other file and run no script."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import atomic
+from wikiner_build.files import write_file
+from wikiner_build.outputs import is_unedited, output_file, sealed
 from wikiner_build.reports.tables import figure, percent
 from wikiner_build.version import __version__
+
+_SIGNS = {  # what only one command's page says
+    "stats": "<title>Statistics of the ",
+    "show": '<footer class="note">The text is by ',
+    "audit": "<title>Corpus audit<",
+}
 
 
 @cache
@@ -30,13 +36,9 @@ def render_page(template: str, /, **values: object) -> str:
     return environment().get_template(template).render(values)
 
 
-def write_page(path: str | Path, html: str) -> None:
-    path = Path(path)
-    if path.is_dir():
-        fix = f"name a file, such as {path / 'report.html'}"
-        raise InputError(f"cannot write a page to {path}", "it is a folder", fix)
-    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
-        cause = "a file that is no web page has that name"
-        raise InputError(f"cannot write a page to {path}", cause, "give a name that ends in .html")
-    with atomic(path) as temporary:
-        temporary.write_text(html, encoding="utf-8")
+def write_page(path: str | Path, html: str, command: str) -> None:
+    """Replaces only a page that the same command wrote."""
+    unsealed = f".*{_SIGNS[command]}.* Made by wikiner-build [\\d.]+</footer>"
+    own = partial(is_unedited, command=command, unsealed=unsealed)
+    with output_file(Path(path), command, own) as file:
+        write_file(file, sealed(html, command, "<!-- {} -->"))

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,14 @@ from wikiner_build.files import (
     checksum,
     crc_record,
     exclusive,
+    naming,
+    read_json,
     read_sealed,
     remove_temporaries,
     stamp_of,
     write_sealed,
 )
+from wikiner_build.outputs import LOCK, check_outside
 
 _OWNER_MARK = ".wikiner-build"
 _READERS = 4  # files that are read at once for their checksums
@@ -37,6 +40,7 @@ class Workspace:
         self.corpus = corpus_folder(out)
         self.store = self.work / "kb"
         self.unfinished = self.work / "unfinished"  # there from a first task until publishing
+        self.own_dump = self.work / "own-dump"  # there once a dump that is not the demo is given
         self.checksums = self.work / "checksums.json"
         self._origin = self.work / "origin.json"
         self._previous = self.work / "previous-corpus"
@@ -45,9 +49,20 @@ class Workspace:
     def is_ours(self) -> bool:
         return (self.work / _OWNER_MARK).exists()
 
+    def has_other_dump(self, name: str) -> bool:
+        """Whether a build of another dump is there, finished or not."""
+        names = []
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            names = [dump["name"] for dump in read_json(self.corpus / MANIFEST)["dumps"]]
+        if names and names != [name]:
+            return True
+        read = read_sealed(self.checksums)  # all that tells of an unfinished build of release 0.2.0
+        return self.own_dump.exists() or (bool(read) and not any(name in key for key in read))
+
     @contextmanager
     def claimed(self, verb: str = "build into") -> Iterator[None]:
         """Keeps other builds out, and refuses folders that are somebody else's."""
+        check_outside(self.out)
         for folder, mark in ((self.work, _OWNER_MARK), (self.corpus, MANIFEST)):
             ours = (folder / mark).exists() or self.is_ours()
             if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
@@ -58,7 +73,7 @@ class Workspace:
                 )
         self.work.mkdir(parents=True, exist_ok=True)
         (self.work / _OWNER_MARK).touch()
-        with exclusive(self.work / "lock", f"cannot {verb} {self.out}", "build"):
+        with exclusive(self.work / LOCK, f"cannot {verb} {self.out}", "build"), naming(self.work):
             remove_temporaries(self.work)
             if self.corpus.exists():
                 self._discard_previous()  # in case a build was killed while it published

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import numpy as np
 import pycrfsuite
@@ -20,7 +20,7 @@ from wikiner_build.arrays import (
     run_bounds,
     run_starts,
 )
-from wikiner_build.files import read_arrays, write_arrays
+from wikiner_build.files import naming, read_arrays, write_arrays
 from wikiner_build.keys import Keys, string_keys
 from wikiner_build.tagger.chains import best_tags
 from wikiner_build.tagger.data import Block, Sentences
@@ -154,12 +154,23 @@ def learn(
     # CRFsuite shuffles with C's rand(), and has no seed of its own.
     ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(options.seed + 1)
     with TemporaryDirectory() as scratch:
-        trainer.train(file := str(Path(scratch, "model")))
+        trainer.train(str(file := Path(scratch, "model.crfsuite")))
         trainer.clear()
-        model = _read_weights(file, data.tags, base)
+        _require_room(file)
+        model = _read_weights(str(file), data.tags, base)
     report(1)
     last = trainer.logparser.last_iteration
     return model, last["loss"] / len(data) if last else None
+
+
+def _require_room(model: Path) -> None:
+    """CRFsuite ignores failed writes, and crashes on reading a model that was cut short.
+
+    If there is room for its listing of the weights, a second file, the model had room too. That
+    listing takes up to 35 bytes for a weight, and the model 24.
+    """
+    with naming(model), TemporaryFile(dir=model.parent) as probe:
+        probe.write(bytes(model.stat().st_size * 3 // 2 + 4096))
 
 
 def _sequences(block: Block, base: Crf | None) -> Iterator[tuple[list[list[bytes]], list[str]]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from tqdm import tqdm
 
-from wikiner_build.files import read_json, write_json
+from wikiner_build.files import naming, read_json, write_json
 
 Epoch = dict[str, Any]  # its number, loss and dev F1
 
@@ -85,7 +85,8 @@ def _checkpoint(learner: Trainable, history: list[Epoch], work: Path, goes_on: b
     def write(name: str, save: Callable[[Path], None]) -> None:
         shutil.rmtree(work / name, ignore_errors=True)
         (work / name).mkdir()
-        save(work / name)
+        with naming(work / name):
+            save(work / name)
 
     model, state = f"model-{_best(history)}", f"state-{len(history)}"
     if _best(history) == len(history):

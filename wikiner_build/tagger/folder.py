@@ -1,16 +1,16 @@
 """A saved model: the model's own files, and a manifest that lists them."""
 
-import os
-import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, exclusive, read_json, write_json
+from wikiner_build.files import checksum, copy_files, write_file, write_json
+from wikiner_build.manifests import decode_manifest
+from wikiner_build.outputs import Output, checksums, listed_in
 from wikiner_build.tagger.options import Options
 from wikiner_build.version import __version__
 
@@ -18,7 +18,6 @@ FORMAT_VERSION = 2  # 1 has fewer options, and is read as it is
 MANIFEST = "tagger.json"
 _WORK = ".wikiner-training"
 _OWNER = "owner"
-_ELSEWHERE = "choose another folder"
 Listing = TypeVar("Listing", bound=BaseModel)
 
 
@@ -45,7 +44,7 @@ def read_listing(
     """The manifest of a model whose files are whole."""
     problem, again = f"cannot load a model from {folder}", "copy it again, or train it again"
     manifest = read_unchecked(folder, kind, listing, format, command, problem, again)
-    for name, digest in listed_files(folder, listing).items():
+    for name, digest in dict(manifest)["files"].items():
         if not (folder / name).is_file() or checksum(folder / name) != digest:
             raise InputError(problem, f"{name} is missing or has changed", again)
     return manifest
@@ -68,71 +67,49 @@ def read_unchecked(
             )
         cause = f"it has no {listing}" if folder.is_dir() else "there is no such folder"
         raise InputError(problem, cause, f"give the output folder of `wikiner-build {command}`")
-    try:
-        values = read_json(folder / listing)
-        if values["format_version"] > format:
-            raise InputError(problem, "a later release wrote it", "upgrade wikiner-build")
-        return kind.model_validate(values)
-    except (ValueError, KeyError, TypeError):
-        raise InputError(problem, f"{listing} is damaged", again) from None
+    content = (folder / listing).read_bytes()
+    return decode_manifest(content, format, kind.model_validate, problem, again, name=listing)
 
 
-def check_target(out: Path, listing: str = MANIFEST, kind: str = "") -> None:
-    """Refuses a folder that holds anything but a model of ours, or the checkpoints of another kind.
+def model_output(
+    out: Path, command: str = "train", listing: str = MANIFEST, *inputs: Path
+) -> Output:
+    """`listing` names the manifest. A damaged file of the model may be replaced too."""
 
-    `listing` names its manifest, and `kind` tells apart the commands that share that name.
-    """
-    problem, owner = f"will not write a model to {out}", out / _WORK / _OWNER
-    if owner.is_file() and owner.read_text(encoding="utf-8") not in ("", f"{listing} {kind}"):
-        cause = "it holds the unfinished training of another command"
-        raise InputError(problem, cause, f"finish that, or {_ELSEWHERE}")
-    ours = (out / _WORK).is_dir() or listed_files(out, listing)
-    if os.path.lexists(out) and not ours and (not out.is_dir() or any(out.iterdir())):
-        writer = "`train`" if listing == MANIFEST else "this command"
-        cause = f"it is there already, and is no model that {writer} wrote"
-        raise InputError(problem, cause, _ELSEWHERE)
+    def made() -> list[str]:
+        return [*files, listing] if (files := listed_files(out, listing)) else []
+
+    return Output(
+        out, command, _WORK, made, listing, inputs=inputs, alone=True, keeps_work="until done"
+    )
+
+
+def check_target(out: Path) -> None:
+    model_output(out).check()
 
 
 @contextmanager
-def training_folder(
-    out: Path, fingerprint: str, listing: str = MANIFEST, kind: str = ""
-) -> Iterator[Path]:
-    """Gives the place for checkpoints. It is kept unless the block succeeds."""
-    check_target(out, listing, kind)
-    work = out / _WORK / fingerprint
-    work.mkdir(parents=True, exist_ok=True)
-    with exclusive(work.parent / "lock", f"cannot write a model to {out}", "training"):
-        (work.parent / _OWNER).write_text(f"{listing} {kind}", encoding="utf-8")
-        yield work
-    shutil.rmtree(work.parent, ignore_errors=True)
+def training_folder(output: Output, fingerprint: str, kind: str = "") -> Iterator[Path]:
+    """Gives the place for checkpoints. `kind` tells apart the commands that share a manifest."""
+    owner, name = output.work / _OWNER, f"{output.manifest} {kind}"
+    with output.claimed():
+        if owner.is_file() and owner.read_text(encoding="utf-8") not in ("", name):
+            cause = "it holds the unfinished training of another command"
+            fix = "finish that, or choose another folder"
+            raise InputError(f"will not write a model to {output.folder}", cause, fix)
+        write_file(owner, name)
+        (output.work / fingerprint).mkdir(exist_ok=True)
+        yield output.work / fingerprint
 
 
-def publish(files: Path, out: Path, manifest: BaseModel, listing: str = MANIFEST) -> None:
-    """Replaces the model in `out`. Files that the user has put beside it stay."""
-    old = listed_files(out, listing)
-    names = sorted(p.relative_to(files).as_posix() for p in files.rglob("*") if p.is_file())
-    new = {name: checksum(files / name) for name in names}
-    for name in new.keys() - old.keys():
-        if os.path.lexists(out / name):
-            fix = "move it away, and run the same command: the training is kept"
-            raise InputError(f"will not overwrite {out / name}", "no training wrote it", fix)
-
-    def record(listed: Mapping[str, str]) -> None:
-        write_json(out / listing, manifest.model_dump(mode="json") | {"files": listed})
-
-    record(dict.fromkeys(old, "") | new)  # so that an interruption leaves no file unclaimed
-    for name in old:
-        if (out / name).resolve().is_relative_to(out.resolve()):
-            (out / name).unlink(missing_ok=True)
-            with suppress(OSError):  # it is not empty
-                (out / name).parent.rmdir()
-    shutil.copytree(files, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    record(new)
+def publish(output: Output, manifest: BaseModel, checkpoint: Path | None = None) -> None:
+    """The staged files, or a copy of the `checkpoint`, which thus outlives a refusal."""
+    if checkpoint:
+        copy_files(checkpoint, output.staging)
+    listed = manifest.model_dump(mode="json") | {"files": checksums(output.staging)}
+    write_json(output.staging / output.manifest, listed)
+    output.publish()
 
 
-def listed_files(out: Path, listing: str = MANIFEST) -> dict[str, str]:
-    try:
-        values = read_json(out / listing)
-        return dict(values["files"]) if "format_version" in values else {}
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}
+def listed_files(out: Path, listing: str = MANIFEST) -> list[str]:
+    return listed_in(out / listing, "files")

@@ -8,7 +8,7 @@ from typing import cast
 
 import msgspec
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from wikiner_build.exports.options import choice
@@ -28,6 +28,7 @@ from wikiner_build.tagger.neural.learning import (
     known_tags,
 )
 from wikiner_build.tagger.neural.network import Layout, make_inputs
+from wikiner_build.tagger.neural.saving import save_tensors
 from wikiner_build.tagger.options import DataOptions, Options
 from wikiner_build.tagger.span_sources import Tasked, with_tasks
 
@@ -104,7 +105,7 @@ class MultiTagger(Learnable[Tasked]):
 
     def save(self, folder: Path) -> None:
         (folder / _PLAN).write_bytes(msgspec.json.encode(self.plan))
-        save_file({name: part.cpu() for name, part in self.state_dict().items()}, folder / _WEIGHTS)
+        save_tensors(self.state_dict(), folder / _WEIGHTS)
 
 
 def start(data: Examples[Tasked] | Sentences, options: Options) -> TorchLearner:

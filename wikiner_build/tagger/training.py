@@ -11,7 +11,13 @@ from wikiner_build.pretraining.folder import read_manifest as read_features_mani
 from wikiner_build.tagger.data import Sentences
 from wikiner_build.tagger.epochs import run_epochs
 from wikiner_build.tagger.examples import Examples
-from wikiner_build.tagger.folder import Manifest, publish, read_manifest, training_folder
+from wikiner_build.tagger.folder import (
+    Manifest,
+    model_output,
+    publish,
+    read_manifest,
+    training_folder,
+)
 from wikiner_build.tagger.models import COMMON_OPTIONS, KINDS, kind_of, model_module
 from wikiner_build.tagger.options import Options
 from wikiner_build.tagger.using import score_model
@@ -73,7 +79,8 @@ def fit(
         fix = "give sentences with tags such as B-PER; for a build, add a knowledge base with --kb"
         raise InputError("cannot train a tagger", "the training data has no name", fix)
     digest = fingerprint(training_fingerprint(data, dev, options), data.language)
-    with training_folder(out, digest) as work:
+    output = model_output(out)
+    with training_folder(output, digest) as work:
         if finished := _finished(out, digest):
             return TrainingReport(out, finished, 0)
         learner = model_module(options.model).start(data, options)
@@ -88,7 +95,7 @@ def fit(
             history=run.history,
             best_epoch=run.best_epoch,
         )
-        publish(run.files, out, manifest)
+        publish(output, manifest, run.files)
     return TrainingReport(out, read_manifest(out), run.epochs_run)
 
 

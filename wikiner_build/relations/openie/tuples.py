@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -19,11 +19,18 @@ from wikiner_build.corpus.origin import site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import read_rows
-from wikiner_build.exports.folder import export_folder
 from wikiner_build.exports.notice import NOTICE, licence_id, source_table, terms
 from wikiner_build.exports.splits import scrambled
-from wikiner_build.files import exclusive, fingerprint, read_table, write_json, write_table
+from wikiner_build.files import (
+    fingerprint,
+    naming,
+    read_table,
+    write_file,
+    write_json,
+    write_table,
+)
 from wikiner_build.keys import pair_keys
+from wikiner_build.outputs import export_output
 from wikiner_build.relations.openie.extraction import extract, fact_table
 from wikiner_build.relations.openie.grammar import Grammar
 from wikiner_build.relations.openie.pipeline import (
@@ -35,7 +42,6 @@ from wikiner_build.relations.openie.ranking import write_ranked
 from wikiner_build.relations.openie.tagging import find_arguments, tag, tokens_to_tag
 from wikiner_build.relations.openie.units import COLUMNS, Units
 from wikiner_build.relations.openie.words import Words, language_words
-from wikiner_build.relations.targets import check_outside
 from wikiner_build.version import __version__
 from wikiner_build.workers import Pool, progress_bar, worker_count
 
@@ -86,7 +92,10 @@ def open_tuples(
         if value is not None and value < 1:
             raise InputError(f"cannot use {name}={value}", "it is below 1", "give 1 or more")
     corpus, out = Corpus(build), Path(out)
-    check_outside(out, corpus.folder)
+    patterns = ["*.parquet", MANIFEST, NOTICE]
+    output = export_output(out, "relations open", FILES["tuple"], patterns, corpus.folder)
+    output = replace(output, work_name=_WORK, keeps_work="always")
+    output.check()
     words = language_words(corpus, mappings)
     grammar = Grammar(words)
     name = str(spacy or installed_pipeline(words.language))
@@ -105,13 +114,7 @@ def open_tuples(
         "sample": {"sentences": sample, "seed": seed} if share < 1 else None,
     }
     work = out / _WORK / fingerprint(record, corpus.manifest.get("crc32"))
-    if out.exists() and not out.is_dir():
-        raise InputError(f"cannot write to {out}", "it is no folder", "choose another name")
-    (out / _WORK).mkdir(parents=True, exist_ok=True)
-    with (
-        exclusive(out / _WORK / "lock", f"cannot write to {out}", "`relations open`"),
-        export_folder(out, ["*.parquet", MANIFEST, NOTICE]) as staging,
-    ):
+    with output.written() as staging:
         shard = partial(_extract_shard, work=work, name=name, words=words, share=share, seed=seed)
         reused = _extract_missing(corpus, work, shard, jobs, quiet)
         counts = [_counts(file, work) for file in corpus.files]
@@ -120,7 +123,7 @@ def open_tuples(
         record["min_pairs"] = min_pairs
         facts = {}
         for gives, file_name in FILES.items():
-            with TemporaryDirectory(dir=staging) as scratch:
+            with TemporaryDirectory(dir=staging) as scratch, naming(staging / file_name):
                 facts[file_name] = write_ranked(
                     (read_table(_part(work, file, gives)) for file in corpus.files),
                     gives,
@@ -137,9 +140,9 @@ def open_tuples(
             "\n\nMarkup was removed from the text. A program found the facts, and some are wrong.\n"
             f"\n## Sources\n\n{source_table(corpus.manifest)}"
         )
-        (staging / NOTICE).write_text(notice, encoding="utf-8")
+        write_file(staging / NOTICE, notice)
         for other in work.parent.iterdir():
-            if other.is_dir() and other != work:
+            if other.is_dir() and other not in (work, staging):
                 shutil.rmtree(other, ignore_errors=True)
     tuples, pairs = facts.values()
     return OpenReport(out, tuples, pairs, min_pairs, tokens, tagged, reused)

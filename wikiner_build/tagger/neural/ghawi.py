@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import torch
-from safetensors.torch import load, save_file
+from safetensors.torch import load
 from torch import Tensor, nn
 
 from wikiner_build.corpus.schema import NER_TAGS
@@ -19,6 +19,7 @@ from wikiner_build.tagger.neural.crf import UNKNOWN_TAG
 from wikiner_build.tagger.neural.inputs import Batch
 from wikiner_build.tagger.neural.learning import Learnable, Tokens, known_tags
 from wikiner_build.tagger.neural.precision import has_bfloat16
+from wikiner_build.tagger.neural.saving import save_tensors
 
 LONGEST_PASSAGE = 512
 SHAPE, WEIGHTS = "encoder.json", "encoder.safetensors"
@@ -138,7 +139,7 @@ class Encoder(Learnable[Sentence]):
 
     def save(self, folder: Path) -> None:
         (folder / SHAPE).write_bytes(msgspec.json.encode(self.shape))
-        save_file({name: part.cpu() for name, part in self.state_dict().items()}, folder / WEIGHTS)
+        save_tensors(self.state_dict(), folder / WEIGHTS)
 
     @staticmethod
     def of(files: Files) -> "Encoder":

@@ -7,13 +7,14 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from wikiner_build.errors import InputError
 from wikiner_build.tagger.data import Sentence
 from wikiner_build.tagger.examples import Data, Example
 from wikiner_build.tagger.neural.crf import UNKNOWN_TAG, Softmax
+from wikiner_build.tagger.neural.saving import save_tensors
 from wikiner_build.tagger.options import Options
 
 Tokens = Sequence[Sequence[str]]
@@ -150,7 +151,7 @@ class TorchLearner:
         for number, weight in enumerate(self._weights):
             parts = {"weight": weight, **self._optimiser.state[weight]}
             state |= {f"{number}.{name}": value.contiguous() for name, value in parts.items()}
-        save_file(state, folder / _STATE)
+        save_tensors(state, folder / _STATE)
 
     @torch.no_grad()
     def load_state(self, folder: Path) -> None:

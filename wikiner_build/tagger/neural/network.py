@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from wikiner_build.pretraining.subwords import Subwords
@@ -20,6 +20,7 @@ from wikiner_build.tagger.neural.inputs import (
 from wikiner_build.tagger.neural.layers import BiLstm, Convolutions, drop
 from wikiner_build.tagger.neural.learning import Network, Tokens
 from wikiner_build.tagger.neural.pretrained import INPUTS, Carried
+from wikiner_build.tagger.neural.saving import save_tensors
 
 _LAYOUT, _WEIGHTS = "network.json", "weights.safetensors"
 # The class, the width (of both directions together) and the layers.
@@ -61,8 +62,7 @@ class GridNetwork(Network):
 
     def save(self, folder: Path) -> None:
         (folder / _LAYOUT).write_bytes(msgspec.json.encode(self.layout))
-        # Copies, since on a GPU an LSTM's weights share their memory, which safetensors refuses.
-        save_file({name: part.cpu() for name, part in self.state_dict().items()}, folder / _WEIGHTS)
+        save_tensors(self.state_dict(), folder / _WEIGHTS)
 
     @staticmethod
     def load(folder: Path) -> "GridNetwork":
