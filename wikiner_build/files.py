@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from glob import glob
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from zipfile import BadZipFile
 
@@ -181,6 +182,12 @@ def write_arrays(path: Path, **arrays: Any) -> None:
     """Learnt weights, compressed, with a format version."""
     with atomic(path) as temporary, temporary.open("wb") as file:
         np.savez_compressed(file, format=_ARRAYS_FORMAT, **arrays)
+
+
+def write_array(path: Path, array: NDArray[Any]) -> None:
+    """A `.npy` file. Given a real file, NumPy would not notice that its last write failed."""
+    with atomic(path) as temporary, temporary.open("wb") as file:
+        np.save(SimpleNamespace(write=file.write), array)
 
 
 def read_arrays(path: Path) -> dict[str, NDArray[Any]]:

@@ -187,9 +187,9 @@ def output_file(
     if path.is_dir():
         raise InputError(f"cannot write to {path}", "it is a folder", "name a file")
     work = f".wikiner-{fingerprint(path.name)}"
-    with Output(path.parent, command, work, made, patterns=[escape(path.name)]).written() as folder:
-        with naming(path):
-            yield folder / path.name
+    output = Output(path.parent, command, work, made, patterns=[escape(path.name)])
+    with output.written() as staging, naming(path):
+        yield staging / path.name
 
 
 def sealed(text: str, command: str, comment: str) -> str:

@@ -66,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None)  # NumPy gives none
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, None)  # see `naming`
         fix = (
             "free some space (finished work is kept)"
             if full

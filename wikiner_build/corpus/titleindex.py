@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikiner_build.arrays import expand
-from wikiner_build.files import atomic
+from wikiner_build.files import write_array
 from wikiner_build.keys import Keys
 
 TITLE_INDEX = "_titles.npy"
@@ -21,8 +21,7 @@ _SHARD_BITS = np.uint64(2**32 - 1)
 
 def write_title_index(folder: Path, titles_by_shard: Iterable[pa.Array]) -> None:
     shards = [_keys(titles.to_pylist()) | np.uint64(n) for n, titles in enumerate(titles_by_shard)]
-    with atomic(folder / TITLE_INDEX) as temporary, temporary.open("wb") as file:
-        np.save(file, np.sort(np.concatenate([_keys([]), *shards])))
+    write_array(folder / TITLE_INDEX, np.sort(np.concatenate([_keys([]), *shards])))
 
 
 def likely_shards(folder: Path, titles: Iterable[str]) -> set[int]:

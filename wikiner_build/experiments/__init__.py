@@ -1,6 +1,5 @@
 """Experiments: many trainings from one file, with a table and a plot of their scores."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -14,7 +13,7 @@ from wikiner_build.experiments.plans import plan
 from wikiner_build.experiments.results import Summary, markdown, summarise
 from wikiner_build.experiments.running import Measurement, Runner
 from wikiner_build.experiments.sets import read_sets
-from wikiner_build.files import atomic, write_file, write_json
+from wikiner_build.files import write_file, write_json
 from wikiner_build.outputs import RECORD, Output, listed_in, unedited
 
 FORMAT_VERSION = 1

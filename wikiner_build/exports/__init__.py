@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError
 from wikiner_build.exports.conll import COLUMNS, write_conll
 from wikiner_build.exports.docbin import write_docbins

@@ -33,7 +33,7 @@ from wikiner_build.files import (
 )
 from wikiner_build.kb import Store, import_kb
 from wikiner_build.kb.store import COLUMN_FILES
-from wikiner_build.outputs import LOCK, STAGING, Output, listed_in
+from wikiner_build.outputs import LOCK, STAGING, Output, check_outside, listed_in
 from wikiner_build.records import Site
 from wikiner_build.relations import folder as layout
 from wikiner_build.relations.names import NO_RELATION, RelationNames
@@ -158,6 +158,7 @@ def _output(out: Path, corpus: Corpus) -> Output:
         )
 
     if not layout.RelationCorpus.is_one(out):
+        check_outside(out, corpus.folder)
         work = (path for path in (out / layout.WORK).glob("*") if path.name not in (LOCK, STAGING))
         if found := [*out.glob("*.parquet"), *filter(Path.exists, [corpus_folder(out)]), *work]:
             cause = f"{found[0]} is there already, and `relations build` did not make it"

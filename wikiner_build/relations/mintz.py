@@ -7,6 +7,7 @@ import numpy as np
 
 from wikiner_build.arrays import Bools, Floats, Ints, offsets_of, run_starts
 from wikiner_build.compiled import compiled
+from wikiner_build.files import write_array
 from wikiner_build.keys import Keys
 from wikiner_build.keysets import KeySet
 from wikiner_build.relations.bags import HALVES, Bags
@@ -38,8 +39,8 @@ class Mintz:
         )
 
     def save(self, folder: Path) -> None:
-        np.save(folder / "features.npy", self._keys)
-        np.save(folder / "weights.npy", self._weights)
+        write_array(folder / "features.npy", self._keys)
+        write_array(folder / "weights.npy", self._weights)
 
 
 class _Learner(Mintz):
@@ -65,8 +66,8 @@ class _Learner(Mintz):
         return round(float(loss) / seen, 4)
 
     def save_state(self, folder: Path) -> None:
-        np.save(folder / "weights.npy", self._weights)
-        np.save(folder / "squares.npy", self._squares)
+        write_array(folder / "weights.npy", self._weights)
+        write_array(folder / "squares.npy", self._squares)
 
     def load_state(self, folder: Path) -> None:
         self._weights = np.load(folder / "weights.npy")

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from wikiner_build.arrays import Floats, Ints, expand, offsets_of, run_starts
+from wikiner_build.files import write_array
 from wikiner_build.keys import Keys, pair_keys
 from wikiner_build.keysets import KeySet
 from wikiner_build.relations.bags import HALVES, Bags
@@ -110,8 +111,8 @@ class Pcnn(Learnable[int]):
         return torch.from_numpy(numbers).to(self.device)
 
     def save(self, folder: Path) -> None:
-        np.save(folder / "words.npy", self._words.keys)
-        np.save(folder / "traits.npy", self._traits.keys)
+        write_array(folder / "words.npy", self._words.keys)
+        write_array(folder / "traits.npy", self._traits.keys)
         save_tensors(self.state_dict(), folder / "weights.safetensors")
 
 
