@@ -176,6 +176,6 @@ def test_a_bad_file_is_refused_before_any_training(folder, text, message):
 def test_another_folder_is_not_written_to(folder):
     (folder / "out").mkdir()
     (folder / "out/table.md").write_text("mine")
-    with pytest.raises(InputError, match="no experiment wrote it"):
+    with pytest.raises(InputError, match="`experiment` did not write it"):
         run(folder)
     assert (folder / "out/table.md").read_text() == "mine"

@@ -295,4 +295,4 @@ def test_the_audit_judges_examples(demo_build, tmp_path, call):
     assert negatives.span_and_class.value == 0 and "place_of_birth" in report.by["relation"]
     status, shown, _ = call("audit", "report", tmp_path, "--html", tmp_path / "_audit/report.html")
     assert status == 0 and "60 of 60 examples" in shown and "wrong relation" in shown
-    assert pq.read_table(tmp_path).num_rows == len(rows)
+    assert pq.read_table(tmp_path / "part-000000.parquet").num_rows == len(rows)

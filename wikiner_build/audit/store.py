@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -35,7 +35,7 @@ class Entry(msgspec.Struct):
 
 
 def _decode(data: bytes, kind: type[Stored], where: object) -> Stored:
-    parse = partial(msgspec.convert, type=kind)
+    parse: Callable[[object], Stored] = partial(msgspec.convert, type=kind)
     return decode_manifest(data, FORMAT_VERSION, parse, f"cannot read {where}")
 
 
