@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,7 +57,8 @@ class Row:
 
 def read_rows(path: Path, columns: Sequence[str]) -> Iterator[Row]:
     header: list[str] = []
-    lines = csv.reader(io.StringIO(read_user_text(path)), delimiter="\t", quoting=csv.QUOTE_NONE)
+    text = unicodedata.normalize("NFC", read_user_text(path))
+    lines = csv.reader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE)
     for line, raw_cells in enumerate(lines, 1):
         cells = [_unquote(cell.strip()) for cell in raw_cells]
         if not any(cells) or cells[0] == "#" or cells[0].startswith("# "):

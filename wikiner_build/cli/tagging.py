@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -23,6 +24,11 @@ _METAVARS = {
     **{"init_from": "MODEL", "learning_rate": "X", "features": "DIR", "task": "NAME=FILE"},
 }
 _FIELDS = Options.model_fields | DataOptions.model_fields
+_PATH = re.compile(  # it starts like a path, or ends like the name of a file of text
+    r"^(\.{0,2}|~|[a-z]:)[/\\]\S|\S\.(txt|text|md|rst|[ct]sv|jsonl?|conllu?|xml|html?|docx?|odt|rtf"
+    r"|pdf|log|dat|gz|bz2)$",
+    re.IGNORECASE,
+)
 _TASK_HELP = "which task of an sc-lstm model (ner)"
 
 
@@ -173,14 +179,22 @@ def _as_json(sentence: "Tagged") -> str:
 _FORMATS = {"text": _as_text, "conll": _as_conll, "jsonl": _as_json}
 
 
+def _looks_like_path(typed: str) -> bool:
+    if " " not in typed and ("/" in typed or "\\" in typed or Path(typed).suffix[1:].islower()):
+        return True
+    return bool(_PATH.search(typed)) or os.path.isdir(os.path.dirname(typed))  # noqa: PTH112, PTH120
+
+
 def _lines(inputs: list[str], texts: list[str]) -> Iterator[str]:
-    """An argument is a file if there is one of that name, or if it looks like a path."""
+    """An argument is a file if there is one of that name."""
     for typed in inputs or ([] if texts else ["-"]):
-        looks_like_path = " " not in typed and ("/" in typed or Path(typed).suffix[1:].islower())
-        if typed == "-" or looks_like_path or os.path.exists(typed):  # noqa: PTH110 (any length of text)
+        if typed == "-" or os.path.exists(typed):  # noqa: PTH110 (any length of text)
             source = sys.stdin.fileno() if typed == "-" else typed
             with open(source, encoding="utf-8-sig", closefd=typed != "-") as file:
                 yield from file
+        elif _looks_like_path(typed):
+            fix = "check the path; if this is the text to tag, put --text before it"
+            raise InputError(f"cannot read {typed}", "there is no such file", fix)
         else:
             yield typed
     yield from texts

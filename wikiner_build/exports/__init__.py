@@ -65,6 +65,7 @@ def export(
     patterns = [*FORMATS[format].files, NOTICE, ARTICLES]
     with export_output(out, "export", ARTICLES, patterns).written() as folder:
         sentences = SelectedSentences(build, selection, scratch=folder, jobs=jobs, quiet=quiet)
+        sentences.require_names()
         write(sentences, folder)
         write_articles(sentences, folder)
         write_file(folder / NOTICE, notice(sentences, format))

@@ -1,10 +1,13 @@
 """A JSON object per sentence, with offsets in characters."""
 
 import json
+import shutil
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.json
 
 from wikiner_build.arrays import matching, offsets_of, to_numpy
 from wikiner_build.exports.flat import Flat, as_lists, coded, list_offsets
@@ -14,9 +17,14 @@ from wikiner_build.exports.tagging import with_fields
 
 PLACE = ("article_id", "revision_id", "title", "section", "paragraph", "sentence")
 _RARE = r"[\x00-\x1f\x{85}\x{2028}\x{2029}]"  # forbidden in JSON, or taken for the end of a line
+_TYPED_BYTES = 10 << 20  # `datasets` takes the types of all splits from this much of the first
+
+Blanks = dict[tuple[str, ...], Any]  # by the path of a field
 
 
 def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
+    blanks: Blanks = {}
+
     def render(rows: pa.Table) -> pa.Array:
         flat = Flat(rows)
         starts, ends = flat.characters
@@ -33,9 +41,59 @@ def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
             entities=as_lists(offsets_of(tagged)[flat.mention_offsets], entities.filter(tagged)),
             mentions=as_lists(flat.mention_offsets, mentions),
         )
+        blanks.update(_blanks(objects))
         return joined(_json(objects), "\n")
 
     write_splits(sentences, render, [*PLACE, "text", "mentions"], folder, ".jsonl")
+    _show_types(folder / "train.jsonl", blanks)
+
+
+def _blanks(objects: pa.StructArray, path: tuple[str, ...] = ()) -> Blanks:
+    """An empty value of the right type for each field that is not always null or an empty list."""
+    blanks = {}
+    for name, column in zip(objects.type.names, objects.flatten(), strict=True):
+        values = column.flatten() if pa.types.is_list(column.type) else column
+        if values.null_count < len(values):
+            blanks[(*path, name)] = _blank(column.type)
+        if pa.types.is_struct(values.type):
+            blanks |= _blanks(values, (*path, name))
+    return blanks
+
+
+def _blank(kind: pa.DataType) -> Any:
+    if pa.types.is_list(kind):
+        return [_blank(kind.value_type)]
+    if pa.types.is_struct(kind):
+        return {field.name: _blank(field.type) for field in kind}
+    is_plain = pa.types.is_primitive(kind) and not pa.types.is_temporal(kind)
+    return pa.scalar(0).cast(kind).as_py() if is_plain else ""
+
+
+def _show_types(train: Path, blanks: Blanks) -> None:
+    """Writes one blank for each field whose type only later lines or other splits would show.
+
+    Null and an empty list have no type, and JSON has no other way to state one.
+    """
+    with train.open("rb") as file:
+        lines = file.readlines(_TYPED_BYTES)
+        if not lines:
+            return
+        # In one block, since Arrow may fail to join blocks whose types differ.
+        head = b"".join(lines)
+        options = pyarrow.json.ReadOptions(block_size=len(head))
+        table = pyarrow.json.read_json(pa.BufferReader(head), options)
+        untyped = blanks.keys() - _blanks(table.to_struct_array().combine_chunks()).keys()
+        if not untyped:
+            return
+        for path in sorted(untyped):
+            rows = enumerate(map(json.loads, lines))
+            at, row = next((at, row) for at, row in rows if len(path) == 1 or row[path[0]])
+            (row if len(path) == 1 else row[path[0]][0])[path[-1]] = blanks[path]
+            lines[at] = json.dumps(row, separators=(",", ":")).encode() + b"\n"
+        with (typed := train.with_suffix(".typed")).open("wb") as copy:
+            copy.writelines(lines)
+            shutil.copyfileobj(file, copy)
+    typed.replace(train)
 
 
 def _json(values: pa.Array) -> pa.Array:
@@ -54,6 +112,9 @@ def _json(values: pa.Array) -> pa.Array:
         rare = matching(values, _RARE)
         dumped = pa.array(map(json.dumps, values.filter(rare).to_pylist()), pa.string())
         texts = pc.replace_with_mask(joined('"', escaped, '"'), pa.array(rare), dumped)
+    elif pa.types.is_floating(kind):  # "1" would make it a column of integers
+        texts = values.cast(pa.string())
+        texts = pc.if_else(pc.ascii_is_decimal(texts), joined(texts, ".0"), texts)
     else:
         texts = values.cast(pa.string())
     return texts.fill_null("null")

@@ -27,6 +27,7 @@ from wikiner_build.exports.repeats import Buckets, Wordings, passage_keys, templ
 from wikiner_build.exports.splits import SPLITS, scrambled, split_of
 from wikiner_build.exports.tagging import (
     Tagger,
+    classed_names,
     count_labels,
     mention_columns,
     rejected_names,
@@ -41,6 +42,7 @@ from wikiner_build.workers import progress_bar, worker_count
 
 Result = TypeVar("Result")
 
+_MOST_TOKENS_PER_NAME = 500  # ordinary text has a name in every 10 to 40
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
 # Why a sentence is left out, in the order in which that is tried: its words, and the remedy.
 _REASONS = {
@@ -62,6 +64,10 @@ _REASONS = {
 _CODES = {reason: code for code, reason in enumerate(_REASONS, 1)}
 
 
+def next_to_no_names(names: int, tokens: int) -> bool:
+    return names * _MOST_TOKENS_PER_NAME < tokens
+
+
 class _Survey(NamedTuple):
     """Of one shard, per sentence."""
 
@@ -70,6 +76,9 @@ class _Survey(NamedTuple):
     wording: Keys
     template: Keys
     label_counts: Counter[str]
+    totals: Counter[
+        str
+    ]  # `tokens` and `tagged` names that are kept; all `names`, and the `classed`
 
 
 class SelectedSentences:
@@ -97,6 +106,7 @@ class SelectedSentences:
         sizes = [pq.read_metadata(file).num_rows for file in self.corpus.files]
         self._first_row = offsets_of(np.array(sizes, np.int64))
         self._left_out = np.zeros(self._first_row[-1], np.uint8)  # 0, or one of _CODES
+        self._totals: Counter[str] = Counter()
         with TemporaryDirectory(dir=scratch) as folder:
             label_counts = self._choose(Path(folder))
         if selection.sample:
@@ -109,6 +119,20 @@ class SelectedSentences:
         if selection.nested:
             uses = self._each_shard(lambda shard: count_uses(self.corpus.files[shard]), "names")
             self._inner_names = InnerNames((u for _, u in uses), selection.classes or CLASSES)
+
+    def require_names(self) -> None:
+        """Refuses sentences that would teach a tagger only `O`. It judges before any sampling."""
+        tagged, tokens, classed, names = (
+            self._totals[n] for n in ("tagged", "tokens", "classed", "names")
+        )
+        if not next_to_no_names(tagged, tokens):
+            return
+        cause = f"its sentences would have next to no names: {tagged:,} in {tokens:,} tokens"
+        fix = "select more names, or pass --with-names to leave out the sentences that have none"
+        if 2 * classed <= names:
+            cause += f"; the build knows the class of {classed:,} of the {names:,} names it found"
+            fix = "build with a knowledge base (--kb); docs/languages.md says how for any language"
+        raise InputError(f"cannot teach a tagger with {self.corpus.folder}", cause, fix)
 
     def tables(self, split: str, columns: Sequence[str] = ()) -> Iterator[pa.Table]:
         """One table for each shard with sentences of the split, in dump order.
@@ -218,16 +242,25 @@ class SelectedSentences:
             faults["incomplete"] = ~to_numpy(flat.rows["complete"])
         if not selection.keep_filtered:
             faults |= {why: flat.holds(m) for why, m in rejected_names(flat, selection).items()}
+        tagged = tagged_names(flat, selection)
         if selection.with_names:
-            faults["nameless"] = ~flat.holds(tagged_names(flat, selection))
+            faults["nameless"] = ~flat.holds(tagged)
         if self._excluded:
             faults["excluded"] = wordings.among(np.concatenate(self._excluded))
+        left_out = np.select(list(faults.values()), [_CODES[reason] for reason in faults], 0)
+        totals = Counter(
+            tokens=int(np.diff(flat.offsets)[left_out == 0].sum()),
+            tagged=int(tagged[left_out[flat.sentence] == 0].sum()),
+            classed=int(classed_names(flat).sum()),
+            names=int(flat.has("kind", ["name"]).sum()),
+        )
         return _Survey(
-            np.select(list(faults.values()), [_CODES[reason] for reason in faults], 0),
+            left_out,
             split_of(ids, selection.dev, selection.test),
             wordings.keys,
             template_keys(flat) if selection.max_repeats else wordings.keys,
             count_labels(flat, selection),
+            totals,
         )
 
     def _choose(self, folder: Path) -> Counter[str]:
@@ -240,6 +273,7 @@ class SelectedSentences:
             wordings.add(survey.wording[kept], rows, survey.split[kept])
             templates.add(survey.template[kept], rows, survey.split[kept])
             label_counts += survey.label_counts
+            self._totals += survey.totals
         for rows in wordings.in_later_split():
             self._left_out[rows] = _CODES["split"]
         if self.selection.max_repeats:

@@ -1,5 +1,7 @@
 """Reads CoNLL files as they are found: any tagging scheme, separator and order of columns."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +13,18 @@ import pyarrow.compute as pc
 from wikiner_build.arrays import Bools, Ints, among, appended, matching, run_starts, to_numpy
 from wikiner_build.compression import read_chunks
 from wikiner_build.errors import InputError
+from wikiner_build.gold.spreadsheets import plain_lines
+from wikiner_build.tagger.examples import spellings
 
 _PREFIXED = r"^[BIESLUMbieslum][-_]\S+$"  # BILOU and BMES are BIOES under other letters
-_TAG = rf"^[Oo]$|{_PREFIXED}"
+TAG = rf"^[Oo]$|{_PREFIXED}"
 _SUFFIXED = r"[-_][BIbi]$"  # PER-B and PER-I would pass for two bare labels
 _CHUNK = r"^[BIES]-(NP|VP|PP)$"
+_HEADINGS = (  # a header has one of each
+    re.compile(r"(token|word|form|text)s?", re.IGNORECASE),
+    re.compile(r"(.*[ _-])?(ner|ne|bio|iob2?|gold|u?pos|tags?|labels?|class|type|entity)", re.I),
+)
+_SENTENCE_HEADING = re.compile(r"sent(ence)?[ _-]?(id|idx|index|no|number|#)?", re.IGNORECASE)
 _PROBED_LINES = 20_000
 _DOUBLE_SPACED = 20  # so many sentences, each of one token
 
@@ -38,14 +47,21 @@ class Conll:
 
 
 def tagged_spans(tags: Sequence[str]) -> list[tuple[int, int, str]]:
-    """(start, end, label) of each name in IOB2 tags."""
+    """(start, end, label) of each name, in tags of any scheme that has prefixes."""
     spans: list[tuple[int, int, str]] = []
     for at, tag in enumerate(tags):
-        if tag[0] == "B":
-            spans.append((at, at + 1, tag[2:]))
-        elif tag[0] == "I":
+        if tag == "O":
+            continue
+        if at and tag[0] not in "BSU" and tags[at - 1][0] in "BIM" and tags[at - 1][2:] == tag[2:]:
             spans[-1] = (spans[-1][0], at + 1, tag[2:])
+        else:
+            spans.append((at, at + 1, tag[2:]))
     return spans
+
+
+def composed(text: str) -> str:
+    """With accents as Wikipedia stores them, and so as taggers learn them."""
+    return unicodedata.normalize("NFC", text)
 
 
 def read_conll(
@@ -53,14 +69,19 @@ def read_conll(
     token_column: int | None = None,
     tag_column: int | None = None,
     each_word: bool = False,
+    any_tags: bool = False,
 ) -> Conll:
     """Columns count from 0, and are found if not given. gzip and bzip2 are unpacked.
 
     With `each_word`, bare labels are like parts of speech: each marks one word, whatever it is.
+    With `any_tags`, it does not matter which of several columns of tags is read.
     """
-    lines = read_lines(path)
+    lines = plain_lines(read_lines(path, compose=True))
     is_document = matching(lines, r"(^|\s)-DOCSTART-|^# ?newdoc\b")
     is_break = is_document | to_numpy(pc.equal(lines, ""))
+    opening_line = int(np.argmax(~is_break & ~to_numpy(pc.starts_with(lines, "#"))))
+    header = _header(lines[opening_line].as_py())
+    is_break[: opening_line + 1] |= bool(header)
     numbers = np.flatnonzero(~is_break)
     hashed = to_numpy(pc.starts_with(lines, "#"))[numbers]
     cells = _cells(lines.take(numbers))
@@ -78,21 +99,27 @@ def read_conll(
         raise error(misfits[0], f"it has {widths[misfits[0]]} columns, not {width}", layout)
     probed = cells.take(np.flatnonzero(~hashed)[:_PROBED_LINES])
     columns = [pc.list_element(probed, number) for number in range(width)]
-    if tag_column is None:
-        tag_column = _tag_column(columns)
+    found = _tag_columns(columns) if tag_column is None else [tag_column]
+    tag_column = found[0] if found else None
     if width < 2 or tag_column is None:
         raise error(int(hashed.argmin()), "no column holds tags such as O and B-PER", layout)
     if token_column is None:
         token_column = _token_column(columns, tag_column)
     if not (0 <= token_column < width and 0 <= tag_column < width):
         raise InputError(f"cannot read {path}", f"it has only {width} columns", "name one of them")
+    rivals = [n for n in found[1:] if n != token_column and _rival(columns[n], columns[tag_column])]
+    if rivals and not any_tags:
+        first_two = " and ".join(map(str, sorted([tag_column, rivals[0]])))
+        cause = f"its columns {first_two}, counted from 0, both hold tags, and they differ"
+        fix = "name the one with the gold tags in --tag-column, or remove the other"
+        raise InputError(f"cannot read {path}", cause, fix)
 
     numbers, hashed, cells = numbers[fits], hashed[fits], cells.filter(fits)
     tags = pc.list_element(cells, tag_column).dictionary_encode()
     # Bare labels such as PERSON are the IO scheme; beside prefixed ones they are mistakes.
     bare = not matching(tags.dictionary, _PREFIXED).any()
     codes = to_numpy(tags.indices)
-    valid = matching(tags.dictionary, r"^\pL\S*$" if bare else _TAG)[codes]
+    valid = matching(tags.dictionary, r"^\pL\S*$" if bare else TAG)[codes]
     if bare:
         valid = valid & ~matching(tags.dictionary, _SUFFIXED)[codes] | each_word
     if len(invalid := np.flatnonzero(~valid & ~hashed)):
@@ -104,7 +131,15 @@ def read_conll(
     is_token[hashed] = known & ~matching(lines.take(numbers[hashed]), r"^# \S+ = ")
     numbers, codes = numbers[is_token], codes[is_token]
 
+    if bare and _is_odd_one(codes, tags.dictionary.to_pylist()):
+        cause = f"it looks like a header: no other line has {tags.dictionary[codes[0]].as_py()!r}"
+        raise error(0, cause, "remove the line, or write its label in capitals like the others")
+
     first = run_starts(np.cumsum(is_break)[numbers])
+    for column, heading in enumerate(header[:width]):
+        if _SENTENCE_HEADING.fullmatch(heading):
+            sentences = pc.list_element(cells, column).filter(is_token).dictionary_encode()
+            first |= run_starts(to_numpy(sentences.indices))
     if first.all() and len(first) >= _DOUBLE_SPACED:
         raise error(1, "an empty line follows every token, so no sentence is whole", layout)
     offsets = pa.array(appended(np.flatnonzero(first), len(numbers)), pa.int32())
@@ -119,7 +154,7 @@ def read_conll(
     )
 
 
-def read_lines(path: Path) -> pa.Array:
+def read_lines(path: Path, compose: bool = False) -> pa.Array:
     """Without the white space at their ends."""
     data = b"".join(chunk for _, chunk in read_chunks(path))
     try:
@@ -130,7 +165,7 @@ def read_lines(path: Path) -> pa.Array:
         raise InputError(problem, "it is not UTF-8", "save the file as UTF-8") from None
     for end in ("\r\r\n", "\r\n", "\r"):  # the first: CRLF written in text mode on Windows
         text = text.replace(end, "\n")
-    whole = pa.array([text], pa.large_string())
+    whole = pa.array([composed(text) if compose else text], pa.large_string())
     return pc.ascii_trim_whitespace(pc.split_pattern(whole, "\n").values)
 
 
@@ -146,14 +181,39 @@ def _cells(lines: pa.Array) -> pa.ListArray:
     return pc.if_else(spaced, tabbed, cells) if spaced.any() else cells
 
 
-def _tag_column(columns: Sequence[pa.Array]) -> int | None:
-    """Of the columns of tags, the one with the most names; those of syntactic chunks come last."""
-    ranks = {
-        number: (not matching(column, _CHUNK).any(), np.sum(~among(column, "Oo")), number)
-        for number, column in enumerate(columns)
-        if matching(column, _TAG).mean() >= 0.25
-    }
-    return max(ranks, key=ranks.__getitem__, default=None)
+def _header(line: str) -> list[str]:
+    """The names of the columns, if the line holds those."""
+    cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+    named = all(any(map(heading.fullmatch, cells)) for heading in _HEADINGS)
+    return cells if named and not any(re.match(TAG, cell) for cell in cells) else []
+
+
+def _is_odd_one(codes: Ints, labels: list[str]) -> bool:
+    """Whether the first token's label is its own, and the only one that is not in capitals."""
+    others = {labels[code] for code in np.unique(codes[1:])}
+    own = labels[codes[0]].upper()
+    return (
+        len(others) > 1 and all(map(str.isupper, others)) and own not in {*others, labels[codes[0]]}
+    )
+
+
+def _tag_columns(columns: Sequence[pa.Array]) -> list[int]:
+    """Those with the most names come first. Syntactic chunks count only if nothing else does."""
+    tagged = [n for n, column in enumerate(columns) if matching(column, TAG).mean() >= 0.25]
+    named = [n for n in tagged if not matching(columns[n], _CHUNK).any()] or tagged
+    return sorted(named, key=lambda n: (among(columns[n], "Oo").sum(), -n))
+
+
+def _rival(other: pa.Array, chosen: pa.Array) -> bool:
+    """Whether a column may as well be the gold. One of a few inner names, as GermEval's, is not."""
+    theirs, ours = ~among(other, "Oo"), ~among(chosen, "Oo")
+    differ = to_numpy(pc.not_equal(other, chosen))
+    inner = (
+        ours[theirs].all()
+        and 4 * theirs.sum() < ours.sum()
+        and differ[theirs].sum() * 2 > theirs.sum()
+    )
+    return bool(theirs.any() and differ.any() and not inner)
 
 
 def _token_column(columns: Sequence[pa.Array], tag_column: int) -> int:
@@ -175,9 +235,8 @@ def _iob2(tags: Sequence[str], codes: Ints, first: Bools, bare: bool) -> pa.Arra
         ("O", "") if tag.upper() == "O" else ("I", tag) if bare else (tag[:1].upper(), tag[2:])
         for tag in tags
     ]
-    # Of spellings that differ only in case, the one in capitals stands for all.
-    spelling = {name.casefold(): name for name in sorted((name for _, name in parts), reverse=True)}
-    parts = [(prefix, spelling[name.casefold()]) for prefix, name in parts]
+    spelling = spellings(name for _, name in parts)
+    parts = [(prefix, spelling[name]) for prefix, name in parts]
     labels = {name: n for n, name in enumerate(dict.fromkeys(["", *(name for _, name in parts)]))}
     label = np.array([labels[name] for _, name in parts])[codes]
     opens = np.array([prefix in "BSU" for prefix, _ in parts])[codes]

@@ -27,7 +27,7 @@ def is_conllu(path: Path) -> bool:
 
 def read_conllu(path: Path) -> Iterator[Parsed]:
     fields = ["eid", "etype"]  # of an opening bracket, unless the file declares others
-    lines = enumerate(read_lines(path).to_pylist(), 1)
+    lines = enumerate(read_lines(path, compose=True).to_pylist(), 1)
     for _, block in groupby(lines, lambda numbered: bool(numbered[1])):
         rows = []
         for number, line in block:

@@ -1,45 +1,22 @@
 """Labelled spans from a file of any kind: JSONL, CoNLL-U or CoNLL."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 import pyarrow as pa
 
 from wikiner_build.arrays import matching
 from wikiner_build.errors import InputError
 from wikiner_build.gold.conll import read_conll, read_lines, tagged_spans
 from wikiner_build.gold.conllu import COLUMNS, is_conllu, read_conllu
-from wikiner_build.tagger.examples import Spanned
-
-_Word = Annotated[str, msgspec.Meta(min_length=1)]
-_Label = Annotated[str, msgspec.Meta(pattern=r"\S")]
-_LAYOUT = (
-    'write one object on each line, as in {"tokens": ["in", "Oslo"], '
-    '"mentions": [{"start": 1, "end": 2, "labels": ["LOC"]}]}'
-)
+from wikiner_build.gold.jsonl import LAYOUT, read_jsonl
+from wikiner_build.tagger.examples import Spanned, spelt_alike
 
 
 class SpanFile(NamedTuple):
     sentences: list[Spanned]
     lines: list[int]  # where each starts, from 1
     line_per_token: bool = False
-
-
-class _Mention(msgspec.Struct):
-    start: int
-    end: int
-    label: _Label | msgspec.UnsetType | None = msgspec.UNSET  # None: a mention that is no name
-    labels: list[_Label] | msgspec.UnsetType = msgspec.UNSET
-    kind: object = None  # in an export
-
-
-class _Line(msgspec.Struct):
-    tokens: list[_Word]
-    mentions: list[_Mention]
-    nested: list[_Mention] = []
-    doubtful: list[bool] = []
 
 
 def _is_jsonl(path: Path) -> bool:
@@ -49,15 +26,15 @@ def _is_jsonl(path: Path) -> bool:
 def read_nested(path: Path, tag_column: int | None, several: bool = False) -> SpanFile | None:
     """None for a file that has tags instead. `several` prefers `labels` to `label` in JSONL."""
     if _is_jsonl(path):
-        rows = list(_json_sentences(path, several))
+        rows = list(read_jsonl(path, several))
         if not rows:
-            raise InputError(f"cannot read {path}", "it has no tokens", _LAYOUT)
+            raise InputError(f"cannot read {path}", "it has no tokens", LAYOUT)
     elif is_conllu(path) and tag_column is None and _has_entities(path):
         parsed = read_conllu(path)
         rows = [(s.line, Spanned([cells[1] for cells in s.words], s.mentions)) for s in parsed]
     else:
         return None
-    return SpanFile([sentence for _, sentence in rows], [line for line, _ in rows])
+    return SpanFile(spelt_alike([sentence for _, sentence in rows]), [line for line, _ in rows])
 
 
 def read_spans(
@@ -76,7 +53,7 @@ def read_tokens(path: Path) -> pa.ListArray:
     elif nested := read_nested(path, None):
         rows = [list(sentence.tokens) for sentence in nested.sentences]
     else:
-        return read_conll(path).tokens
+        return read_conll(path, any_tags=True).tokens
     return pa.array(rows, pa.list_(pa.string()))
 
 
@@ -114,31 +91,3 @@ def _tagged(path: Path, token_column: int | None, column: int | None, each_word:
     conll = read_conll(path, token_column, column, each_word)
     sentences = [Spanned(tokens, tagged_spans(tags)) for tokens, tags in conll]
     return SpanFile(sentences, conll.lines.tolist(), line_per_token=True)
-
-
-def _json_sentences(path: Path, several: bool) -> Iterator[tuple[int, Spanned]]:
-    decoder = msgspec.json.Decoder(_Line, strict=False)
-    for number, text in enumerate(read_lines(path).to_pylist(), 1):
-        try:
-            if text and (sentence := _spanned(decoder.decode(text), several)).tokens:
-                yield number, sentence
-        except (msgspec.DecodeError, ValueError, RecursionError) as error:
-            raise InputError(f"bad line in {path}, line {number}", str(error), _LAYOUT) from None
-
-
-def _spanned(line: _Line, several: bool) -> Spanned:
-    size, spans = len(line.tokens), set()
-    for mention in (*line.mentions, *line.nested):
-        start, end, label, labels = mention.start, mention.end, mention.label, mention.labels
-        if not 0 <= start < end <= size:
-            raise ValueError(f"its {size} tokens have no span from {start} to {end}")
-        if label is msgspec.UNSET and labels is msgspec.UNSET:
-            raise ValueError(f"the mention from {start} to {end} has no `label` or `labels`")
-        one, many = [label] if label else [], labels or []
-        if several and mention.kind in ("pronoun", "nominal"):  # a typer does not learn these
-            continue
-        chosen = many or one if several or label is msgspec.UNSET else one
-        spans |= {(start, end, name.strip()) for name in chosen}
-    if len(line.doubtful) not in (0, size):
-        raise ValueError(f"`doubtful` has {len(line.doubtful)} values for {size} tokens")
-    return Spanned(line.tokens, sorted(spans), line.doubtful)

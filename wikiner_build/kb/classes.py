@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wikiner_build.arrays import Bools, Ints, distinct, expand, find, run_starts, to_numpy
 from wikiner_build.inventories import Inventories, Typing
 from wikiner_build.kb.hierarchy import NOTABLE, Reached, ancestor_rules, reach_rules
-from wikiner_build.kb.rules import KBS, ClassRule, read_rules
+from wikiner_build.kb.rules import KBS, ClassRule, check_classes, read_rules
 from wikiner_build.kb.store import Store
 from wikiner_build.records import Coarse
 from wikiner_build.tables import Mappings, Row
@@ -61,6 +61,8 @@ class ClassTyper:
         self._store = store
         self._inventories = inventories = inventories or Inventories(mappings)
         self._rules = rules = read_rules(mappings, inventories)
+        if mappings.user_folder:
+            check_classes(rules, store)
         self._above_offsets, self._above = ancestor_rules(rules)
         self._kb = np.array([KBS.index(rule.kb) for rule in rules])
         self._coarse = np.array([rule.coarse for rule in rules], np.int64)

@@ -1,8 +1,13 @@
 """The tables of `mappings/kb/`: what a class or a relation of a knowledge base implies."""
 
+import logging
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from wikiner_build.errors import suggestion
 from wikiner_build.inventories import Inventories
@@ -21,6 +26,7 @@ _CLASS_COLUMNS = ("class", "parents", "coarse", "priority", "strength", "chief")
 _REMARKS = ("name", "note")
 _SIDES = ("subject_", "object_")
 _TOP_LABELS = ("/person", "/organization", "/location", "/other")
+_NEAR_MISS = 0.75  # as `Ctiy` is to `City`
 _COARSE_NAMES = list(Coarse.__members__)
 
 
@@ -52,15 +58,54 @@ def read_rules(mappings: Mappings, inventories: Inventories) -> list[ClassRule]:
     return sorted(rules, key=lambda rule: (rule.priority, rule.name))
 
 
+def check_classes(rules: list[ClassRule], store: Store) -> None:
+    """Finds the classes in a user's rows that neither the shipped tables nor the store have."""
+    shipped = {
+        kb: {row["class"] for row in Mappings().rows(f"kb/{kb}.tsv", ["class"])} for kb in KBS
+    }
+    new = [rule for rule in rules if rule.row["class"] not in shipped[rule.kb]]
+    parents = {parent for rule in rules for parent in rule.parents}
+    for rule in new:
+        # A row for a type serves a notable type too, and one for an occupation those below it.
+        names = {rule.name, rule.name.replace("freebase:", "freebase-notable:")}
+        names.add(rule.name.replace("wikidata-occupation:", "wikidata:"))
+        if rule.name not in parents and not _has_class(store, names):
+            _report_unknown(rule.row, rule.kb, rule.row["class"], shipped[rule.kb])
+    known, shipped_folder = {rule.name for rule in rules}, Mappings().files("kb")[0]
+    for rule in rules:
+        for parent in () if rule.row.path.is_relative_to(shipped_folder) else rule.parents:
+            if parent not in known and not _has_class(store, [parent]):
+                _report_unknown(rule.row, rule.kb, parent.partition(":")[2], shipped[rule.kb])
+
+
+def _has_class(store: Store, names: Iterable[str]) -> bool:
+    return bool(pc.is_in(store.class_names, pa.array(names, store.class_names.type)).true_count)
+
+
+def _report_unknown(row: Row, kb: str, name: str, known: Iterable[str]) -> None:
+    """A near miss is a typing error. Any other name may be meant for another store."""
+    cause = f"neither the shipped table nor the store has {name!r}"
+    if kb != "wikidata" and (near := get_close_matches(name, known, 1, _NEAR_MISS)):
+        raise row.error(cause, f"did you mean {near[0]!r}? If not, remove it")
+    logging.getLogger("wikiner_build").warning(
+        f"{row.path}, line {row.line} has no effect: {cause}"
+    )
+
+
 def relation_labels(store: Store, mappings: Mappings, inventories: Inventories) -> list[int]:
     """For each relation id of a store, the labels that it implies for its subject; 0 for none."""
     columns = ["relation", *(side + name for side in _SIDES for name in inventories.names)]
     labels = {}
+    known = {row["relation"] for row in Mappings().rows("kb/relations.tsv", ["relation"])}
+    known |= set(store.relation_names)
     for row in _overlaid(mappings, "kb/relations.tsv", columns, str):
         kb, _, name = row["relation"].partition(":")
         if kb not in KBS or not name:
             cause = f"{row['relation']!r} does not start with its knowledge base"
             raise row.error(cause, "write it like dbpedia:birthPlace or wikidata:P19")
+        if row["relation"] not in known:
+            names = [other.partition(":")[2] for other in known if other.startswith(f"{kb}:")]
+            _report_unknown(row, kb, name, names)
         for direction, side in zip(("", INVERSE), _SIDES, strict=True):
             labels[direction + row["relation"]] = inventories.of_row(row, side)
     return [labels.get(name, 0) for name in store.relation_names]

@@ -10,10 +10,10 @@ from wikiner_build.exports.options import Selection, flag
 from wikiner_build.files import Paths, as_paths
 from wikiner_build.tagger.data import Sentences
 from wikiner_build.tagger.evaluating import Evaluation, evaluate
-from wikiner_build.tagger.examples import Examples, span_labels
+from wikiner_build.tagger.examples import Examples, relabelled, span_labels
 from wikiner_build.tagger.finetypes import dates_are_times, in_types_of
 from wikiner_build.tagger.folder import check_target, read_manifest
-from wikiner_build.tagger.labelsets import common_ground, relabelled
+from wikiner_build.tagger.labelsets import common_ground
 from wikiner_build.tagger.models import kind_of
 from wikiner_build.tagger.options import INHERITED, NOT_SELECTING, DataOptions, Options
 from wikiner_build.tagger.sources import conll_sentences, training_data

@@ -14,8 +14,7 @@ from wikiner_build.arrays import Bools, Ints, distinct, expand, offsets_of, stri
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.exports.flat import list_offsets, places_in
 from wikiner_build.gold.conll import tagged_spans
-from wikiner_build.tagger.examples import Span, Spanned, span_tags
-from wikiner_build.tagger.scoring import as_iob2
+from wikiner_build.tagger.examples import Span, Spanned, span_tags, spellings
 
 Name = TypeVar("Name")
 
@@ -35,7 +34,7 @@ class Sentence(NamedTuple):
 
     @property
     def spans(self) -> list[Span]:
-        return tagged_spans(as_iob2(self.tags))
+        return tagged_spans(self.tags)
 
 
 @dataclass(frozen=True)
@@ -152,11 +151,13 @@ class Sentences:
     @staticmethod
     def mixed(parts: Sequence["Sentences"]) -> "Sentences":
         """One after another, with the tags of all."""
-        tags = tag_names(label for part in parts for label in part.labels)
+        spelling = spellings(label for part in parts for label in part.labels)
+        tags = tag_names(spelling.values())
 
         def blocks() -> Iterator[Block]:
             for part in parts:
-                places = np.array([tags.index(tag) for tag in part.tags], np.int16)
+                own = (tag[:2] + spelling.get(tag[2:], "") for tag in part.tags)
+                places = np.array(list(map(tags.index, own)), np.int16)
                 yield from (replace(block, tags=places[block.tags]) for block in part.blocks())
 
         return Sentences(blocks, tags, parts[0].language)

@@ -8,12 +8,14 @@ from typing import Any
 from wikiner_build.errors import InputError
 from wikiner_build.exports.options import choices
 from wikiner_build.gold.spans import read_spans, read_task
-from wikiner_build.tagger.examples import Span, Spanned, span_labels
+from wikiner_build.tagger.examples import Span, Spanned, relabelled, span_labels
 from wikiner_build.tagger.finetypes import dates_are_times, in_types_of
-from wikiner_build.tagger.labelsets import common_ground, label_set, relabelled
+from wikiner_build.tagger.labelsets import common_ground, label_set
 from wikiner_build.tagger.models import MAIN_TASK, kind_of
 from wikiner_build.tagger.scoring import Mistake, Scores, nesting_scores, score_spans, typing_scores
 from wikiner_build.tagger.using import found_spans, load_model
+
+_MOST_SHOWN = 250  # tokens; a file without empty lines is one sentence, with many errors
 
 
 @dataclass(frozen=True)
@@ -91,20 +93,24 @@ def _in_common(
     notes = [
         f"the labels of the {whose} are mapped to the four classes by the table {table.name}"
         for whose, table in (("model", ours), ("file", theirs))
-        if table
+        if table and table.name
     ]
     return theirs.applied(sentences) if theirs else sentences, ours.label if ours else str, notes
 
 
 def _error(mistake: Mistake, tokens: list[str], line: int, per_token: bool) -> dict[str, Any]:
+    def text(start: int, end: int) -> str:
+        return " ".join(tokens[start : min(end, start + _MOST_SHOWN)])
+
     def name(span: Span | None) -> dict[str, str] | None:
-        return span and {"text": " ".join(tokens[span[0] : span[1]]), "label": span[2]}
+        return span and {"text": text(*span[:2]), "label": span[2]}
 
     start = min(span[0] for span in (mistake.gold, mistake.predicted) if span)
+    first = max(0, min(start - _MOST_SHOWN // 2, len(tokens) - _MOST_SHOWN))
     return {
         "kind": mistake.kind,
         "line": line + start * per_token,
         "gold": name(mistake.gold),
         "predicted": name(mistake.predicted),
-        "sentence": " ".join(tokens),
+        "sentence": text(first, len(tokens)),
     }

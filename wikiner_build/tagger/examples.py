@@ -1,6 +1,6 @@
 """What the trainer takes as data, and sentences whose spans may overlap."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -64,6 +64,26 @@ class Examples(Generic[Example]):
 
 def span_labels(rows: Iterable[Spanned]) -> list[str]:
     return sorted({label for row in rows for _, _, label in row.spans})
+
+
+def spellings(labels: Iterable[str]) -> dict[str, str]:
+    """Of labels that differ only in case, the one in capitals stands for all."""
+    ordered = sorted(set(labels), reverse=True)
+    chosen = {label.casefold(): label for label in ordered}
+    return {label: chosen[label.casefold()] for label in ordered}
+
+
+def relabelled(spans: Iterable[Span], rename: Callable[[str], str]) -> list[Span]:
+    """Without the spans whose new label is empty."""
+    return sorted({(start, end, new) for start, end, old in spans if (new := rename(old))})
+
+
+def spelt_alike(rows: list[Spanned]) -> list[Spanned]:
+    """With one spelling of each label."""
+    spelling = spellings(span_labels(rows))
+    if len(set(spelling.values())) == len(spelling):
+        return rows
+    return [row._replace(spans=relabelled(row.spans, spelling.__getitem__)) for row in rows]
 
 
 def outermost(spans: Iterable[Span]) -> list[Span]:

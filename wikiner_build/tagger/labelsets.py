@@ -1,6 +1,6 @@
 """Maps other sets of labels to the four classes, by the tables of `mappings/labelsets/`."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.tables import Mappings, read_rows
 from wikiner_build.tagger.data import Block, Sentences, tag_names
-from wikiner_build.tagger.examples import Span, Spanned, span_labels
+from wikiner_build.tagger.examples import Spanned, relabelled, span_labels
 
 _COLUMNS = ["label", "class"]
 _OWN_TABLE = "pass --labelset with a table that has the columns `label` and `class`"
@@ -18,7 +18,7 @@ _OWN_TABLE = "pass --labelset with a table that has the columns `label` and `cla
 
 @dataclass(frozen=True)
 class LabelSet:
-    name: str
+    name: str  # empty if it only changes letter case
     classes: Mapping[str, str]  # by case-folded label; O for what is no name
 
     def covers(self, labels: Collection[str]) -> bool:
@@ -44,11 +44,6 @@ class LabelSet:
         if unknown := [label for label in labels if not self.covers([label])]:
             cause = f"it has no row for {', '.join(unknown)}"
             raise InputError(f"cannot use the label set {self.name}", cause, _OWN_TABLE)
-
-
-def relabelled(spans: Iterable[Span], rename: Callable[[str], str]) -> list[Span]:
-    """Without the spans whose new label is empty."""
-    return sorted({(start, end, new) for start, end, old in spans if (new := rename(old))})
 
 
 def retagged(data: Sentences, new_tags: Sequence[str]) -> Sentences:
@@ -106,7 +101,8 @@ def common_ground(
         return (None if {*model} <= {*CLASSES} else ours), (
             None if {*gold} <= {*CLASSES} else theirs
         )
-    if not shared:
+    spelling = {label.casefold(): label for label in (*gold, *model)}
+    if set(model).isdisjoint(spelling[label.casefold()] for label in gold):
         cause = f"it has the labels {', '.join(list(gold)[:8])}, and the model none of them"
         raise InputError(f"cannot score a model on {file}", cause, _OWN_TABLE)
-    return None, None
+    return None, None if set(gold) <= set(spelling.values()) else LabelSet("", spelling)

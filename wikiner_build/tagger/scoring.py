@@ -68,7 +68,7 @@ def as_iob2(tags: Sequence[str]) -> list[str]:
 
 def score(gold: Iterable[Sequence[str]], predicted: Iterable[Sequence[str]]) -> Scores:
     """Each holds the tags of every sentence."""
-    return score_spans(*(map(tagged_spans, map(as_iob2, side)) for side in (gold, predicted)))
+    return score_spans(*(map(tagged_spans, side) for side in (gold, predicted)))
 
 
 def score_spans(gold: Iterable[Iterable[Span]], predicted: Iterable[Iterable[Span]]) -> Scores:
@@ -113,10 +113,13 @@ def nesting_scores(
     """Recall of the names that lie in a longer one, and of the others. Empty if none does."""
     found, true = Counter[bool](), Counter[bool]()
     for wanted, guessed in zip(gold, predicted, strict=True):
-        for span in set(wanted):
-            inner = any(a <= span[0] and span[1] <= b and (a, b) != span[:2] for a, b, _ in wanted)
-            true[inner] += 1
-            found[inner] += span in guessed
+        inner, reach = set(), 0
+        for start, end in sorted({span[:2] for span in wanted}, key=lambda b: (b[0], -b[1])):
+            if end <= reach:
+                inner.add((start, end))
+            reach = max(reach, end)
+        true.update(span[:2] in inner for span in set(wanted))
+        found.update(span[:2] in inner for span in set(wanted) & set(guessed))
     if not true[True]:
         return {}
     return {

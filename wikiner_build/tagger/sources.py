@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,13 +13,16 @@ from wikiner_build.arrays import among, to_numpy
 from wikiner_build.errors import InputError
 from wikiner_build.exports.flat import list_offsets
 from wikiner_build.exports.options import Selection, flag
-from wikiner_build.exports.selection import SelectedSentences
+from wikiner_build.exports.selection import SelectedSentences, next_to_no_names
 from wikiner_build.gold.conll import read_conll
 from wikiner_build.gold.spans import read_nested
 from wikiner_build.tagger.data import Block, Sentence, Sentences
+from wikiner_build.tagger.examples import Examples
 from wikiner_build.tagger.labelsets import label_set
+from wikiner_build.tagger.models import MAIN_TASK
 
 DEFAULT_SAMPLE = 200_000  # a CRF holds about 13 kB of each in memory
+_ENOUGH_NAMES = 200  # to learn a label, however rare it is
 _MOST_TAGS = 1_000
 _DEV_SAMPLE = 5_000
 _HELD_SENTENCES = 1_000_000  # more are read from the shards again in each epoch
@@ -53,6 +57,27 @@ def check_tag_count(path: Path, count: int) -> None:
     if count > _MOST_TAGS:
         cause = f"it has {count:,} different tags, and the limit is {_MOST_TAGS:,}"
         raise InputError(f"cannot use {path}", cause, "check that --tag-column holds the tags")
+
+
+def check_names(data: Sentences | Examples[Any]) -> None:
+    """Refuses training data from which a tagger would learn only `O`."""
+    names = tokens = 0
+    if isinstance(data, Sentences):
+        opens = np.array([tag[0] == "B" for tag in data.tags])
+        trusted = (block.tags[~block.doubtful] for block in data.blocks())
+        sizes = ((int(opens[tags].sum()), len(tags)) for tags in trusted)
+    else:  # a sentence with other tasks only says nothing about names
+        named = (row for row in data if MAIN_TASK in getattr(row, "tasks", [MAIN_TASK]))
+        sizes = ((len(row.spans), len(row.tokens)) for row in named)
+    for more_names, more_tokens in sizes:
+        names, tokens = names + more_names, tokens + more_tokens
+        if names >= _ENOUGH_NAMES:
+            return
+    if not names or next_to_no_names(names, tokens):
+        amount = f"next to no names: {names:,}" if names else "no name"
+        cause = f"the training data has {amount} in {tokens:,} tokens"
+        fix = "give sentences with tags such as B-PER; for a build, add a knowledge base with --kb"
+        raise InputError("cannot train a tagger", cause, fix)
 
 
 def _from_columns(
@@ -105,6 +130,7 @@ def select_plenty(
     plenty = 2 * most + 4 * _DEV_SAMPLE if most else None
     options = Selection.of({**selection, "sample": plenty, "seed": seed})
     selected = SelectedSentences(build, options, quiet=quiet)
+    selected.require_names()
     if not selected.counts["train"]:
         cause = "all its sentences are in the dev and test splits"
         raise InputError(f"cannot train on {build}", cause, "build from more articles")

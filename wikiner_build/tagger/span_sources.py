@@ -15,7 +15,7 @@ from wikiner_build.gold.conllu import COLUMNS
 from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.tagger import sources
 from wikiner_build.tagger.data import Sentence, Sentences
-from wikiner_build.tagger.examples import Examples, Span, Spanned, span_labels
+from wikiner_build.tagger.examples import Examples, Span, Spanned, span_labels, spelt_alike
 from wikiner_build.tagger.finetypes import implied_only, in_types_of
 from wikiner_build.tagger.labelsets import label_set
 from wikiner_build.tagger.models import MAIN_TASK
@@ -105,7 +105,7 @@ def span_data(
             dev = dev or _split_spans(selected, "dev", typing, _DEV_SAMPLE, 0)
         else:
             parts.append(file_spans(path, source, typing))
-    data = Examples((row for part in parts for row in part), parts[0].language)
+    data = Examples(spelt_alike([row for part in parts for row in part]), parts[0].language)
     notes = sources.data_notes(list(map(span_labels, parts)), len(data), source.sample, most)
     return data.sample(most or len(data), seed), dev or None, notes
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikiner_build.errors import InputError
-from wikiner_build.gold.conll import tagged_spans
+from wikiner_build.gold.conll import composed, tagged_spans
+from wikiner_build.gold.jsonl import token_bounds
 from wikiner_build.tables import Mappings
 from wikiner_build.tagger.examples import Span, Spanned, span_tags
 from wikiner_build.tagger.folder import read_manifest
@@ -40,10 +41,7 @@ class Tagged(_Sentence):
 
     @property
     def names(self) -> list[Name]:
-        bounds, at = [], 0
-        for token in self.tokens:
-            start = self.text.index(token, at)
-            bounds.append((start, at := start + len(token)))
+        bounds = token_bounds(self.text, self.tokens)
         found = self.spans or tagged_spans(self.tags)
         spans = [(bounds[a][0], bounds[b - 1][1], label) for a, b, label in found]
         return [Name(self.text[start:end], label, start, end) for start, end, label in spans]
@@ -71,7 +69,7 @@ def tag(
     language = (language or manifest.language).lower()
     segment = None if tokenized else Segmenter(load_rules(language, Mappings()))
     lines = (
-        " ".join(line.translate(_CONTROLS).split())
+        " ".join(composed(line).translate(_CONTROLS).split())
         for text in ([texts] if isinstance(texts, str) else texts)
         for line in text.splitlines()
     )

@@ -20,6 +20,7 @@ from wikiner_build.tagger.folder import (
 )
 from wikiner_build.tagger.models import COMMON_OPTIONS, KINDS, kind_of, model_module
 from wikiner_build.tagger.options import Options
+from wikiner_build.tagger.sources import check_names
 from wikiner_build.tagger.using import score_model
 from wikiner_build.version import __version__
 
@@ -75,9 +76,7 @@ def fit(
     The same call again resumes, or does nothing if the model is there.
     """
     check_options(options)
-    if not _has_names(data):
-        fix = "give sentences with tags such as B-PER; for a build, add a knowledge base with --kb"
-        raise InputError("cannot train a tagger", "the training data has no name", fix)
+    check_names(data)
     digest = fingerprint(training_fingerprint(data, dev, options), data.language)
     output = model_output(out)
     with training_folder(output, digest) as work:
@@ -97,12 +96,6 @@ def fit(
         )
         publish(output, manifest, run.files)
     return TrainingReport(out, read_manifest(out), run.epochs_run)
-
-
-def _has_names(data: Labelled) -> bool:
-    if isinstance(data, Sentences):
-        return any(block.tags[~block.doubtful].any() for block in data.blocks())
-    return any(example.spans for example in data)
 
 
 def _paths(options: Options) -> dict[str, Path]:
