@@ -49,11 +49,13 @@ def exported(demo_build, tmp_path_factory):
 
 
 def test_a_build_without_classes_is_refused_with_the_cause(tmp_path, call):
-    text = "It lies near [[Elmtown]]. " + " ".join(f"The wall is {n} feet high." for n in range(150))
+    text = "It lies near [[Elmtown]]. " + " ".join(
+        f"The wall is {n} feet high." for n in range(150)
+    )
     build_rows(tmp_path, {"Wall": text + " It faces [[Oslo]]."}, {"Oslo": "City"})
     for command in (["export"], ["export", "--sample", 5], ["train"]):
         status, _, said = call(*command, tmp_path / "out", "-o", tmp_path / "new")
-        assert (status, "next to no names: 1 in" in said, "--kb" in said) == (2, True, True)
+        assert (status, "next to no names: 1 in" in said, "--kb" in said) == (2, True, True), said
         assert not (tmp_path / "new").exists()
     report = export(tmp_path / "out", tmp_path / "new", with_names=True, **WHOLE)
     assert report.sentences.total() == 1
@@ -204,7 +206,7 @@ def test_a_mistyped_class_is_refused(row, tmp_path):
 
 def test_a_class_that_another_store_may_have_is_pointed_out(tmp_path, caplog):
     (tmp_path / "own/kb").mkdir(parents=True)
-    write(tmp_path / "own/kb/wikidata.tsv", "class\tcoarse\nQ987654321\tLOC\n")
+    write(tmp_path / "own/kb/wikidata.tsv", "class\tcoarse\tpriority\nQ987654321\tLOC\t70.0\n")
     settings = {"mappings": str(tmp_path / "own")}
     build_rows(tmp_path, {"Wall": "It faces [[Oslo]]."}, {"Oslo": "City"}, settings=settings)
     assert "wikidata.tsv, line 2 has no effect" in caplog.text

@@ -155,15 +155,17 @@ def _rule(kb: str, row: Row, inventories: Inventories, top: int) -> ClassRule:
         parents=tuple(f"{kb}:{parent.removeprefix(f'{kb}:')}" for parent in parents),
         coarse=Coarse[row.choice("coarse", _COARSE_NAMES)],
         priority=_number(row, "priority", 50),
-        strength=int(row.choice("strength", ["1", "2"])) if row["strength"] else 2,
+        strength=_number(row, "strength", 2, range(1, 3)),
         labels=labels,
         chief=_number(row, "chief", 2 if labels & ~top else 0),
         row=row,
     )
 
 
-def _number(row: Row, column: str, default: int) -> int:
-    if row[column] and not re.fullmatch(r"[0-9]{1,3}", row[column]):
-        cause = f"{row[column]!r} in the column {column!r} is no whole number from 0 to 999"
+def _number(row: Row, column: str, default: int, allowed: range = range(1000)) -> int:
+    cell = row[column].removesuffix(".0") or str(default)  # pandas writes 70.0 beside empty cells
+    if not re.fullmatch(r"[0-9]{1,3}", cell) or int(cell) not in allowed:
+        limits = f"from {allowed[0]} to {allowed[-1]}"
+        cause = f"{row[column]!r} in the column {column!r} is no whole number {limits}"
         raise row.error(cause, f"write one, such as {default}")
-    return int(row[column] or default)
+    return int(cell)
