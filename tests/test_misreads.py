@@ -49,13 +49,13 @@ def exported(demo_build, tmp_path_factory):
 
 
 def test_a_build_without_classes_is_refused_with_the_cause(tmp_path, call):
-    text = "It lies near [[Elmtown]]. " + " ".join(
+    text = "It saw [[Xqa]]. It had [[Zvu]]. It got [[Wjo]]. " + " ".join(
         f"The wall is {n} feet high." for n in range(150)
     )
     build_rows(tmp_path, {"Wall": text + " It faces [[Oslo]]."}, {"Oslo": "City"})
     for command in (["export"], ["export", "--sample", 5], ["train"]):
         status, _, said = call(*command, tmp_path / "out", "-o", tmp_path / "new")
-        assert (status, "next to no names: 1 in" in said, "--kb" in said) == (2, True, True), said
+        assert (status, "next to no names: 1 in" in said, "--kb" in said) == (2, True, True)
         assert not (tmp_path / "new").exists()
     report = export(tmp_path / "out", tmp_path / "new", with_names=True, **WHOLE)
     assert report.sentences.total() == 1
