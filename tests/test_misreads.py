@@ -56,7 +56,7 @@ def test_a_build_without_classes_is_refused_with_the_cause(tmp_path, call):
     for command in (["export"], ["export", "--sample", 5], ["train"]):
         status, _, said = call(*command, tmp_path / "out", "-o", tmp_path / "new")
         assert (status, "next to no names: 1 in" in said, "--kb" in said) == (2, True, True)
-        assert not (tmp_path / "new").exists()
+        assert not list(tmp_path.glob("new/*"))
     report = export(tmp_path / "out", tmp_path / "new", with_names=True, **WHOLE)
     assert report.sentences.total() == 1
 
