@@ -103,18 +103,20 @@ def test_killed_builds_resume_to_the_same_rows(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("stage", "fault", "said"),
+    ("stage", "fault", "said", "jobs"),
     [
-        ("parse", lambda: 1 / 0, "raised ZeroDivisionError"),
-        ("label", lambda: psutil.Process().kill(), "was killed"),
+        ("parse", lambda: 1 / 0, "raised ZeroDivisionError", 2),
+        ("label", lambda: psutil.Process().kill(), "was killed", 2),
+        ("anchor", lambda: 1 / 0, "raised ZeroDivisionError", 1),
+        ("parse", lambda: bytes(1 << 60), "ran out of memory", 1),
     ],
-    ids=["bug", "crash"],
+    ids=["bug", "crash", "bug with one job", "no memory with one job"],
 )
 def test_a_page_that_fails_again_is_skipped_and_named(
-    run, disturb, expected, monkeypatch, stage, fault, said
+    run, disturb, expected, monkeypatch, stage, fault, said, jobs
 ):
     disturb(stage, "Town 3", fault)
-    [named] = run(jobs=2, until=stage).counts["pages skipped"]
+    [named] = run(jobs=jobs, until=stage).counts["pages skipped"]
     assert named.startswith(f"Town 3 (in {stage}, a worker {said}")
 
     monkeypatch.undo()
@@ -123,6 +125,28 @@ def test_a_page_that_fails_again_is_skipped_and_named(
     assert rows(resumed.out) == [row for row in expected if row["title"] != "Town 3"]
     assert list(Corpus(resumed.out).manifest["counts"]["pages skipped"]) == [named]
     assert not list(resumed.out.rglob("*999999*"))
+
+
+def test_a_bad_page_of_a_single_shard_is_skipped(run, disturb):
+    disturb("label", "Town 3", lambda: 1 / 0)
+    report = run({"parse.shard_mb": 16}, jobs=None)
+    assert [page[:6] for page in report.counts["pages skipped"]] == ["Town 3"]
+    assert {row["title"] for row in rows(report.out)} == set(PAGES) - {"Town 3"}
+
+
+def test_a_page_that_stops_a_build_with_one_job_is_skipped_by_the_next(run, disturb):
+    main_process = os.getpid()
+
+    def crash():
+        if os.getpid() == main_process:
+            raise KeyboardInterrupt
+        psutil.Process().kill()
+
+    disturb("parse", "Town 3", crash)
+    with pytest.raises(KeyboardInterrupt):
+        run(until="parse")
+    [named] = run(until="parse").counts["pages skipped"]
+    assert named == "Town 3 (in parse, a worker was killed or crashed)"
 
 
 def test_a_fault_of_no_one_page_skips_nothing(run, disturb, expected, monkeypatch):
@@ -250,11 +274,13 @@ def test_ctrl_c_while_workers_start(command, expected, tmp_path):
     assert rows(tmp_path / "out") == expected
 
 
-def test_workers_started_as_on_windows(command, expected, tmp_path):
-    spawn = "from joblib.externals.loky.backend import context; context.set_start_method('spawn')"
-    process = python(spawn, *command)
-    assert b"Traceback" not in process.communicate()[1]
-    assert rows(tmp_path / "out") == expected
+def test_workers_do_not_run_the_users_script_again(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "from wikiner_build.workers import run_calls\n"
+        "print(*run_calls([lambda: 1, lambda: 2], 2, 'x'))"
+    )
+    assert subprocess.check_output([sys.executable, script], text=True) == "1 2\n"
 
 
 def test_output_survives_a_narrow_code_page(tmp_path):

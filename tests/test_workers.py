@@ -56,6 +56,30 @@ def test_a_hang_is_noticed_while_other_workers_deliver(tmp_path):
     assert first == "survived"
 
 
+def test_a_lost_worker_costs_no_other_call(tmp_path):
+    def outlast():
+        with (tmp_path / "starts").open("a") as starts:
+            starts.write("x")
+        while not (tmp_path / "retried").exists():
+            time.sleep(0.02)
+
+    def die_once():
+        fail_once(die, tmp_path / "failed")
+        (tmp_path / "retried").touch()
+
+    def calls():
+        yield from (outlast, die_once)
+        while not (tmp_path / "retried").exists():
+            yield partial(time.sleep, 0.02)
+
+    list(run_calls(calls(), 2, "x"))
+    assert (tmp_path / "starts").read_text() == "x"
+
+
+def test_a_worker_has_one_thread_for_its_libraries():
+    assert list(run_calls([partial(os.getenv, "OPENBLAS_NUM_THREADS")], 2, "x")) == ["1"]
+
+
 def test_a_call_that_always_kills_is_singled_out():
     with pytest.raises(InputError, match="killed or crashed") as raised:
         list(run_calls([int, int, partial(os._exit, 1), int], 2, "x"))

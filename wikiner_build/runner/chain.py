@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -36,12 +37,27 @@ def run_stages(
     """
     chain = _Chain(stages, build, shards, pool, quiet, of_dump)
     try:
-        counts = chain.run()
+        with _watched_after_a_break(pool, build.file(stages[0].name, 0, "running")):
+            counts = chain.run()
     finally:
         pool.close()
         for stage in stages:
             stage.release()
     return counts, [stage.name for stage in stages if stage.name in chain.ran]
+
+
+@contextmanager
+def _watched_after_a_break(pool: Pool, marker: Path) -> Iterator[None]:
+    """A page may have crashed or hung the last run. Only from outside can that page be found."""
+    pool.watched |= marker.exists()
+    marker.parent.mkdir(parents=True, exist_ok=True)
+    marker.touch()
+    try:
+        yield
+    except Exception:  # but not Ctrl-C, which is how a hang ends
+        marker.unlink(missing_ok=True)
+        raise
+    marker.unlink(missing_ok=True)
 
 
 @dataclass
@@ -121,7 +137,7 @@ class _Chain:
         if len(task.left_out) >= MOST_SKIPPED_PER_SHARD:
             self._skipped_file(task.number).unlink(missing_ok=True)  # they were blamed wrongly
             return False
-        if stage.parts or self.pool.processes == 1 or hopeless or not self.of_dump:
+        if stage.parts or hopeless or not self.of_dump:
             return False
         log.warning("%s: shard %d: a worker %s; finding the page", stage.name, task.number, fault)
         if found := find_bad_page(stages, self.build, task, self.pool, self._timeout(stage)):

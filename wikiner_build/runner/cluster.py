@@ -1,25 +1,25 @@
 """A pool whose calls run on a Dask cluster that shares this machine's files."""
 
 import pkgutil
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
 import cloudpickle
-from distributed import Client, KilledWorker
-from joblib import Parallel, delayed
-from joblib._dask import DaskDistributedBackend
+from distributed import Client, Future, KilledWorker
 
 from wikiner_build.errors import InputError
 from wikiner_build.files import read_json, temporary_name
+from wikiner_build.processes import CRASHED, Lost, Result
 from wikiner_build.runner import remote
 from wikiner_build.version import __version__
-from wikiner_build.workers import CallsLostError, Pool, Result, log
+from wikiner_build.workers import Pool, log
 
 _QUEUED_CALLS = 1024  # far more than the workers at hand, so that those who join late get some
 _ANSWER_SECONDS = 30
@@ -38,36 +38,30 @@ class Cluster(Pool):
         self._session: remote.Session | None = None
 
     def attempt(
-        self, calls: Iterable[tuple[int, Callable[[], Result]]], timeout: float | None
-    ) -> Iterator[tuple[int, Result]]:
-        """A lost call costs no other, so it is reported once the rest are done."""
+        self, calls: Iterator[tuple[int, Callable[[], Result]]], timeout: float | None
+    ) -> Iterator[tuple[int, Result | Lost]]:
         if not self._client:
             self._client = _connect(self._scheduler, min(self._patience, _ANSWER_SECONDS))
             _require_same_release(self._client)
         session = self._session = self._session or self._new_session()
-        parallel = Parallel(
-            backend=_Backend(self._client, self._patience),
-            return_as="generator_unordered",
-            batch_size=1,
-            pre_dispatch=_QUEUED_CALLS,
-        )
-        # Without arguments, since joblib would store large ones on a worker, which may die.
-        tasks = (
-            delayed(partial(remote.run_pickled, session, n, cloudpickle.dumps(call), timeout))()
-            for n, call in calls
-        )
-        fault = None
+        running: dict[Future, int] = {}
+        finished = SimpleQueue[Future]()
         try:
-            for result in parallel(tasks):
-                if isinstance(result, remote.Lost):
-                    fault = result.fault
-                else:
-                    yield result
+            while True:
+                for number, call in islice(calls, _QUEUED_CALLS - len(running)):
+                    task = remote.run_pickled, session, cloudpickle.dumps(call), timeout
+                    future = self._client.submit(*task, pure=False)
+                    running[future] = number
+                    future.add_done_callback(finished.put)
+                if not running:
+                    return
+                future = _next_finished(finished, self._client, self._patience)
+                yield running.pop(future), _result(future)
         except BaseException:
+            with suppress(Exception):  # the scheduler may be gone
+                _ask(self._client, "cancel", list(running))
             self._end_session()  # Dask cannot stop a task that has started
             raise
-        if fault:
-            raise CallsLostError(fault)
 
     def close(self) -> None:
         if self._client:
@@ -131,65 +125,29 @@ def _require_same_release(client: Client) -> None:
             raise InputError("cannot use the cluster", cause, remote.SAME_INSTALLATION)
 
 
-def _dropped(error: BaseException) -> InputError:
-    fix = f"see whether the scheduler still runs, and what its log says; {_RESUME}"
-    return InputError(_PROBLEM, f"Dask dropped a task: {error!r}", fix)
+def _next_finished(finished: SimpleQueue[Future], client: Client, patience: float) -> Future:
+    """Dask itself would wait for ever if the workers are gone."""
+    last_seen, told = time.monotonic(), False
+    while True:
+        with suppress(Empty):
+            return finished.get(timeout=0.5)
+        with suppress(Exception):  # a scheduler that does not answer has no worker for us
+            if _ask(client, "nthreads"):
+                last_seen, told = time.monotonic(), False
+                continue
+        if not told:
+            log.warning("the cluster has no worker; waiting up to %g s", patience)
+            told = True
+        if time.monotonic() - last_seen > patience:
+            fix = f"start workers, or raise workers.timeout to wait longer; {_RESUME}"
+            raise InputError(_PROBLEM, f"it has had no worker for {patience:g} s", fix)
 
 
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    """joblib's own waits for ever if Dask gives up on a task, or if the workers are gone."""
-
-    def __init__(self, client: Client, patience: float) -> None:
-        super().__init__(client=client)
-        self._patience = patience
-        self._unanswered: dict[Future[Any], Callable[[Any], None]] = {}
-        self._over = threading.Event()
-
-    def effective_n_jobs(self, n_jobs: int | None) -> int:
-        return 2  # with a single worker, joblib would run the calls in this process
-
-    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
-        def answered(future: Future[Any]) -> None:
-            del self._unanswered[future]
-            if error := future.exception():  # Dask's own; those of the calls come as results
-                lost = isinstance(error, KilledWorker)
-                callback([remote.Lost("was killed or crashed")] if lost else _dropped(error))
-
-        future: Future[Any] = super().submit(func, callback)
-        self._unanswered[future] = callback
-        future.add_done_callback(answered)
-        return future
-
-    def retrieve_result_callback(self, out: Any) -> Any:
-        return super().retrieve_result_callback(
-            _dropped(out) if isinstance(out, CancelledError) else out
-        )
-
-    def start_call(self) -> None:
-        super().start_call()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def stop_call(self) -> None:
-        self._over.set()
-        super().stop_call()
-
-    def abort_everything(self, ensure_ready: bool = True) -> None:
-        super().abort_everything(ensure_ready)
-        with suppress(Exception):  # the scheduler may be gone
-            _ask(self.client, "cancel", list(self._results))
-
-    def _watch(self) -> None:
-        last_seen, told = time.monotonic(), False
-        while not self._over.wait(0.5):
-            with suppress(Exception):  # a scheduler that does not answer has no worker for us
-                if _ask(self.client, "nthreads"):
-                    last_seen, told = time.monotonic(), False
-                    continue
-            if not told:
-                log.warning("the cluster has no worker; waiting up to %g s", self._patience)
-                told = True
-            if time.monotonic() - last_seen > self._patience:
-                cause = f"it has had no worker for {self._patience:g} s"
-                fix = f"start workers, or raise workers.timeout to wait longer; {_RESUME}"
-                for callback in list(self._unanswered.values())[:1]:
-                    callback(InputError(_PROBLEM, cause, fix))
+def _result(future: Future) -> Any:
+    try:
+        return future.result(timeout=_ANSWER_SECONDS)
+    except (KilledWorker, TimeoutError):  # a result goes away with the worker that holds it
+        return CRASHED
+    except CancelledError as error:
+        fix = f"see whether the scheduler still runs, and what its log says; {_RESUME}"
+        raise InputError(_PROBLEM, f"Dask dropped a task: {error!r}", fix) from None

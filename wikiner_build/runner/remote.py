@@ -5,28 +5,24 @@ Dask would take for memory in use. A process can also be ended when it hangs or 
 """
 
 import multiprocessing
-import os
 import pickle
 import socket
 import threading
-from concurrent.futures import wait
-from functools import cache
+from collections import defaultdict
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from joblib.externals.loky import ProcessPoolExecutor
-
 from wikiner_build.errors import InputError
 from wikiner_build.files import checksum, fingerprint
+from wikiner_build.processes import Crew
 from wikiner_build.tables import Mappings
 from wikiner_build.version import __version__
-from wikiner_build.workers import DEATHS, fault_of, prepare_worker, watched
 
 SAME_INSTALLATION = "use one installation of wikiner-build everywhere, and restart the cluster"
 _IDLE_SECONDS = 300  # so that the processes of a killed build end too
 _ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1"),
     # Dask's setting stops glibc from raising these two by itself, which it does up to here.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
@@ -41,13 +37,9 @@ class Session(NamedTuple):
     software: tuple[tuple[str, str], ...]
 
 
-class Lost(NamedTuple):
-    fault: str
-
-
 _lock = threading.Lock()
-_processes: dict[tuple[str, int], ProcessPoolExecutor] = {}  # by marker and thread
-_ended: set[str] = set()
+_crews: dict[str, Crew] = defaultdict(partial(Crew, _ENVIRONMENT))  # by the session's marker
+_timers: dict[str, threading.Timer] = {}
 
 
 def software() -> tuple[tuple[str, str], ...]:
@@ -58,50 +50,33 @@ def software() -> tuple[tuple[str, str], ...]:
     return (("wikiner-build", f"{__version__} ({code})"), *libraries)
 
 
-def run_pickled(session: Session, number: int, call: bytes, timeout: float | None) -> Any:
-    """Gives `number` and the call's result, or else `Lost`."""
-    key = session.marker, threading.get_ident()
+def run_pickled(session: Session, call: bytes, timeout: float | None) -> Any:
+    """Gives the call's result, or else `Lost`."""
+    # Python denies children to a daemon, lest they outlive it; a crew's workers see to that.
+    multiprocessing.current_process().daemon = False
+    with _lock:
+        crew = _crews[session.marker]
     try:
+        return crew.run(partial(_run_here, session, call), timeout)
+    finally:
         with _lock:
-            if session.marker in _ended:
-                return Lost("was stopped")
-            if key not in _processes:
-                _processes[key] = _new_process()
-            future = _processes[key].submit(_run_here, session, number, call, timeout)
-        if wait([future], timeout).done:
-            return future.result()
-        fault = fault_of(TimeoutError(), timeout)
-    except DEATHS as error:
-        fault = fault_of(error, timeout)
-    if process := _processes.pop(key, None):
-        process.shutdown(kill_workers=True)
-    return Lost(fault)
+            if earlier := _timers.get(session.marker):
+                earlier.cancel()
+            timer = _timers[session.marker] = threading.Timer(_IDLE_SECONDS, crew.end_idle)
+            timer.daemon = True
+            timer.start()
 
 
 def end_session(marker: str) -> None:
-    """Ends the session's processes, busy or not, and with them their caches and mapped files."""
+    """The closed crew stays, to turn away the tasks that are still on their way."""
     with _lock:
-        _ended.add(marker)
-        processes = [_processes.pop(key, None) for key in list(_processes) if key[0] == marker]
-    for process in filter(None, processes):
-        process.shutdown(kill_workers=True)
+        crew = _crews[marker]
+    crew.close()
 
 
-def _new_process() -> ProcessPoolExecutor:
-    # Python denies children to a daemon, lest they outlive it; `prepare_worker` sees to that.
-    multiprocessing.current_process().daemon = False
-    return ProcessPoolExecutor(
-        1,
-        timeout=_IDLE_SECONDS,
-        initializer=prepare_worker,
-        initargs=(os.getpid(),),
-        env=_ENVIRONMENT,
-    )
-
-
-def _run_here(session: Session, number: int, call: bytes, timeout: float | None) -> Any:
+def _run_here(session: Session, call: bytes) -> Any:
     _require_fit(session)
-    return watched(number, pickle.loads(call), timeout)
+    return pickle.loads(call)()
 
 
 @cache
