@@ -80,6 +80,15 @@ def test_a_worker_has_one_thread_for_its_libraries():
     assert list(run_calls([partial(os.getenv, "OPENBLAS_NUM_THREADS")], 2, "x")) == ["1"]
 
 
+def test_an_error_shows_where_the_worker_was():
+    def divide():
+        return 1 / 0
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        list(run_calls([divide, partial(time.sleep, 600)], 2, "x"))
+    assert "in divide" in str(raised.value.__cause__)
+
+
 def test_a_call_that_always_kills_is_singled_out():
     with pytest.raises(InputError, match="killed or crashed") as raised:
         list(run_calls([int, int, partial(os._exit, 1), int], 2, "x"))

@@ -1,4 +1,8 @@
-"""Worker processes that take one call at a time, so that a crash or a hang costs only that call."""
+"""Worker processes that take one call at a time, so that a crash or a hang costs only that call.
+
+The executors of Python and joblib can end neither a single call nor a single worker, and joblib's
+takes mapped tables for a leak. Both also wake themselves with empty messages, which Wine loses.
+"""
 
 import multiprocessing
 import os
@@ -6,14 +10,15 @@ import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple, TypeVar
+from multiprocessing.connection import Connection, wait
+from typing import NamedTuple, TypeVar
 
 import cloudpickle
 import psutil
-from joblib.externals.loky.backend.context import LokyContext
+from joblib.externals.loky.backend import get_context
 
 Result = TypeVar("Result")
 
@@ -37,8 +42,6 @@ def result_of(call: Callable[[], Result]) -> Result | Lost:
         return call()
     except MemoryError:
         return Lost("ran out of memory")
-    except BrokenExecutor:
-        return CRASHED
 
 
 class Crew:
@@ -82,35 +85,48 @@ class Crew:
         self.end_idle()
 
 
-class _Launcher(LokyContext):  # type: ignore[misc]
-    """joblib's way to start a process, which does not run the user's script again."""
-
-    def __init__(self, environment: Mapping[str, str]) -> None:
-        self._environment = environment
-
-    def Process(self, **options: Any) -> Any:
-        self.process = super().Process(**options, env=self._environment)
-        return self.process
+class _WorkerError(Exception):
+    """Shows the worker's traceback as the cause of its error."""
 
 
 class _Worker:
-    """On Python's executor, since joblib's takes mapped tables for a leak and restarts workers."""
-
     def __init__(self, environment: Mapping[str, str]) -> None:
-        launcher = _Launcher(environment)
-        self._executor = ProcessPoolExecutor(1, launcher, _prepare, (os.getpid(),))
-        with _ctrl_c_held_back():
-            self._executor.submit(int)  # the first call starts the process
-        self._process = psutil.Process(launcher.process.pid)
+        self._pipe, far_end = multiprocessing.Pipe()
+        # Unlike "spawn", joblib's way to start a process does not run the user's script again.
+        self._process = get_context("loky").Process(
+            target=_serve, args=(far_end, os.getpid()), daemon=True, env=environment
+        )
+        with far_end, _ctrl_c_held_back():
+            self._process.start()
+        self._listens = False
 
     def run(self, call: Callable[[], Result], timeout: float | None) -> Result | Lost:
-        future: Future[Result] = self._executor.submit(_run_pickled, cloudpickle.dumps(call))
-        return future.result() if wait([future], timeout).done else Lost(f"hung for {timeout:g} s")
+        request = cloudpickle.dumps(call)
+        try:
+            self._listens = self._listens or bool(self._receive(timeout))  # or sending may block
+            self._pipe.send_bytes(request)
+            answer = self._receive(timeout)
+        except TimeoutError:
+            return Lost(f"hung for {timeout:g} s")
+        except (EOFError, OSError):
+            return CRASHED
+        result: Result
+        result, error, trace = cloudpickle.loads(answer)
+        if error:
+            raise error from _WorkerError(trace)
+        return result
 
     def end(self) -> None:
-        with suppress(psutil.NoSuchProcess):
-            self._process.kill()
-        self._executor.shutdown()
+        if self._process.is_alive():
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(self._process.pid).kill()
+        self._process.join()
+
+    def _receive(self, timeout: float | None) -> bytes:
+        ready = wait([self._pipe, self._process.sentinel], timeout)
+        if self._pipe not in ready:
+            raise EOFError if ready else TimeoutError
+        return self._pipe.recv_bytes()
 
 
 @contextmanager
@@ -119,7 +135,8 @@ def _ctrl_c_held_back() -> Iterator[None]:
     if sys.platform == "win32":
         yield
         return
-    multiprocessing.get_context("spawn").Lock()  # starts Python's tracker, which lifts the block
+    for method in ("spawn", "loky"):  # a first lock starts a tracker, which would lift the block
+        get_context(method).Lock()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -127,19 +144,26 @@ def _ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _run_pickled(call: bytes) -> Any:
-    return cloudpickle.loads(call)()
-
-
-def _prepare(main_process: int) -> None:
+def _serve(pipe: Connection, main_process: int) -> None:
     """A worker leaves Ctrl-C to the main process, and ends when that one has been killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(main_process,), daemon=True).start()
+    with suppress(EOFError, OSError):
+        pipe.send_bytes(b"listening")
+        while True:
+            pipe.send_bytes(cloudpickle.dumps(_answer(pipe.recv_bytes())))
 
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):  # os.getppid() never changes on Windows
-            main = psutil.Process(main_process)
-            while main.is_running() and main.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.5)
-        os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+def _answer(request: bytes) -> tuple[object, Exception | None, str]:
+    try:
+        return cloudpickle.loads(request)(), None, ""
+    except Exception as error:
+        return None, error, traceback.format_exc()
+
+
+def _end_with(process: int) -> None:
+    with suppress(psutil.NoSuchProcess):  # os.getppid() never changes on Windows
+        main = psutil.Process(process)
+        while main.is_running() and main.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
+    os._exit(1)
