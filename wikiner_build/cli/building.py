@@ -1,14 +1,13 @@
 """The `run`, `demo` and `clean` commands."""
 
 import argparse
-import shlex
 import sys
 from itertools import islice
 from pathlib import Path
 
 import wikiner_build as api
 from wikiner_build.cli.tagging import summarise_training
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, say, tally
+from wikiner_build.cli.terminal import Commands, add_jobs, add_output, quoted, say, tally
 from wikiner_build.languages import CASELESS_ADVICE, is_caseless
 
 _DEMO_SENTENCES = 5
@@ -113,7 +112,7 @@ def _demo(args: argparse.Namespace) -> None:
     print()
     print_sentences(shown)
     sys.stdout.flush()
-    out = shlex.quote(str(args.output))
+    out = quoted(args.output)
     say(
         "\nNext:\n"
         f'  wikiner-build show {out} "{shown[0]["title"]}"\n'

@@ -2,14 +2,12 @@
 
 import argparse
 import os
-import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import wikiner_build as api
-from wikiner_build.cli.terminal import Commands, add_output, positive, say
+from wikiner_build.cli.terminal import Commands, add_output, positive, quoted, say
 
 _OPTIONS = {
     "date": ("DATE", "of the dump, such as 20261001 (default: the one in DIR, or else the latest)"),
@@ -59,7 +57,7 @@ def _fetch(args: argparse.Namespace) -> None:
     say(f"{total} in all, checked; {f'{missing} fetched' if report.missing else 'nothing new'}")
     if len(report.dumps) < report.parts and not report.kb:
         say("most links of a part lead outside it: fetch dbpedia too, to type their targets")
-    kb = "".join(f" --kb {_quoted(path)}" for path in report.kb)
+    kb = "".join(f" --kb {quoted(path)}" for path in report.kb)
     say(f"\nNext:\n  wikiner-build run {_dump_arguments(report.dumps)}{kb} -o out")
 
 
@@ -69,9 +67,5 @@ def _dump_arguments(dumps: Sequence[Path]) -> str:
         folder = dumps[0].parent
         start = os.path.commonprefix([path.name for path in dumps])  # noqa: RUF071
         if set(folder.glob(f"{start}*.bz2")) == set(dumps):
-            return f"{_quoted(folder / start)}*.bz2"
-    return " ".join(map(_quoted, dumps)) or "DUMP"
-
-
-def _quoted(path: Path) -> str:
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+            return f"{quoted(folder / start)}*.bz2"
+    return " ".join(map(quoted, dumps)) or "DUMP"

@@ -1,12 +1,11 @@
 """The `pretrain` and `vectors` commands."""
 
 import argparse
-import shlex
 from pathlib import Path
 
 import wikiner_build as api
 from wikiner_build.cli.exporting import add_selection
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, say, tally
+from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, quoted, say, tally
 from wikiner_build.pretraining.options import SELECTING, GhawiOptions, LexiconOptions, LsOptions
 from wikiner_build.tagger.options import Typed
 
@@ -80,7 +79,7 @@ def _pretrain(args: argparse.Namespace) -> None:
     report = getattr(api, f"pretrain_{args.kind}")(args.build, args.output, **values)
     state = "nothing to do; the features are in" if report.was_done else "the features are in"
     say(f"{state} {report.out} ({tally(report.manifest.counts)})")
-    out = shlex.quote(str(report.out))
+    out = quoted(report.out)
     say(f"try: wikiner-build train DATA -o MODEL --model bilstm-crf --features {out}")
 
 

@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import re
-import shlex
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import wikiner_build as api
 from wikiner_build.cli.exporting import add_selection
-from wikiner_build.cli.terminal import Commands, add_output, printable, say
+from wikiner_build.cli.terminal import Commands, add_output, printable, quoted, say
 from wikiner_build.errors import InputError
 from wikiner_build.tagger.options import NOT_SELECTING, DataOptions, Options
 
@@ -111,7 +110,7 @@ def _train(args: argparse.Namespace) -> None:
 
 
 def summarise_training(report: "api.TrainingReport") -> None:
-    manifest, out = report.manifest, shlex.quote(str(report.out))
+    manifest, out = report.manifest, quoted(report.out)
     facts = [f"{manifest.options.model}, {manifest.sentences:,} sentences"]
     if len(manifest.history) > 1:
         facts.append(f"epoch {manifest.best_epoch} of {len(manifest.history)}")

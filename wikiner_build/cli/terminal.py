@@ -1,7 +1,10 @@
 """What the commands share: common options, and printing that keeps text harmless."""
 
 import argparse
+import os
 import re
+import shlex
+import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -19,6 +22,11 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def quoted(path: Path) -> str:
+    """For a command that the user may paste. To cmd.exe, single quotes are part of a name."""
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def tally(counts: Mapping[str, int], most: int = 12) -> str:
