@@ -67,3 +67,15 @@ def test_commands_take_patterns(tmp_path, call, monkeypatch):
     assert "2 typed" in "".join(call("kb", "import", "kb*.ttl", "-o", "store")[1:])
     assert call("run", "enwiki*.xml", "--kb", "kb?.ttl", "-o", "out")[0] == 0
     assert [row["title"] for row in Corpus("out").sentences()] == ["Town"]
+
+
+def test_tag_takes_a_pattern_and_leaves_text_alone(demo_build, tmp_path, call, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("one", "two"):
+        Path(f"{name}.txt").write_text(f"file {name}")
+    assert call("train", demo_build, "-o", "model")[0] == 0
+    assert call("tag", "model", "*.txt", "mode?")[1].splitlines() == [
+        "file one",
+        "file two",
+        "mode?",
+    ]

@@ -184,9 +184,16 @@ def _looks_like_path(typed: str) -> bool:
     return bool(_PATH.search(typed)) or os.path.isdir(os.path.dirname(typed))  # noqa: PTH112, PTH120
 
 
+def _expanded(inputs: list[str]) -> Iterator[str]:
+    from wikiner_build.files import as_paths  # it loads Arrow, which --help should not wait for
+
+    for typed in inputs:
+        yield from map(str, as_paths(typed)) if _looks_like_path(typed) else [typed]
+
+
 def _lines(inputs: list[str], texts: list[str]) -> Iterator[str]:
     """An argument is a file if there is one of that name."""
-    for typed in inputs or ([] if texts else ["-"]):
+    for typed in _expanded(inputs) if inputs or texts else ["-"]:
         if typed == "-" or os.path.exists(typed):  # noqa: PTH110 (any length of text)
             source = sys.stdin.fileno() if typed == "-" else typed
             with open(source, encoding="utf-8-sig", closefd=typed != "-") as file:
