@@ -45,13 +45,17 @@ def search(build, kb, queries):
             yield find_patterns(corpus, words, files, seeds, knowledge, TOP, 1)
 
 
-def selections(found):
+def selections(kind, found):
+    """Of the `unseen` relations, which no rule was made for, only rewriting is judged."""
     every = [one for pattern in found.patterns for one in (pattern, *pattern.variants)]
+    rewriting = {"used to rewrite": [pattern for pattern in every if not pattern.weak]}
+    if kind == "unseen":
+        return rewriting
     return {
         "as listed": found.patterns,
         "variants apart": sorted(every, key=lambda pattern: -pattern.score)[:TOP],
         "listed and not weak": [pattern for pattern in found.patterns if not pattern.weak],
-        "used to rewrite": [pattern for pattern in every if not pattern.weak],
+        **rewriting,
     }
 
 
@@ -61,7 +65,7 @@ def main():
     parser.add_argument("--kb", type=Path, action="append", default=[])
     args, verdicts = parser.parse_args(), read_verdicts()
     results = dict(zip(verdicts, search(args.build, args.kb, verdicts), strict=True))
-    chosen = {query: selections(found) for query, found in results.items()}
+    chosen = {query: selections(query[0], found) for query, found in results.items()}
     missing = dict.fromkeys(
         "\t".join([*query, pattern.text])
         for query, lists in chosen.items()
@@ -71,13 +75,13 @@ def main():
     )
     if missing:
         sys.exit("\n".join([f"{VERDICTS.name} has no verdict on these patterns:", *missing]))
-    for kind in ("relation", "phrase"):
+    for kind in ("relation", "phrase", "unseen"):
         counts = {
             query: [(sum(verdicts[query][p.text] for p in own), len(own)) for own in lists.values()]
             for query, lists in chosen.items()
             if query[0] == kind
         }
-        print(f"\n{kind} | seeds | of | {' | '.join(next(iter(chosen.values())))}")
+        print(f"\n{kind} | seeds | of | {' | '.join(chosen[next(iter(counts))])}")
         for query, cells in counts.items():
             found, shares = results[query], (f"{true} of {size}" for true, size in cells)
             print(query[1], found.seed_pairs, found.kb_relation, *shares, sep=" | ")

@@ -1,4 +1,5 @@
 import json
+from itertools import combinations
 
 import pyarrow as pa
 import pytest
@@ -263,3 +264,61 @@ def test_another_language_gets_no_english_rules(call, tmp_path):
         relation_patterns(tmp_path / "out", "fall to", quiet=True)
     with pytest.raises(InputError, match="no infobox of the dump has a link"):
         relation_patterns(tmp_path / "out", relation="spouse")
+
+
+@pytest.fixture(scope="module")
+def bands(tmp_path_factory):
+    pages, facts = {}, []
+    bands = [f"{town} Five" for town in TOWNS]
+    for king, band, town in zip(KINGS, bands, TOWNS, strict=True):
+        x, y = f"[[{king}]]", f"[[{band}]]"
+        pages[f"On {king}"] = (
+            f"{x} left {y}. {x} stated that {y} was over. {x} announced {y} had split. "
+            f"After {y}'s tour, {x} moved away. {y} guitarist {x} liked [[{town}]]."
+        )
+        facts.append((band, "bandMember", king))
+    folder = tmp_path_factory.mktemp("bands")
+    build_rows(folder, pages, TYPES | dict.fromkeys(bands, "Band"), facts)
+    return relation_patterns(folder / "out", relation="member_of", quiet=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        (
+            "[[Ann]] left [[Queen]]. [[Yes]] guitarist [[Bo]] sang.",
+            [("Ann", "Queen"), ("Bo", "Yes")],
+        ),
+        ("[[Bo Ek]] left [[Arvik Five]].", [("Bo Ek", "Arvik Five")]),
+        ("[[Bo Ek]] left [[Arvik]].", []),
+        ("[[Barack Obama]] stated that [[Microsoft]] was too big.", []),
+        ("[[Barack Obama]] announced [[Microsoft]] had grown.", []),
+        ("After [[Queen]]'s tour, [[Ann]] moved away.", []),
+    ],
+)
+def test_a_pattern_rewrites_only_within_a_clause_and_for_its_classes(bands, text, pairs):
+    assert [(found.head, found.tail) for found in bands.rewrite(text)] == pairs
+
+
+def test_a_relation_that_most_pairs_have_rewrites_nothing(tmp_path):
+    lands = [f"{name}land" for name in ["Al", "Bo", "Cy", "Da", "Ev", "Fi", "Gu", "Ha", "Io", "Ju"]]
+    pairs = list(combinations(lands, 2))
+    text = " ".join(f"[[{a}]] invaded [[{b}]]." for a, b in pairs)
+    facts = [(a, "twinTown", b) for a, b in pairs]
+    build_rows(tmp_path, {"Wars": text}, dict.fromkeys(lands, "Country"), facts)
+    found = relation_patterns(tmp_path / "out", relation="twinned_with", quiet=True)
+    assert [pattern.support for pattern in found.patterns] == [45]
+    assert found.rewrite("[[Rome]] invaded [[Troy]].") == []
+
+
+def test_a_daughter_is_no_son(tmp_path):
+    people = [f"{king}{end}" for end in ("by", "son", "man", "dal") for king in KINGS]
+    facts = [(child, "parent", people[n + 14]) for n, child in enumerate(people[:14])]
+    text = " ".join(
+        f"[[{child}]] is the {'son' if n < 7 else 'daughter'} of [[{parent}]]."
+        for n, (child, _, parent) in enumerate(facts)
+    )
+    build_rows(tmp_path, {"Kin": text}, dict.fromkeys(people, "Person"), facts)
+    found = relation_patterns(tmp_path / "out", "son of", quiet=True)
+    text = "[[Ann]] is the daughter of [[Bo]]. [[Cy]] is the son of [[Bo]]."
+    assert [one[:3] for one in found.rewrite(text)] == [("Cy", "son of", "Bo")]

@@ -296,3 +296,18 @@ def test_the_audit_judges_examples(demo_build, tmp_path, call):
     status, shown, _ = call("audit", "report", tmp_path, "--html", tmp_path / "_audit/report.html")
     assert status == 0 and "60 of 60 examples" in shown and "wrong relation" in shown
     assert pq.read_table(tmp_path / "part-000000.parquet").num_rows == len(rows)
+
+
+def test_a_fact_needs_the_classes_that_its_name_requires(tmp_path):
+    pages = {
+        "Sport": "[[Ann Lee]] joined [[Oslo United]]. The [[North League]] has [[Oslo United]]."
+    }
+    types = {"Ann Lee": "Person", "Oslo United": "SoccerClub", "North League": "SoccerLeague"}
+    facts = [(head, "team", "Oslo United") for head in ("Ann Lee", "North League")]
+    build_rows(tmp_path, pages, types, facts)
+    wikiner_build.build_relations(tmp_path / "out", tmp_path / "examples", jobs=1, quiet=True)
+    tables = wikiner_build.RelationCorpus(tmp_path / "examples").tables(
+        ["head", "relation", "tail"]
+    )
+    rows = [tuple(row.values()) for table in tables for row in table.to_pylist()]
+    assert rows == [("Ann Lee", "team", "Oslo United")]

@@ -1,6 +1,5 @@
 """The facts that a classifier finds among all of a corpus's pairs that have no relation."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from heapq import nsmallest
@@ -20,9 +19,10 @@ from wikiner_build.relations.bags import half_of
 from wikiner_build.relations.folder import ENDS, RelationCorpus
 from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
 from wikiner_build.relations.models import Classifier, Manifest, load_classifier
-from wikiner_build.relations.names import NO_RELATION
+from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.pairs import ShardPairs, both_ways, unordered_keys
 from wikiner_build.relations.sources import Source
+from wikiner_build.tables import Mappings
 from wikiner_build.workers import progress_bar, run_calls
 
 _SENTENCES = 3  # that are kept of one fact
@@ -95,9 +95,7 @@ def _in_shard(search: Search, file: Path, examples: Path, prefix: str | None) ->
     known = read_shard(examples, ["relation", *ENDS]).filter(pc.field("relation") != NO_RELATION)
     related = KeySet(unordered_keys(*(string_keys(known[end]) for end in ENDS)))
     classifier = load_classifier(search.model, search.manifest.options.model, search.device)
-    head, tail, relation, score = _scored(
-        pairs, related, classifier, search.manifest.negative_rates
-    )
+    head, tail, relation, score = _scored(pairs, related, classifier, search.manifest)
     titles = (pairs.entities.take(side).cast(pa.string()) for side in (head, tail))
     new = np.flatnonzero(~search.source.relates_namesakes(*titles))
     order = new[np.argsort(-score[new], kind="stable")]
@@ -123,23 +121,27 @@ def _in_shard(search: Search, file: Path, examples: Path, prefix: str | None) ->
 
 
 def _scored(
-    pairs: ShardPairs, related: KeySet, classifier: Classifier, rates: Mapping[str, float]
+    pairs: ShardPairs, related: KeySet, classifier: Classifier, manifest: Manifest
 ) -> tuple[Ints, Ints, Ints, Floats]:
     """Head, tail, best relation and its log odds, of the candidates that more likely have one."""
     symbols = Symbols(*(pairs.sentences[name].combine_chunks() for name in ("tokens", "ner_tags")))
     located = symbols.locate(pairs.sentence, pairs.fields)
+    signatures = RelationNames(Mappings()).signatures(manifest.relations)
+    every = np.arange(len(manifest.relations))
     none: Ints = np.zeros(0, np.int64)
     found = [(none, none, none, np.zeros(0))]
     for first, second in pairs.blocks():
         near = gaps(located.take(first), located.take(second)) <= MOST_BETWEEN
         near &= ~related.has(unordered_keys(pairs.keys(first), pairs.keys(second)))
         heads, tails = both_ways(first[near], second[near])
-        rate = pairs.by_types(rates, heads, tails)
+        rate = pairs.by_types(manifest.negative_rates, heads, tails)
         typed = np.flatnonzero(rate)  # the others have types that the facts never relate
         for block in (typed[start : start + _BLOCK] for start in range(0, len(typed), _BLOCK)):
             head, tail = heads[block], tails[block]
             instances = Instances.of(symbols.keys, located.take(head), located.take(tail))
             scores = classifier.scores(instances, half_of(pairs.keys(head), pairs.keys(tail)))
+            suit = signatures.allow(every, pairs.classes[head, None], pairs.classes[tail, None])
+            scores = np.where(suit, scores, -np.inf)
             best = scores.max(1)
             kept = np.flatnonzero(best > 0)
             # The model saw only a share of the negatives, which raised its odds by as much.

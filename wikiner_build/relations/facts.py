@@ -12,7 +12,7 @@ from wikiner_build.compiled import compiled
 from wikiner_build.kb.store import Store
 from wikiner_build.keys import Keys, string_keys
 from wikiner_build.keytables import first_rows
-from wikiner_build.relations.names import RelationNames
+from wikiner_build.relations.names import RelationNames, Signatures
 
 # What the source says of a title. In infoboxes, only the article that has one is described.
 UNKNOWN, NAMED, DESCRIBED = range(3)
@@ -35,6 +35,7 @@ class Facts:
     relation: Ints  # by id: its place in `names`
     forward: Bools  # by id: whether the row that has it is the head
     symmetric: Bools  # by id
+    signatures: Signatures  # by place in `names`
 
     @staticmethod
     def of(edges: Edges, spellings: Sequence[str], names: RelationNames) -> "Facts":
@@ -43,7 +44,7 @@ class Facts:
         relation = np.repeat(np.array([number[name] for name, _ in named], np.int64), 2)
         forward = np.array([way for _, turned in named for way in (not turned, turned)], bool)
         symmetric = np.array([name in names.symmetric for name in number], bool)[relation]
-        return Facts(edges, list(number), relation, forward, symmetric)
+        return Facts(edges, list(number), relation, forward, symmetric, names.signatures([*number]))
 
     @staticmethod
     def of_store(store: Store, names: RelationNames) -> "Facts":
@@ -77,6 +78,14 @@ class Facts:
         packed = place * width + 2 * self.relation[ids] + self.forward[ids]
         packed = distinct(np.concatenate([packed, packed[self.symmetric[ids]] ^ 1]))
         return packed // width, packed % width // 2, packed % 2 == 1
+
+    def suit(self, relation: Ints, forward: Bools, classes: Ints, others: Ints) -> Bools:
+        """Which facts of `between` have ends of the classes that their relation's name requires.
+
+        A source may use one spelling in several senses, as for a player's team and a league's.
+        """
+        ends = np.where(forward, classes, others), np.where(forward, others, classes)
+        return self.signatures.allow(relation, *ends)
 
 
 @compiled()

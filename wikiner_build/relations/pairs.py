@@ -12,6 +12,7 @@ from wikiner_build.arrays import Floats, Ints, expand, offsets_of, owners, take_
 from wikiner_build.corpus.reader import read_shard
 from wikiner_build.exports.splits import scrambled
 from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.relations.names import class_codes
 
 FIELDS = ("start", "end", "kind", "coarse", "figer")  # what an example says of each mention
 UNTYPED = "-"
@@ -51,6 +52,7 @@ class ShardPairs:
         lists = table["mentions"].combine_chunks()
         self.sentences = table.select(list(columns))
         self.fields = {name: lists.values.field(name) for name in FIELDS}
+        self.classes = class_codes(self.fields["coarse"])
         self.sentence = owners(to_numpy(lists.offsets))
         self.entities = lists.values.field("entity")
         self.entity: Ints = to_numpy(self.entities.indices.fill_null(-1))

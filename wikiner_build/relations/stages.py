@@ -70,6 +70,8 @@ def _labelled(pairs: ShardPairs, facts: Facts) -> Iterator[tuple[_Directed, _Dir
         unrelated = facts.covers(*ends)
         unrelated[at] = False
         a, b = first[at], second[at]
+        suit = facts.suit(relation, forward, pairs.classes[a], pairs.classes[b])
+        a, b, relation, forward = a[suit], b[suit], relation[suit], forward[suit]
         heads, tails = both_ways(first[unrelated], second[unrelated])
         yield (
             _Directed(np.where(forward, a, b), np.where(forward, b, a), relation),

@@ -17,6 +17,7 @@ from wikiner_build.arrays import (
 from wikiner_build.exports.flat import codes_of
 from wikiner_build.exports.lines import joined_runs
 from wikiner_build.keys import JoinedKeys, Keys, string_keys
+from wikiner_build.relations.names import class_codes
 from wikiner_build.relations.openie.units import HYPHENS, Units
 from wikiner_build.relations.openie.words import Words
 
@@ -29,8 +30,9 @@ SMALL = ("article", "preposition", "be", "have", "conjunction", "relative", "pro
 def find_gaps(rows: pa.Table, words: Words) -> pa.Table:
     """One row per pair of entities with a pattern between them.
 
-    The columns are `row` (the sentence), `left` and `right` (titles), `listed` (whether `right`
-    only goes on a list), `key` (the same for all forms of the pattern), `wording`, and `is_fit`.
+    The columns are `row` (the sentence), `left` and `right` (titles), `left_class` and
+    `right_class`, `listed` (whether `right` only goes on a list), `key` (the same for all forms of
+    the pattern), `wording`, and `is_fit`.
     """
     # A concept is part of the pattern in "X, a [[novel]] by Y", but not in "[[jazz]] star X".
     gaps = (_gaps(Units(rows, words, attributes=attributes)) for attributes in (False, True))
@@ -74,11 +76,22 @@ def _gaps(units: Units) -> pa.Table:
     # "A French singer from Lyon" is about neither France nor Lyon.
     third = words.modifies[left] & holds(units.role("preposition") & ~units.role("equating"))
     is_fit = holds(words.content) & ~holds(words.stray) & ~third & (length <= _MOST_FIT_WORDS)
+    # In "X stated that Y was big" and "After X's tour, Y left", Y opens a clause of its own.
+    verbal = words.verb | units.role("be", "have", "unreal")
+    has_verb = units.before(verbal | units.role("adverb") & units.before(verbal))[right]
+    is_fit &= ~units.role("relative")[last]
+    is_fit &= ~(has_verb & (units.spelt([","]) | words.verb)[last])
+    # In "moved to X to attend Y" and "Z, X, a suburb of Y", the words are not about X.
+    is_fit &= ~(units.is_governed[left] & units.role("infinitive")[first])
+    in_address = units.after(units.spelt([","]) & units.after(units.has("coarse", "LOC")))
+    is_fit &= ~((in_address & units.has("coarse", "LOC"))[left] & units.spelt([","])[first])
     table = pa.table(
         {
             "row": units.sentence[left],
             "left": units.field("entity", left),
             "right": units.field("entity", right),
+            "left_class": class_codes(units.field("coarse", left)),
+            "right_class": class_codes(units.field("coarse", right)),
             "listed": right != opener,
             "key": keys.of(key_offsets[:-1], key_offsets[1:]),
             "wording": joined_runs(offsets, vocabulary.take(codes), " "),
@@ -89,6 +102,11 @@ def _gaps(units: Units) -> pa.Table:
     apart = units.is_governed[left] & (words.verb | units.role("be", "have"))[first]
     apart |= units.role("conjunction")[first]
     return table.filter((length > 0) & (length <= MOST_WORDS) & ~apart)
+
+
+def sides(backward: bool) -> tuple[str, str]:
+    """The columns of X and of Y."""
+    return ("right", "left") if backward else ("left", "right")
 
 
 def title_keys(titles: pa.ChunkedArray) -> Keys:

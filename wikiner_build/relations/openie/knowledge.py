@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, places_of
+from wikiner_build.arrays import Bools, Ints, places_of, to_numpy
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.errors import InputError, suggestion
 from wikiner_build.exports.flat import codes_of
@@ -15,6 +15,7 @@ from wikiner_build.relations import infoboxes
 from wikiner_build.relations.building import chosen_store
 from wikiner_build.relations.facts import Facts
 from wikiner_build.relations.names import IGNORED, RelationNames
+from wikiner_build.relations.openie.gaps import sides
 from wikiner_build.relations.origin import capitalises_titles, parse_folder
 from wikiner_build.tables import Mappings
 
@@ -71,16 +72,20 @@ class Knowledge:
     def name(self, label: int) -> str:
         return self._facts.names[label // 2]
 
+    def is_symmetric(self, label: int) -> bool:
+        return self.name(label) in self._names.symmetric
+
     def ends(self, gaps: pa.Table, backward: bool) -> list[Ints]:
         """The rows of X and of Y."""
-        sides = (gaps[side].combine_chunks() for side in ("left", "right"))
-        rows = [self._facts.rows(titles.dictionary)[codes_of(titles)] for titles in sides]
-        return rows[::-1] if backward else rows
+        ends = (gaps[side].combine_chunks() for side in sides(backward))
+        return [self._facts.rows(titles.dictionary)[codes_of(titles)] for titles in ends]
 
     def between(self, gaps: pa.Table, backward: bool) -> tuple[Ints, Ints]:
         """The gap and the label of each fact."""
         place, relation, forward = self._facts.between(*self.ends(gaps, backward))
-        return place, 2 * relation + forward
+        x, y = (to_numpy(gaps[f"{side}_class"])[place] for side in sides(backward))
+        suit = self._facts.suit(relation, forward, x, y)
+        return place[suit], (2 * relation + forward)[suit]
 
     def holders(self, label: int) -> Bools:
         """Which rows are the X of such a fact. The last is for unknown titles."""

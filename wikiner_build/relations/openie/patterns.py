@@ -19,7 +19,8 @@ from wikiner_build.exports.flat import read_rows
 from wikiner_build.files import Paths, as_paths, write_table
 from wikiner_build.keys import Keys
 from wikiner_build.keysets import KeySet, contains
-from wikiner_build.relations.openie.gaps import find_gaps
+from wikiner_build.relations.openie.classes import SeedClasses
+from wikiner_build.relations.openie.gaps import find_gaps, sides
 from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.marked import marked_rows, tagged_rows
 from wikiner_build.relations.openie.scoring import (
@@ -62,7 +63,7 @@ class Pattern:
     support: int  # the seed pairs that it joins
     joined: int  # all pairs that it joins, as far as they can be tested
     precision: float  # a cautious share of seeds among those
-    weak: bool  # its precision is low, so `rewrite` leaves it out
+    weak: bool  # it may well mean something else, so `rewrite` leaves it out
     evidence: list[Evidence]
     variants: "list[Pattern]"  # lesser ones that differ in one noun, without evidence
     key: int = field(repr=False)
@@ -76,6 +77,7 @@ class Patterns:
     patterns: list[Pattern]
     words: Words = field(repr=False)
     own_keys: list[int] = field(repr=False)
+    classes: SeedClasses = field(repr=False)
 
     def rewrite(
         self, texts: str | Iterable[str], tagger: str | Path | None = None
@@ -90,15 +92,22 @@ class Patterns:
         every = (one for pattern in self.patterns for one in (pattern, *pattern.variants))
         known = {pattern.key: pattern.text for pattern in every if not pattern.weak}
         known |= dict.fromkeys(self.own_keys, f"X {self.relation} Y")
-        keys = zip(*(pattern_keys(gaps, back).tolist() for back in (False, True)), strict=True)
         found, order = [], {key: rank for rank, key in enumerate([*self.own_keys, *known])}
+        keys = zip(self._usable_keys(gaps, False), self._usable_keys(gaps, True), strict=True)
         for gap, (forward, backward) in zip(gaps.to_pylist(), keys, strict=True):
             if matches := known.keys() & {forward, backward}:
                 key = min(matches, key=order.__getitem__)
-                head, tail = (gap["left"], gap["right"])[:: 1 if key == forward else -1]
+                head, tail = (gap[side] for side in sides(key != forward))
                 text = rows["text"][gap["row"]].as_py()
                 found.append(Rewriting(head, self.relation, tail, known[key], text))
         return found
+
+    def _usable_keys(self, gaps: pa.Table, backward: bool) -> list[int]:
+        """0 for a gap that only the phrase itself could match, and does not."""
+        keys = pattern_keys(gaps, backward)
+        usable = to_numpy(gaps["is_fit"]) & self.classes.suit(gaps, backward)
+        usable |= np.isin(keys, np.array(self.own_keys, np.uint64))
+        return list((keys * usable).tolist())
 
 
 def relation_patterns(
@@ -178,7 +187,7 @@ def find_patterns(
     def pattern(row: dict[str, Any], *variants: dict[str, Any]) -> Pattern:
         gaps, backward = shown[row["pattern"]].values(), row["pattern"] % 2 == 1
         first, last = "YX" if backward else "XY"
-        head, tail = ("right", "left") if backward else ("left", "right")
+        head, tail = sides(backward)
         text = f"{first} {row['wording']} {last}"
         return Pattern(
             text=text.replace(" ,", ",").replace(" '", "'").replace(" - ", "-"),
@@ -191,7 +200,8 @@ def find_patterns(
 
     patterns = [pattern(*rows) for rows in chosen]
     kb_relation = None if source.label is None else source.name
-    return Patterns(seeds.name, kb_relation, len(pairs.keys), patterns, words, _own(seeds).tolist())
+    own, classes = _own(seeds).tolist(), SeedClasses.of(files, pairs)
+    return Patterns(seeds.name, kb_relation, len(pairs.keys), patterns, words, own, classes)
 
 
 def _as_relation(
@@ -208,7 +218,7 @@ def _as_relation(
     ("born in", "died in") more often than they show the same thing in other words.
     """
     labels = to_numpy(facts["label"])[pairs.has(to_numpy(facts["pair"]))]
-    if seeds.label is not None or knowledge is None or not len(labels):
+    if seeds.label is not None or seeds.is_narrow or knowledge is None or not len(labels):
         return None
     relation = RelationSeeds(int(np.bincount(labels).argmax()), knowledge)
     related = seed_pairs(files, relation)

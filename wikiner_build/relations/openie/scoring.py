@@ -11,7 +11,7 @@ from wikiner_build.arrays import Floats, Ints, distinct, to_numpy
 from wikiner_build.files import read_table
 from wikiner_build.keys import Keys, pair_keys
 from wikiner_build.keysets import KeySet, grouped
-from wikiner_build.relations.openie.gaps import title_keys
+from wikiner_build.relations.openie.gaps import sides, title_keys
 from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.rivals import seed_weights
 from wikiner_build.relations.openie.seeds import Seeds
@@ -21,13 +21,14 @@ from wikiner_build.relations.openie.words import Words
 _MOST_CANDIDATES = 2_000
 _UNSEEN_MISSES = 2  # so that two pairs of two do not pass for certainty
 _LEAST_PRECISION = 0.7  # five seeds among five pairs reach it; below it, a pattern is weak
+_CLEAR_MAJORITY = 50  # pairs; in a small corpus all may be seeds
 
 
 def oriented(files: list[Path]) -> Iterator[tuple[int, bool, pa.Table]]:
     """Each shard's gaps twice, with keys for the `pattern` and the `pair` as read either way."""
     for shard, file in enumerate(files):
         gaps = read_table(file)
-        ends = [title_keys(gaps[side]) for side in ("left", "right")]
+        ends = [title_keys(gaps[side]) for side in sides(False)]
         for backward in (False, True):
             pair = pair_keys(*(ends[::-1] if backward else ends))
             keys = {"pattern": pattern_keys(gaps, backward), "pair": pair}
@@ -72,7 +73,7 @@ def rank_patterns(
     found = _candidates(files, seeds, pairs)
     patterns, own_words = KeySet(to_numpy(found["pattern"])), content_words(found["wording"], words)
     stems = KeySet(distinct(to_numpy(own_words["stem"])))
-    by_pattern, by_word, nouns = [], [], set()
+    by_pattern, by_word, nouns, testable = [], [], set(), []
     for _, backward, gaps in oriented(files):
         if not backward:
             nouns.update(nouns_in(gaps["wording"], words))
@@ -81,6 +82,7 @@ def rank_patterns(
         gaps = gaps.append_column("tested", pa.array(tested)).filter(~to_numpy(gaps["listed"]))
         by_pattern.append(gaps.drop("wording").filter(patterns.has(to_numpy(gaps["pattern"]))))
         gaps = gaps.filter(gaps["tested"])
+        testable.append(distinct(to_numpy(gaps["pair"])))
         used = content_words(gaps["wording"], words)
         used = used.filter(stems.has(to_numpy(used["stem"])))
         by_word.append(pa.table({"stem": used["stem"], "pair": gaps["pair"].take(used["row"])}))
@@ -104,7 +106,10 @@ def rank_patterns(
 
     precision = earned / (joined + _UNSEEN_MISSES)
     score = _rlogf(earned, joined) * np.sqrt(best_word)
-    weak = precision < _LEAST_PRECISION
+    # Two countries in a sentence mostly have diplomatic relations, whatever it says of them.
+    is_seed = pairs.has(distinct(np.concatenate(testable)))
+    is_usual = seeds.symmetric and is_seed.sum() > (~is_seed).sum() + _CLEAR_MAJORITY
+    weak = (precision < _LEAST_PRECISION) | is_usual
     figures = {"joined": joined, "precision": precision, "weak": weak, "score": score}
     ranked = pa.table({name: found[name] for name in found.column_names} | figures)
     ranked = ranked.take(np.argsort(-score, kind="stable"))

@@ -19,6 +19,8 @@ from wikiner_build.relations.openie.words import Words
 class Seeds(Protocol):
     name: str
     label: int | None  # of the relation in the KB
+    symmetric: bool
+    is_narrow: bool  # it says more than any relation, as "son of" does
     own_keys: Keys  # of the patterns that are the query itself
 
     def hold(self, gaps: pa.Table, backward: bool) -> Bools:
@@ -42,6 +44,8 @@ class PhraseSeeds:
             raise InputError(f"cannot look for {phrase!r}", cause, 'give one such as "fall to"')
         self.own_keys: Keys = to_numpy(gaps["key"])
         self.label: int | None = None
+        self.symmetric = False
+        self.is_narrow = not set(bare.lower().split()).isdisjoint(words.of("narrow"))
 
     def hold(self, gaps: pa.Table, backward: bool) -> Bools:
         return contains(self.own_keys, to_numpy(gaps["key"])) & (not backward)
@@ -62,6 +66,7 @@ class RelationSeeds:
     def __init__(self, label: int, knowledge: Knowledge) -> None:
         self.name = knowledge.name(label)
         self.label: int | None = label
+        self.symmetric, self.is_narrow = knowledge.is_symmetric(label), False
         self.own_keys: Keys = np.zeros(0, np.uint64)
         self._knowledge = knowledge
         self._is_head, self._is_tail = map(knowledge.holders, (label, label ^ 1))
