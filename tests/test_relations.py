@@ -305,9 +305,7 @@ def test_a_fact_needs_the_classes_that_its_name_requires(tmp_path):
     types = {"Ann Lee": "Person", "Oslo United": "SoccerClub", "North League": "SoccerLeague"}
     facts = [(head, "team", "Oslo United") for head in ("Ann Lee", "North League")]
     build_rows(tmp_path, pages, types, facts)
-    wikiner_build.build_relations(tmp_path / "out", tmp_path / "examples", jobs=1, quiet=True)
-    tables = wikiner_build.RelationCorpus(tmp_path / "examples").tables(
-        ["head", "relation", "tail"]
-    )
+    wb.build_relations(tmp_path / "out", tmp_path / "examples", jobs=1, quiet=True)
+    tables = wb.RelationCorpus(tmp_path / "examples").tables(["head", "relation", "tail"])
     rows = [tuple(row.values()) for table in tables for row in table.to_pylist()]
     assert rows == [("Ann Lee", "team", "Oslo United")]
