@@ -100,6 +100,9 @@ class Wiki:
             types,
             np.where(rows % 23 == 2, self.keys[rows % 500], np.uint64(0)),
             hashed(articles % 2_000, 3),
+            pa.ListArray.from_arrays(np.arange(len(articles) + 1), self.titles.take(articles)),
+            redirects % 7 == 0,
+            np.array([LINKS, WORD_USES, 0]),
             (links % 9 == 0).astype(np.int64),
             links % 2,
         )
@@ -127,6 +130,8 @@ class Wiki:
             "examples": {
                 "features": (features >> np.uint64(64 - SLOT_BITS)).astype(np.int32),
                 "sort": random.integers(1, 5, examples, np.int16),
+                "name": keys[np.arange(examples) % len(keys)],
+                "lot": random.integers(0, 1 << 63, examples, np.uint64),
             },
         }
         for kind, columns in outputs.items():

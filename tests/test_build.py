@@ -113,7 +113,8 @@ def test_redirect_chains_and_loops(tmp_path):
     pages = {
         "Trip": "The road goes from [[Christiania]] to [[Ping]].",
         "Christiania": "#REDIRECT [[Kristiania]]",
-        "Kristiania": "#REDIRECT [[oslo#History]]",
+        "Kristiania": "#REDIRECT [[oslo]]",
+        "Oslo": "'''Oslo''', once '''Kristiania''' or '''Christiania''', is a city.",
         "Ping": "#REDIRECT [[Pong]]",
         "Pong": "#REDIRECT [[Ping]]",
     }

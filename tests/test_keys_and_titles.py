@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikiner_build.arrays import string_bytes
-from wikiner_build.keys import JoinedKeys, name_keys, string_keys
+from wikiner_build.keys import JoinedKeys, name_keys, phrase_keys, string_keys
 from wikiner_build.titles import follow_redirects, normalise_titles
 
 
@@ -19,6 +19,12 @@ def test_the_key_of_a_run_is_the_key_of_its_text(parts, data):
 
 def test_keys_never_change_since_stores_hold_them():
     assert string_keys(["a"]).tolist() == [17511437125486707701]
+
+
+def test_phrase_keys_count_a_space_unless_a_capital_follows():
+    pairs = ["De Witt", "DeWitt", "Iraq is", "Iraqis", "Мир ный", "Мирный"]
+    keys = phrase_keys(pa.array(pairs))
+    assert (keys[::2] == keys[1::2]).tolist() == [True, False, False]
 
 
 def test_name_keys_ignore_spacing_but_not_case():

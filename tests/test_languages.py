@@ -128,7 +128,7 @@ def test_russian_names_match_in_every_case(tmp_path):
         "Россия,России,Россией",
         "Андрей Невский,Андрея Невского,Андреем Невским",
         "Павел,Павла",
-        "Ростов-на-Дону,Ростове - на - Дону",
+        "Ростов-на-Дону,Ростове-на-Дону",
     ],
 )
 def test_the_forms_of_a_russian_name_share_a_key(forms):

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, replaced
+from wikiner_build.arrays import Bools, Ints, matching, replaced
 
 _UNTIDY = r"[#_\p{Zl}\p{Zp}\x{A0}\x{1680}\x{2000}-\x{200F}\x{202A}-\x{202F}\x{3000}\t\n]|  "
 _SPACES = r"[_\p{Z}\t\n]+"
@@ -25,6 +25,11 @@ def normalise_titles(targets: pa.Array, capitalise: bool = True) -> pa.Array:
     first = pc.if_else(pc.match_substring_regex(first, "[ßა-ჿ]"), first, pc.utf8_upper(first))
     nothing = pa.scalar("", titles.type)
     return pc.binary_join_element_wise(first, pc.utf8_slice_codeunits(titles, 1), nothing)
+
+
+def has_section(targets: pa.Array) -> Bools:
+    """Whether each target, as written, leads to a part of its page."""
+    return matching(targets, r"#\s*\S")
 
 
 def without_qualifier(titles: pa.Array) -> pa.Array:

@@ -14,7 +14,7 @@ class Layout:
         count = len(articles.paragraph_offsets)
         # Per article, and one more.
         self.first_sentence = np.searchsorted(articles.sentence_article, np.arange(count))
-        self.first_token = articles.sentence_offsets[self.first_sentence]
+        self.first_token = articles.token_offsets
         in_lead = articles.paragraph_section.take(articles.sentence_paragraph) == 0
         lead = np.bincount(articles.sentence_article[in_lead], minlength=count)
         self.lead_end = articles.sentence_offsets[self.first_sentence + lead]

@@ -160,7 +160,9 @@ def _page_or_reason(entry: _Entry, site: Site, redirects: re.Pattern[str]) -> Pa
         return "not wikitext"
     wikitext = (revision["text"].text or "") if "text" in revision else ""
     if "redirect" in page:
-        target = page["redirect"].get("title") or redirect_target(ANY_REDIRECT_WORD, wikitext)
+        written = redirect_target(ANY_REDIRECT_WORD, wikitext) or ""
+        stated = page["redirect"].get("title")  # it leaves out the section
+        target = stated + "".join(written.partition("#")[1:]) if stated else written
         if not target:
             return "redirect without a target"
     elif not wikitext or wikitext.isspace():

@@ -66,6 +66,7 @@ def _structs(
     store, titles = index.titles.store, index.titles.texts(entities)
     coarse = index.coarse(mentions.type)
     unlinked = (mentions.entity < 0) | (to_numpy(pc.binary_length(titles)) == 0)[entity]  # [[_]]
+    unlinked |= index.is_subtopic.take(entities)[entity]
     stored = np.where(entities < index.titles.stored, entities, -1)
     numbers = take_or(store.wikidata, stored, 0) if store else np.zeros_like(entities)
     wikidata = pc.binary_replace_slice(

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from wikiner_build.arrays import Ints, expand
+from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions, Source
 from wikiner_build.linking.reading import Reading
@@ -25,9 +26,9 @@ class Doubt(IntEnum):
 
 
 def sentence_doubts(
-    text: Reading, mentions: Mentions, coarse: Ints, least_confidence: float
+    text: Reading, index: Index, mentions: Mentions, least_confidence: float
 ) -> Ints:
-    articles = text.articles
+    articles, coarse = text.articles, index.coarse(mentions.type)
     doubts = np.zeros(len(articles.sentence_flaw), np.int8)
     untyped = (mentions.kind == Kind.NAME) & ~has_class(coarse)
     sentence = articles.token_sentence[mentions.start]
@@ -39,7 +40,7 @@ def sentence_doubts(
     doubts[sentence[untyped]] = Doubt.UNEXPLAINED_NAME
     doubts[sentence[untyped & (mentions.source == Source.LINK)]] = Doubt.UNTYPED_LINK
     doubts[articles.token_sentence[text.where(Is.CASELESS)]] = Doubt.CASELESS_SCRIPT
-    if text.is_caseless:
+    if index.is_caseless:
         doubts[:] = Doubt.CASELESS_SCRIPT
     doubts[articles.sentence_flaw == Flaw.UNFINISHED] = Doubt.UNFINISHED
     doubts[articles.sentence_flaw == Flaw.LOST_TEXT] = Doubt.LOST_TEXT

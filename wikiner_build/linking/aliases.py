@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, appended, expand, matching, offsets_of, run_starts, to_numpy
+from wikiner_build.arrays import Ints, appended, expand, offsets_of, run_starts, to_numpy
 from wikiner_build.kb import NameOrigin, Store
 from wikiner_build.keys import Keys
 from wikiner_build.keytables import Columns, first_rows, key_order, merged
@@ -34,11 +34,7 @@ class Aliases:
     key: Keys  # sorted
     entity: Ints
     origin: Ints
-    links: Ints  # how many links have this anchor and target; may be empty
-
-    @staticmethod
-    def of_store(store: Store) -> "Aliases":
-        return Aliases(store.name_keys, store.name_rows, store.name_origins, np.zeros(0, np.int32))
+    links: Ints  # how many links have this anchor and target
 
     @staticmethod
     def of(key: Keys, entity: Ints, origin: Origin) -> "Aliases":
@@ -73,34 +69,28 @@ class Aliases:
         return np.asarray(np.minimum(np.minimum(last + 1, first + MAX_NAMESAKES), len(self.key)))
 
 
-def title_aliases(
-    titles: pa.Array, first_number: int, redirect: Ints, naming: Naming
-) -> Iterator[Aliases]:
+def title_aliases(titles: pa.Array, first_number: int, naming: Naming) -> Iterator[Aliases]:
+    """Each title as it is, without its qualifier, and in the short forms of one with a comma.
+
+    A redirect's names have its own number for their entity.
+    """
     for first in range(0, len(titles), _BATCH):
         batch = titles.slice(first, _BATCH)
-        yield from _forms(batch, first_number + first + np.arange(len(batch)), redirect, naming)
+        numbers = first_number + first + np.arange(len(batch))
+        qualified = to_numpy(pc.ends_with(batch, ")"))
+        comma = to_numpy(pc.match_substring(batch, ", "))
+        yield Aliases.of(naming.keys(batch), numbers, Origin.TITLE)
+        for rows, names in (
+            (qualified, without_qualifier(batch.filter(qualified))),
+            *((comma, short) for short in naming.short_names(batch.filter(comma))),
+        ):
+            yield Aliases.of(naming.keys(names), numbers[rows], Origin.SHORT_TITLE)
 
 
-def _forms(titles: pa.Array, numbers: Ints, redirect: Ints, naming: Naming) -> Iterator[Aliases]:
-    """Each title as it is, without its qualifier, and in the short forms of one with a comma."""
-    entity = redirect[numbers]
-    qualified, comma = to_numpy(pc.ends_with(titles, ")")), matching(titles, ", ")
-    for rows, names, origin in (
-        (np.ones(len(titles), bool), titles, Origin.TITLE),
-        (qualified, without_qualifier(titles.filter(qualified)), Origin.SHORT_TITLE),
-        *((comma, short, Origin.SHORT_TITLE) for short in naming.short_names(titles.filter(comma))),
-    ):
-        part = Aliases.of(naming.keys(names), entity[rows], origin)
-        part.origin[entity[rows] != numbers[rows]] = Origin.REDIRECT
-        yield part
-
-
-def respelt_aliases(store: Store, redirect: Ints, naming: Naming) -> Iterator[Aliases]:
-    """The store's names, for a language that its own index does not suit."""
-    yield from title_aliases(store.titles, 0, redirect, naming)
+def kb_aliases(store: Store, naming: Naming) -> Iterator[Aliases]:
     for first in range(0, len(store.alias_rows), _BATCH):
-        entity = redirect[store.alias_rows[first : first + _BATCH]]
-        yield Aliases.of(naming.keys(store.aliases.slice(first, _BATCH)), entity, Origin.KB_ALIAS)
+        keys = naming.keys(store.aliases.slice(first, _BATCH))
+        yield Aliases.of(keys, store.alias_rows[first : first + _BATCH], Origin.KB_ALIAS)
 
 
 def _summed(key: Keys, entity: Ints, origin: Ints, links: Ints) -> Columns:

@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from wikiner_build.arrays import Bools, Ints, count_in, expand, matching, run_starts, to_numpy
 from wikiner_build.keys import pair_keys, string_keys
-from wikiner_build.keysets import KeySet, contains
+from wikiner_build.keysets import contains
 from wikiner_build.linking.chunks import after_title, before_title, chunks, is_no_name
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions, Source
+from wikiner_build.linking.nations import nations_of
 from wikiner_build.linking.reading import Reading
 from wikiner_build.linking.spans import SUBSTANCES, describes, is_common_noun, is_several_names
 from wikiner_build.records import Coarse
@@ -51,13 +52,15 @@ class AnchorReader:
             articles.link_start, articles.link_end, target, entity[target], types[target]
         )
         links = self._trimmed(links)
+        of_part = self._names_a_part(links)
+        links.entity[of_part], links.type[of_part] = -1, Coarse.UNKNOWN
         size = links.end - links.start
         dated = count_in(self._is_date, links.start, links.end) == size
         coarse = self._index.coarse(links.type)
         titled = self._is_exact(links) & has_class(coarse) & (coarse != Coarse.LOC)
         dated = dated & ~titled | (coarse == Coarse.DATE) & (self._capitals(links) == 0)
         dates, links = links[dated], links[~dated]
-        if self._text.is_caseless:
+        if self._index.is_caseless:
             return Mentions.merged(
                 [_mentions(dates, Kind.DATE, Coarse.DATE, 0.99), self._caseless(links)]
             )
@@ -69,6 +72,12 @@ class AnchorReader:
                 *self._pieces(links[~whole]),
             ]
         )
+
+    def _names_a_part(self, links: Anchors) -> Ints:
+        """The links to a section whose anchor is no name of the whole page."""
+        rows = np.flatnonzero(self._text.articles.link_to_section & ~self._is_exact(links))
+        keys = self._text.keys(links.start[rows], links.end[rows])
+        return rows[~self._index.is_name_of(keys, links.entity[rows])]
 
     def _caseless(self, links: Anchors) -> Mentions:
         """With no capitals to go by, an anchor is a sure name only if its target bears it."""
@@ -322,10 +331,7 @@ class AnchorReader:
             links.type[owner][is_target],
         )
         names.confidence[is_target] = 0.95 * has_class(coarse[owner][is_target])
-        nation = KeySet(text.lexicon.adjective_keys).find(
-            text.keys(start[adjective], end[adjective])
-        )
-        names.entity[adjective] = index.lookup(text.lexicon.adjective_entities[nation])[0]
+        names.entity[adjective] = nations_of(text, index, start[adjective], end[adjective])
         names.type[adjective], names.confidence[adjective] = Coarse.MISC, 0.95
         return [names, self._rest(links, names, owner, is_target)]
 

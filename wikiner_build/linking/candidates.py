@@ -7,7 +7,8 @@ from enum import IntEnum
 import numpy as np
 
 from wikiner_build.arrays import Bools, Ints, count_in, covered, places_of, rows_of, run_starts
-from wikiner_build.keys import Keys
+from wikiner_build.keys import Keys, pair_keys
+from wikiner_build.keysets import KeySet
 from wikiner_build.linking.chunks import Spans, after_last_title, chunks
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions
@@ -123,10 +124,15 @@ def _uncapitalised(text: Reading, links: Mentions, linked: Bools) -> Spans:
         (text.count(Is.SMALL, names.start, names.end) > 0)
         | ~text.has(names.start, Is.YEAR | Is.DAY | Is.PUNCTUATION)
     ]
-    size = np.zeros(len(text.articles.vocabulary), np.int8)
-    size[text.words(names.start)] = np.minimum(names.end - names.start, MAX_NAME_TOKENS)
-    starts = places_of(size > 0, text.articles.words)
-    ends = np.minimum(starts + size[text.words(starts)], text.size)
+    opens = np.zeros(len(text.articles.vocabulary), bool)
+    opens[text.words(names.start)] = True
+    starts = places_of(opens, text.articles.words)
+    firsts, uses = (
+        pair_keys(text.articles.article_at(at), text.words(at)) for at in (names.start, starts)
+    )
+    name = KeySet(firsts).find(uses)
+    starts, name = starts[name >= 0], name[name >= 0]
+    ends = np.minimum(starts + (names.end - names.start)[name], text.size)
     return _inside_one_sentence(text, starts, ends, linked)
 
 

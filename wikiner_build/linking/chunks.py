@@ -29,7 +29,7 @@ def chunks(text: Reading, region: Ints) -> Spans:
     of = text.has(first, Is.OF) & text.has(first, Is.PARTICLE)
     glued |= (gap == 2) & of & text.has(last, Is.ARTICLE)  # "Jean de la Croix"
     glued |= (gap == 1) & text.has(first, Is.OF) & text.has(first - 1, Is.NAME_HEAD)
-    glued |= (gap == 1) & text.has(first, Is.AMPERSAND)
+    glued |= (gap == 1) & (text.has(first, Is.AMPERSAND) | text.attached(first, Is.EXCLAMATION))
     glued |= (gap == 1) & text.has(first, Is.COMMA) & text.has(last + 1, Is.NAME_SUFFIX)
     for glue in (first, (first + last) // 2, last):
         glued &= region[glue] == region[left[near]]

@@ -18,7 +18,8 @@ from wikiner_build.typetable import TypeTable
 class Index:
     titles: Titles
     redirect: Ints  # per title: the entity that it stands for
-    type: Ints  # per title; a character that redirects to a list keeps its own
+    is_subtopic: Bools  # per title: it redirects to the page of another thing, and stays apart
+    type: Ints  # per title
     noun: Keys  # per title: the key of the noun that best describes its page, or 0
     title_names: list[Aliases]  # from titles and redirects, and from the knowledge base
     noun_keys: Keys  # sorted
@@ -26,6 +27,16 @@ class Index:
     types: TypeTable
     casing: Casing
     inventories: Inventories
+    tally: Ints  # as in `Survey`, for the whole wiki
+
+    @property
+    def link_count(self) -> int:
+        return int(self.tally[0])
+
+    @property
+    def is_caseless(self) -> bool:
+        """Whether the wiki is written in a script without capitals."""
+        return bool(self.tally[2] > self.tally[1])
 
     def coarse(self, types: Ints) -> Ints:
         return self.types.coarse.take(types)

@@ -5,17 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, distinct
+from wikiner_build.arrays import Bools, Ints, distinct, expand, to_numpy
 from wikiner_build.inventories import Typing
 from wikiner_build.kb import Store
-from wikiner_build.keys import Keys
+from wikiner_build.keys import Keys, name_keys, pair_keys
+from wikiner_build.keysets import contains
 from wikiner_build.keytables import first_rows, merged
 from wikiner_build.linking.entities import Titles
 from wikiner_build.linking.survey import ARTICLES, LINK_TARGETS, REDIRECT_TARGETS, REDIRECTS, Survey
+from wikiner_build.linking.synonyms import are_synonyms
 from wikiner_build.records import Coarse
-from wikiner_build.titles import follow_redirects
+from wikiner_build.titles import follow_redirects, without_qualifier
 from wikiner_build.typetable import TypeNumbers
+
+_BATCH = 500_000
 
 
 def own_keys(surveys: Iterable[Survey], store: Store | None) -> Keys:
@@ -35,7 +40,11 @@ class Evidence:
         if store:
             self.step[: titles.stored] = store.redirect
         self.noun = np.zeros(len(titles), np.uint64)
-        self._seen, self._is_article = np.zeros((2, len(titles)), bool)
+        self.tally = np.zeros(3, np.int64)
+        self._seen, self._is_article, self._to_section = np.zeros((3, len(titles)), bool)
+        self._bold: list[pa.Array] = [pa.array([[]], pa.list_(pa.string()))]
+        self._bold_count = 1
+        self._bold_row = np.zeros(len(titles), np.int32)
         self._type, self._small, self._capital = np.zeros((3, len(titles)), np.int32)
         self._region = np.full(len(titles), -1, np.int32)
         self._texts: list[pa.Array] = []  # of the own titles, as they come
@@ -60,7 +69,12 @@ class Evidence:
         self._type[articles] = types[survey.type[survey.part(ARTICLES)]]
         self._is_article[articles] = True
         self.noun[articles] = survey.noun
+        self._bold_row[articles] = self._bold_count + np.arange(len(articles))
+        self._bold.append(survey.bold)
+        self._bold_count += len(articles)
         self.step[title[survey.part(REDIRECTS)]] = title[survey.part(REDIRECT_TARGETS)]
+        self._to_section[title[survey.part(REDIRECTS)]] = survey.to_section
+        self.tally += survey.tally
         for total, counts in ((self._small, survey.small), (self._capital, survey.capital)):
             rows = np.flatnonzero(counts > 0)
             total[links[rows]] += counts[rows]
@@ -84,7 +98,10 @@ class Evidence:
         return follow_redirects(self.step)
 
     def types(self, redirect: Ints, stored: Ints, pinned: Bools, from_pages: bool) -> Ints:
-        """`stored` are the knowledge base's types of its rows. No vote changes the `pinned`."""
+        """Each title's own type, from the `stored` types of the knowledge base's rows and the dump.
+
+        No vote changes the `pinned`.
+        """
         numbers, types = self._numbers, np.zeros_like(self._type)
         types[: len(stored)] = stored
         rows = np.flatnonzero(self._type * from_pages)
@@ -107,14 +124,37 @@ class Evidence:
         types[small[outvoted]] = Coarse.CONCEPT
 
         types[np.flatnonzero(pinned)] = stored[pinned]
-
-        moved = np.flatnonzero(redirect != np.arange(len(redirect)))
-        own, targets = types[moved], types[redirect[moved]]
-        inherits = (coarse[own] == coarse[targets]) | (strength[own] < 2) & (
-            coarse[targets] != Coarse.UNKNOWN
-        )
-        types[moved[inherits]] = targets[inherits]
         return types
+
+    def subtopics(self, redirect: Ints, types: Ints) -> Bools:
+        """Which titles redirect to the page of another thing. `types` are each title's own."""
+        coarse = np.array([typing.coarse for typing in self._numbers.typings], np.int8)
+        strength = np.array([typing.strength for typing in self._numbers.typings], np.int8)
+        moved = np.flatnonzero(redirect != np.arange(len(redirect)))
+        bold, found = pa.concat_arrays(self._bold), np.zeros(len(redirect), bool)
+        for titles in np.array_split(moved, len(moved) // _BATCH + 1):
+            targets, to_section = redirect[titles], self._to_section[titles]
+            own, theirs = coarse[types[titles]], coarse[types[targets]]
+            names, pages = self.titles().texts(titles), self.titles().texts(targets)
+            lead = bold.take(self._bold_row[targets])
+            words = pc.binary_join(lead, " ")
+            same = are_synonyms(names, pages, words, theirs == Coarse.PER, to_section)
+            # A common noun has synonyms of any spelling, and no class to pass on.
+            is_noun = np.isin(theirs, (Coarse.CONCEPT, Coarse.DATE))
+            same |= ~to_section & (is_noun | self._are_listed(names, targets, lead))
+            differs = (strength[types[titles]] > 1) & (theirs != Coarse.UNKNOWN) & (own != theirs)
+            found[titles] = ~same | differs
+        return found
+
+    def _are_listed(self, names: pa.Array, targets: Ints, bold: pa.Array) -> Bools:
+        """Whether each is one of its target's bold names, or of its knowledge base's aliases."""
+        listed = [pair_keys(to_numpy(pc.list_parent_indices(bold)), name_keys(bold.flatten()))]
+        if store := self._titles.store:
+            bounds = (np.searchsorted(store.alias_rows, targets, s) for s in ("left", "right"))
+            name, alias = expand(*bounds)
+            listed.append(pair_keys(name, name_keys(store.aliases.take(alias))))
+        asked = pair_keys(np.arange(len(names)), name_keys(without_qualifier(names)))
+        return contains(np.concatenate(listed), asked)
 
 
 def vote(stored: Typing, read: Typing) -> Typing:

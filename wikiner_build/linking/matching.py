@@ -13,6 +13,7 @@ from wikiner_build.linking.graph import LinkGraph, OutLinks
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
 from wikiner_build.linking.mentions import Kind, Mentions, Source
+from wikiner_build.linking.nations import nations_of
 from wikiner_build.linking.reading import Reading
 from wikiner_build.linking.senses import Senses, senses_of
 from wikiner_build.linking.spans import is_common_noun, is_several_names
@@ -75,7 +76,7 @@ class Matcher:
         text, lexicon = self._text, self._text.lexicon
         place = np.where(spans.is_work, -1, KeySet(lexicon.adjective_keys).find(spans.key))
         rows = np.flatnonzero(place >= 0)
-        found.entity[rows] = self._index.lookup(lexicon.adjective_entities)[0][place[rows]]
+        found.entity[rows] = nations_of(text, self._index, spans.start[rows], spans.end[rows])
         pairs = np.flatnonzero(
             (spans.end - spans.start == 3) & text.has(spans.start + 1, Is.HYPHEN) & ~spans.is_work
         )

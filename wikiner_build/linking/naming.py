@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import among, to_numpy
-from wikiner_build.keys import Keys, name_keys
+from wikiner_build.keys import Keys, phrase_keys
 from wikiner_build.pagetypes.phrases import load_grammar
 from wikiner_build.tables import Mappings
 from wikiner_build.titles import without_qualifier, without_region
@@ -38,15 +38,13 @@ class Naming:
             (self._letters if anywhere else self._endings)[row["written"].lower()] = row["stem"]
         self._heads = self._stems(pa.array(self.grammar["name head"], pa.string())).to_pylist()
         self.respells = bool(self._endings or self._letters or self._heads)
-        # A store indexes titles as they are spelt, and cuts them at a comma.
-        self.suits_store = self.comma_before_region and not (self.respells or self.surname_first)
 
     def spelt(self, names: pa.Array) -> pa.Array:
-        """The one spelling, without regard to spaces, that all forms of a name share."""
+        """The one spelling that all forms of a name share."""
         if not self.respells:
             return names
         names = self._same_letters(names.cast(pa.string()))
-        words = pc.split_pattern(pc.replace_substring_regex(names, r"[^\pL ]+", r" \0 "), " ")
+        words = pc.split_pattern(pc.replace_substring_regex(names, r"\PL+", "\n\\0\n"), "\n")
         encoded = words.flatten().dictionary_encode()
         stems = self._stems(encoded.dictionary)
         stems = pc.if_else(among(stems, self._heads), pc.utf8_capitalize(stems), stems)
@@ -55,7 +53,7 @@ class Naming:
         )
 
     def keys(self, names: pa.Array) -> Keys:
-        return name_keys(self.spelt(names))
+        return phrase_keys(self.spelt(names))
 
     def names(self, titles: pa.Array) -> pa.Array:
         """Titles as a sentence would have them: no qualifier, and the surname last."""

@@ -14,18 +14,18 @@ from wikiner_build.arrays import (
     appended,
     count_codes,
     covered,
+    matching,
     places_of,
     to_numpy,
 )
 from wikiner_build.compiled import compiled
-from wikiner_build.keys import JoinedKeys, Keys, pair_keys, string_keys
+from wikiner_build.keys import NOT_A_CAPITAL, JoinedKeys, Keys, pair_keys, string_keys
 from wikiner_build.keysets import contains, grouped
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.extents import common_nouns, small_words_of_names
 from wikiner_build.linking.lexicon import Is, Lexicon
-from wikiner_build.text.articles import Articles
+from wikiner_build.text.articles import MARGIN_TOKENS, Articles
 
-_MARGIN = 8  # so that a look a few tokens past either end finds a blank
 _NOTHING = Is(0)
 _PLACES = np.array([0, Is.SPACED, Is.FIRST, Is.SPACED | Is.FIRST], np.uint64)
 
@@ -50,13 +50,15 @@ class Reading:
         self._meanings: dict[tuple[Is, Is], Bools] = {}
         narrow = np.uint16 if 2 * len(self._flags) <= 1 << 16 else np.uint32
         self._profile: NDArray[Any] = np.full(
-            self.size + _MARGIN, len(self._flags) - len(_PLACES), narrow
+            self.size + MARGIN_TOKENS, len(self._flags) - len(_PLACES), narrow
         )
         (of_word * len(_PLACES)).astype(narrow).take(
             articles.words, out=self._profile[: self.size], mode="clip"
         )
         self._profile[: self.size] |= articles.spaced
         self._profile[articles.sentence_offsets] |= 2
+        if self.size:  # a look past either end of the shard finds a margin too
+            self._profile[self.size :] = self._profile[self.size - MARGIN_TOKENS : self.size]
         if lexicon.naming.nouns_have_capitals:
             self.name_like[common_nouns(self, self.name_like)] = False
         if lexicon.naming.grammar["name head"] or lexicon.naming.grammar["name tail"]:
@@ -104,7 +106,7 @@ class Reading:
         return places_of(self._meaning(facts), self._profile[: self.size])
 
     def words(self, tokens: Ints) -> Ints:
-        return self.articles.words.take(tokens, mode="clip")
+        return self.articles.words.take(tokens, mode="wrap")
 
     def lower_key(self, tokens: Ints) -> Keys:
         return self.lower_keys.take(self.words(tokens))
@@ -134,14 +136,8 @@ class Reading:
         curly = to_numpy(pc.match_substring(vocabulary, "’"))
         straight = pc.replace_substring(vocabulary.filter(curly), "’", "'")
         keys[curly], lengths[curly] = string_keys(straight), to_numpy(pc.binary_length(straight))
-        return JoinedKeys(keys, lengths, words)
-
-    @cached_property
-    def is_caseless(self) -> bool:
-        """Whether the wiki is written in a script without capitals."""
-        everything = np.array([[0], [self.size]])
-        lettered = self.count(Is.CASELESS | Is.SMALL | Is.CAPITAL, *everything)
-        return bool(2 * self.count(Is.CASELESS, *everything)[0] > lettered[0])
+        gaps = matching(vocabulary, f"^{NOT_A_CAPITAL}").take(words) & self.articles.spaced
+        return JoinedKeys(keys, lengths, words, gaps)
 
     @cached_property
     def italic(self) -> Bools:

@@ -39,8 +39,9 @@ def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
     parts = []
     for table in tables:
         name, row = table.find(keys)
-        links = table.links[row] if len(table.links) else np.zeros(len(row), np.int32)
-        parts.append((name, redirect[table.entity[row]], table.origin[row], links))
+        title, origin = table.entity[row], table.origin[row]
+        origin[(redirect[title] != title) & (origin <= Origin.SHORT_TITLE)] = Origin.REDIRECT
+        parts.append((name, redirect[title], origin, table.links[row]))
     name, entity, origin, links = (np.concatenate(column) for column in zip(*parts, strict=True))
     order = np.argsort(name << 35 | entity.astype(np.int64) << 3 | origin)
     first = run_starts(name[order]) | run_starts(entity[order])

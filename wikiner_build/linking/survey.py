@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, matching, to_numpy
+from wikiner_build.arrays import Bools, Ints, matching, offsets_of, to_numpy
 from wikiner_build.inventories import Typing
 from wikiner_build.keys import Keys, name_keys, string_keys
 from wikiner_build.linking.naming import SURNAME_FIRST, Naming
 from wikiner_build.pagetypes import Nouns, PageType, PageTyper
 from wikiner_build.records import Coarse
 from wikiner_build.text.articles import Articles
+from wikiner_build.text.rules import CASELESS_LETTER
 from wikiner_build.titles import without_qualifier
 from wikiner_build.typetable import TypeNumbers
 
@@ -29,6 +30,9 @@ class Survey:
     type: Ints  # per title: what the page or the title itself suggests, as a place in `typings`
     region: Keys  # per title: the key of what follows its last comma, or 0
     noun: Keys  # per article: the key of the noun that best describes it
+    bold: pa.Array  # per article: a list of the bold names of its first paragraph
+    to_section: Bools  # per redirect
+    tally: Ints  # the links, the words with capitals or lowercase letters, and the caseless words
     small: Ints  # per link target: anchors that spell it with a small first letter
     capital: Ints  # and those that spell it with a capital in mid-sentence
 
@@ -69,8 +73,31 @@ def survey_titles(
         types,
         region,
         string_keys([page.nouns[0] if page.nouns else "" for page in page_types]),
+        _bold_names(articles),
+        to_numpy(redirects["to_section"]),
+        _tally(articles),
         *_anchor_casing(articles),
     )
+
+
+def _bold_names(articles: Articles) -> pa.Array:
+    start, end = articles.bold_start, articles.bold_end
+    start, end = start[start < end], end[start < end]
+    article = articles.article_at(start)
+    paragraph = articles.sentence_paragraph[articles.token_sentence[start]]
+    first = paragraph == articles.paragraph_offsets[article]
+    offsets = offsets_of(np.bincount(article[first], minlength=len(articles.paragraph_offsets) - 1))
+    names = articles.span_texts(start[first], end[first])
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), names)
+
+
+def _tally(articles: Articles) -> Ints:
+    vocabulary = articles.vocabulary
+    uses = np.bincount(articles.words, minlength=len(vocabulary))
+    foreign = np.flatnonzero(~to_numpy(pc.string_is_ascii(vocabulary)))
+    caseless = uses[foreign[matching(vocabulary.take(foreign), CASELESS_LETTER)]].sum()
+    lettered = uses[to_numpy(pc.utf8_is_alpha(pc.utf8_slice_codeunits(vocabulary, 0, 1)))].sum()
+    return np.array([len(articles.link_start), lettered - caseless, caseless])
 
 
 def _title_types(

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Bools, Ints, take_or
-from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.keys import Keys, pair_keys, scrambled, string_keys
 from wikiner_build.keysets import grouped
 from wikiner_build.linking.index import Index
 from wikiner_build.linking.lexicon import Is
@@ -34,8 +34,7 @@ _SHAPE = (
 
 
 def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
-    mixed = (values.astype(np.uint64) + string_keys([family])) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ mixed >> np.uint64(31)) * np.uint64(0x94D049BB133111EB)
+    mixed = scrambled(values.astype(np.uint64) + string_keys([family]))
     return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
 
 
@@ -112,7 +111,7 @@ def features(
     sentence = text.articles.token_sentence
 
     def word(at: Ints) -> Keys:
-        inside = sentence.take(at, mode="clip") == sentence[start]
+        inside = sentence.take(at, mode="wrap") == sentence[start]
         number = np.uint64(1) + text.has(at, Is.YEAR)
         key = np.where(text.has(at, Is.NUMBER), number, text.lower_key(at))
         return np.asarray(key * inside)

@@ -1,4 +1,4 @@
-"""Types the names that nothing else has typed, and checks the matches made from afar."""
+"""Types the names that nothing else has typed, and checks piped links and matches made from afar."""
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from wikiner_build.namemodel.weights import Weights, softmax
 from wikiner_build.records import Coarse
 
 _FROM_AFAR = (Source.TWO_HOP_TITLE, Source.TWO_HOP_ALIAS, Source.UNAMBIGUOUS)
+_SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer sort needs this share. A trade is mostly a guess by topic.
 _SORT_SHARE, _TRADE_SHARE = 0.6, 0.8
 
@@ -23,9 +24,12 @@ def type_names(
     text: Reading, index: Index, weights: Weights, mentions: Mentions, subject_types: Ints
 ) -> None:
     untyped = index.coarse(mentions.type) == Coarse.UNKNOWN
-    rows = np.flatnonzero(
-        (mentions.kind == Kind.NAME) & (untyped | np.isin(mentions.source, _FROM_AFAR))
-    )
+    is_link = mentions.source == Source.LINK
+    unsure = is_link & (mentions.confidence < _SURE_LINK)
+    links = mentions[unsure]
+    unsure[unsure] = ~index.is_name_of(text.keys(links.start, links.end), links.entity)
+    unsure |= np.isin(mentions.source, _FROM_AFAR)
+    rows = np.flatnonzero((mentions.kind == Kind.NAME) & (untyped | unsure))
     names = mentions[rows]
     scores = weights.scores(features(text, index, mentions, rows, subject_types))
     group, sorts = _pooled(text, names, scores)
@@ -48,6 +52,9 @@ def type_names(
         best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(text, names)
     )
 
+    upheld = is_link[rows] & (best == matched)
+    confidence[upheld] = names.confidence[upheld]
+
     sort = best.copy()
     for fine, coarse in enumerate(sort_class):
         share = _TRADE_SHARE if coarse == Coarse.PER else _SORT_SHARE
@@ -56,7 +63,9 @@ def type_names(
     mentions.type[rows] = np.where(best == matched, names.type, sort)
     mentions.confidence[rows] = confidence
     mentions.entity[rows[overruled]] = -1
-    mentions.source[rows[overruled | (names.source == Source.UNEXPLAINED)]] = Source.MODEL
+    mentions.source[rows[overruled & ~is_link[rows] | (names.source == Source.UNEXPLAINED)]] = (
+        Source.MODEL
+    )
     common = rows[best >= Coarse.CONCEPT]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
 

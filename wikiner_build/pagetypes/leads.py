@@ -30,8 +30,7 @@ class Lead(NamedTuple):
 
 def read_leads(articles: Articles, titles: list[str], grammar: Grammar) -> Iterator[Lead]:
     """One for each article. A title, without its qualifier, stands in for a missing bold name."""
-    sentences = articles.sentence_offsets
-    offsets = sentences[np.searchsorted(articles.sentence_paragraph, articles.paragraph_offsets)]
+    sentences, offsets = articles.sentence_offsets, articles.token_offsets
     start, end = offsets[:-1], offsets[1:]
     bold = np.searchsorted(articles.bold_start, start)
     name_start = appended(articles.bold_start, offsets[-1])[bold]

@@ -98,7 +98,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
         owner,
         entity[np.concatenate([articles.link_target, articles.out_link_target])],
     )
-    most = -(-build.config.model.examples // build.shard_count)
+    most = build.config.model.examples
     outputs = {
         "mentions": vars(mentions),
         "spans": {
@@ -109,7 +109,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
         "words": {"flags": text.word_flags, "name_like": text.name_like, "is_date": shard.is_date},
         "out": vars(out),
         "aliases": vars(_aliases(text, mentions)),
-        "examples": vars(sample_examples(text, index, mentions, subjects.type, most)),
+        "examples": vars(sample_examples(text, index, mentions, subjects, most)),
     }
     for kind, columns in outputs.items():
         write_columns(build.file("anchor", task.number, kind), columns, "lz4")

@@ -15,7 +15,7 @@ from wikiner_build.files import read_columns, write_columns
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb import ClassTyper, Store
 from wikiner_build.keys import string_keys
-from wikiner_build.linking.aliases import Aliases, respelt_aliases, title_aliases
+from wikiner_build.linking.aliases import Aliases, kb_aliases, title_aliases
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.entities import Titles
 from wikiner_build.linking.index import Index
@@ -27,18 +27,17 @@ from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.stages.repeats import find_repeats
 from wikiner_build.stages.survey import read_casing, read_survey
 from wikiner_build.tables import Mappings
+from wikiner_build.titles import follow_redirects
 from wikiner_build.typetable import TypeNumbers, TypeTable, read_sorts
+
+_NAME_TABLES = ("names", "stored_names")
 
 
 @lru_cache(maxsize=1)
 def open_index(build: Build) -> Index:
-    store, naming = _store(build), Naming(build.site.language, build.config.tables())
     return Index(
-        title_names=[
-            Aliases(**read_columns(_file(build, "names"))),
-            *([Aliases.of_store(store)] if store and naming.suits_store else []),
-        ],
-        titles=Titles(store, **read_columns(_file(build, "titles"))),
+        title_names=[Aliases(**read_columns(_file(build, name))) for name in _NAME_TABLES],
+        titles=Titles(_store(build), **read_columns(_file(build, "titles"))),
         types=TypeTable(**read_columns(_file(build, "types"))),
         casing=Casing(**read_columns(_file(build, "casing"))),
         inventories=Inventories(build.config.tables()),
@@ -108,11 +107,13 @@ def _titles(build: Build) -> Outcome:
     )
     # What the user's own rows have changed is meant, whatever the page says.
     types = evidence.types(redirect, stored, stored != shipped, build.config.types.from_pages)
+    everyone = np.arange(len(redirect), dtype=np.int32)
+    loops = np.count_nonzero((evidence.step != redirect) & (redirect == everyone))
+    is_subtopic = evidence.subtopics(redirect, types)
+    redirect = follow_redirects(np.where(is_subtopic, everyone, evidence.step))
+    types = np.where(types[redirect] == Coarse.UNKNOWN, types, types[redirect])
     naming = Naming(build.site.language, mappings)
-    names = chain(
-        title_aliases(titles.own_titles, titles.stored, redirect, naming),
-        respelt_aliases(store, redirect, naming) if store and not naming.suits_store else (),
-    )
+    names = title_aliases(titles.own_titles, titles.stored, naming)
     listed = Nouns(build.site.language, mappings, inventories).typings
     nouns = {form: listed[noun] for form, noun in naming.inflected(listed).items()}
     noun_keys = string_keys([noun.replace(" ", "") for noun in nouns])
@@ -121,6 +122,8 @@ def _titles(build: Build) -> Outcome:
         "titles": {"own_keys": titles.own_keys, "own_titles": titles.own_titles},
         "entities": {
             "redirect": redirect,
+            "is_subtopic": is_subtopic,
+            "tally": evidence.tally,
             "type": types,
             "noun": evidence.noun,
             "noun_keys": noun_keys[order],
@@ -133,12 +136,20 @@ def _titles(build: Build) -> Outcome:
     if naming.nouns_have_capitals:
         coarse = np.array([typing.coarse for typing in numbers.typings])[types]
         files.append(_write_casing(build, _title_casing(titles, coarse)))
-    loops = np.count_nonzero((evidence.step != redirect) & (redirect == np.arange(len(redirect))))
-    counts = {"redirects ignored": Counter({"in a loop": int(loops)})}
-    return Outcome(files, counts)
+    ignored = {"in a loop": int(loops), "to another thing": int(is_subtopic.sum())}
+    return Outcome(files, {"redirects ignored": Counter(ignored)})
 
 
-PARTS = (_titles, _casing, find_repeats)
+def _stored_names(build: Build) -> Outcome:
+    """The store's own index of names knows neither the language nor which redirects are names."""
+    store, naming = _store(build), Naming(build.site.language, build.config.tables())
+    names = (
+        chain(title_aliases(store.titles, 0, naming), kb_aliases(store, naming)) if store else ()
+    )
+    return Outcome([_write(build, "stored_names", vars(Aliases.merged(names)))])
+
+
+PARTS = (_titles, _stored_names, _casing, find_repeats)
 
 
 def _index(build: Build, task: Task) -> Outcome:
@@ -153,6 +164,7 @@ STAGE = Stage(
         "linking/index*.py",
         "linking/entities.py",
         "linking/aliases.py",
+        "linking/synonyms.py",
         "stages/index.py",
         "stages/repeats.py",
     ],

@@ -93,9 +93,7 @@ def label_shard(
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
     if revise:
         revise(shard, mentions)
-    doubts = sentence_doubts(
-        text, mentions, index.coarse(mentions.type), build.config.confidence.complete
-    )
+    doubts = sentence_doubts(text, index, mentions, build.config.confidence.complete)
 
     file = corpus_folder(build.folder(stage)) / shard_name(task.number)
     pages = read_article_pages(build, task.number)

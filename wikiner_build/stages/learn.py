@@ -38,9 +38,10 @@ def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, Weights | None]:
 def read_examples(build: Build) -> Examples:
     """With a row of features per example."""
     parts = [Examples(**part) for part in _parts(build, "examples")]
-    sorts = np.concatenate([part.sort for part in parts])
-    features = np.concatenate([part.features for part in parts])
-    return Examples(features.reshape(len(sorts), len(features) // max(len(sorts), 1)), sorts)
+    found = Examples(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+    count = len(found.sort)
+    found.features = found.features.reshape(count, len(found.features) // max(count, 1))
+    return found.drawn(build.config.model.examples)
 
 
 def _parts(build: Build, kind: str) -> Iterator[dict[str, Any]]:

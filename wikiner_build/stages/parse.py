@@ -16,7 +16,7 @@ from wikiner_build.text.articles import Articles, articles_from
 from wikiner_build.text.passages import Segmenter
 from wikiner_build.text.rules import load_rules
 from wikiner_build.text.sentences import Flaw
-from wikiner_build.titles import normalise_titles
+from wikiner_build.titles import has_section, normalise_titles
 from wikiner_build.wikitext import Prose, ProseExtractor, Skipped
 from wikiner_build.workers import unimported
 
@@ -99,7 +99,10 @@ def _parse(build: Build, task: Task) -> Outcome:
     kept, read = articles.sentence_kept, count_read(articles)
     dropped.update([reason for *_, reason in others])
     dropped["no prose"] += len(pages) - read["articles"]
-    flaws = (Flaw(flaw).name.lower().replace("_", " ") for flaw in articles.sentence_flaw[~kept])
+    in_prose = articles.paragraph_section[articles.sentence_paragraph] >= 0
+    flaws = (
+        Flaw(n).name.lower().replace("_", " ") for n in articles.sentence_flaw[in_prose & ~kept]
+    )
     unknown = dict(extractor.unknown_templates.most_common(_TEMPLATES_REPORTED))
     return Outcome(
         files,
@@ -132,8 +135,9 @@ def _article_table(pages: list[Page], prose: list[Prose]) -> pa.Table:
 
 def _other_table(others: list[tuple[str, str | None, str]], capitalise: bool) -> pa.Table:
     title, target, reason = (pa.array([row[n] for row in others], pa.string()) for n in range(3))
-    target = normalise_titles(target.fill_null(""), capitalise)
-    return pa.table({"title": title, "target": target, "reason": reason})
+    written = target.fill_null("")
+    targets = {"target": normalise_titles(written, capitalise), "to_section": has_section(written)}
+    return pa.table({"title": title, **targets, "reason": reason})
 
 
 STAGE = Stage(

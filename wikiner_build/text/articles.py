@@ -7,10 +7,15 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Ints, offsets_of, owners, to_numpy
+from wikiner_build.arrays import Bools, Ints, offsets_of, owners, to_numpy
 from wikiner_build.text.passages import Passages, Segmenter
-from wikiner_build.titles import normalise_titles
+from wikiner_build.titles import has_section, normalise_titles
 from wikiner_build.wikitext import Prose
+
+# Each article ends with a paragraph of these, which no corpus keeps. A rule that looks at the
+# tokens around a name therefore never sees another article, wherever the shard ends.
+MARGIN_TOKENS = 8
+_MARGIN, _NO_SECTION = " ".join("¶" * MARGIN_TOKENS), -1
 
 
 @dataclass
@@ -19,6 +24,7 @@ class Articles(Passages):
     paragraph_section: Ints
     targets: pa.Array  # the distinct normalised titles that the shard links to
     link_target: Ints  # per link in prose: its place in `targets`
+    link_to_section: Bools  # per link in prose
     out_link_offsets: Ints  # per article, and one more
     out_link_target: Ints  # the links outside prose: in infoboxes, tables and lists
 
@@ -33,6 +39,13 @@ class Articles(Passages):
     def token_sentence(self) -> Ints:
         return owners(self.sentence_offsets)
 
+    @cached_property
+    def token_offsets(self) -> Ints:
+        """Per article, and one more."""
+        return self.sentence_offsets[
+            np.searchsorted(self.sentence_paragraph, self.paragraph_offsets)
+        ]
+
     def article_at(self, tokens: Ints) -> Ints:
         return self.sentence_article.take(self.token_sentence.take(tokens))
 
@@ -41,8 +54,8 @@ def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: boo
     def offsets(lists: list[list[str]]) -> Ints:
         return offsets_of(np.array([len(items) for items in lists], np.int64))
 
-    paragraphs, out_links = [p.paragraphs for p in prose], [p.out_links for p in prose]
-    passages = segment(list(chain(*paragraphs)))
+    paragraphs, out_links = [[*p.paragraphs, _MARGIN] for p in prose], [p.out_links for p in prose]
+    passages = segment(list(chain(*paragraphs)), owners(offsets(paragraphs)))
     written = pa.array(list(chain(*(p.targets for p in prose), *out_links)), pa.string())
     written = written.dictionary_encode()
     titles = normalise_titles(written.dictionary, capitalise_titles).dictionary_encode()
@@ -50,9 +63,14 @@ def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: boo
     return Articles(
         **vars(passages),
         paragraph_offsets=offsets(paragraphs),
-        paragraph_section=np.array(list(chain(*(p.sections for p in prose))), np.int32),
+        paragraph_section=np.array(
+            [n for p in prose for n in (*p.sections, _NO_SECTION)], np.int32
+        ),
         targets=titles.dictionary,
         link_target=target[: len(passages.link_start)],
+        link_to_section=has_section(written.dictionary).take(
+            to_numpy(written.indices)[: len(passages.link_start)]
+        ),
         out_link_offsets=offsets(out_links),
         out_link_target=target[len(passages.link_start) :],
     )

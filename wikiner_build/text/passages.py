@@ -11,6 +11,7 @@ from wikiner_build.arrays import (
     Ints,
     appended,
     distinct,
+    run_starts,
 )
 from wikiner_build.compiled import compiled
 from wikiner_build.records import Mark
@@ -59,8 +60,11 @@ class Segmenter:
     def __init__(self, rules: TextRules) -> None:
         self._rules, self._tokenize = rules, Tokenizer(rules)
 
-    def __call__(self, paragraphs: list[str]) -> Passages:
-        """Each paragraph has some text, no white space but spaces, and balanced Marks."""
+    def __call__(self, paragraphs: list[str], documents: Ints | None = None) -> Passages:
+        """Each paragraph has some text, no white space but spaces, and balanced Marks.
+
+        `documents` numbers the document of each; without it, each stands by itself.
+        """
         marked = b"\n".join([b"", *map(str.encode, paragraphs)])
         text, at, kind = _without_marks(np.frombuffer(marked, np.uint8))
         is_mark = kind != ord("\n")
@@ -82,11 +86,12 @@ class Segmenter:
 
         links = spans(Mark.LINK_OPEN, Mark.LINK_CLOSE)
         italics = spans(Mark.ITALIC_OPEN, Mark.ITALIC_CLOSE)
+        bold = spans(Mark.BOLD_OPEN, Mark.BOLD_CLOSE)
         marks = Punctuation(tokens.vocabulary, self._rules)
         paragraph_starts = token_after("\n")
-        starts = distinct(
-            np.append(paragraph_starts, sentence_starts(tokens, marks, links, italics))
-        )
+        document_starts = paragraph_starts[... if documents is None else run_starts(documents)]
+        found = sentence_starts(tokens, marks, links, (italics, bold), document_starts)
+        starts = distinct(np.append(paragraph_starts, found))
         offsets = appended(starts, len(tokens.words)).astype(np.int32)
 
         # A hole between two sentences of a paragraph may belong to either.
@@ -106,7 +111,7 @@ class Segmenter:
             np.searchsorted(paragraph_starts, starts, "right").astype(np.int32) - 1,
             sentence_flaws(tokens, marks, offsets, lost_text),
             *links,
-            *spans(Mark.BOLD_OPEN, Mark.BOLD_CLOSE),
+            *bold,
             *italics,
         )
 

@@ -1,5 +1,6 @@
 """Finds where sentences start, and what is wrong with them."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -7,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.arrays import Bools, Ints, among, covered, matching, places_of, to_numpy
+from wikiner_build.keys import pair_keys
 from wikiner_build.keysets import contains
 from wikiner_build.text.rules import TextRules
 from wikiner_build.text.tokens import MAX_TOKEN_BYTES, Tokens
@@ -15,6 +17,7 @@ MAX_SENTENCE_TOKENS = 400
 _MAX_ASIDE_TOKENS = 40
 _MAX_CLOSERS = 3
 _GEORGIAN = [chr(code) for code in range(ord("ა"), ord("ჿ") + 1)]  # small, yet they start sentences
+Spans = tuple[Ints, Ints]
 
 
 class Flaw(IntEnum):
@@ -43,6 +46,8 @@ class Punctuation:
         self.guillemet = among(vocabulary, "»")
         self.open_bracket, self.close_bracket = among(vocabulary, "(["), among(vocabulary, ")]")
         first = pc.utf8_slice_codeunits(vocabulary, 0, 1)
+        self.exclamation = among(vocabulary, "!")
+        self.capitalised = to_numpy(pc.utf8_is_upper(first))
         small = to_numpy(pc.utf8_is_lower(first)) & ~among(first, _GEORGIAN)
         self.continues = small | among(first, ",;:.!?)]–—-&/%")
 
@@ -75,9 +80,9 @@ def detach_final_stops(tokens: Tokens, rules: TextRules, paragraph_ends: Ints) -
 
 
 def sentence_starts(
-    tokens: Tokens, marks: Punctuation, links: tuple[Ints, Ints], italics: tuple[Ints, Ints]
+    tokens: Tokens, marks: Punctuation, links: Spans, styled: Sequence[Spans], document_starts: Ints
 ) -> Ints:
-    """The tokens that follow the end of a sentence."""
+    """The tokens that follow the end of a sentence. `styled` are bold or italic spans."""
     words, size = tokens.words, len(tokens.words)
     stops = places_of(marks.terminal | marks.abbreviation & ~marks.never_final, words)
     after = stops + 1
@@ -89,16 +94,29 @@ def sentence_starts(
     stops, after = stops[after < size], after[after < size]
     stop, following = words[stops], words[after]
 
-    # "Jr.", "..." and the "!" that ends a title often stand in mid-sentence.
-    in_title = covered(size, *links) | covered(size, *_short(*italics))
-    doubtful = marks.abbreviation[stop] | (in_title[stops] & ~marks.full_stop[stop])
-    doubtful |= ~marks.full_stop[stop] & marks.open_bracket[following]
+    # "Jr.", "..." and the "!" of a name or a title often stand in mid-sentence.
+    names = [links, *(_short(*spans) for spans in styled)]
+    in_name = np.any([covered(size, *spans)[stops] for spans in names], axis=0)
+    in_name |= marks.exclamation[stop] & marks.capitalised[words[stops - 1]] & (after == stops + 1)
+    doubtful = marks.abbreviation[stop]
+    doubtful |= ~marks.full_stop[stop] & (in_name | marks.open_bracket[following])
     doubtful |= matching(tokens.vocabulary.take(stop), r"^(\.\.|…)")
     ends = np.where(doubtful, marks.opener[following], ~marks.continues[following])
     ends &= tokens.spaced[after] | marks.needs_no_space[stop]
-    for starts, span_ends in (links, _short(*italics), _short(*_brackets(words, marks))):
-        ends &= ~covered(size, starts + 1, np.maximum(span_ends, starts + 1))[after]
-    return after[ends]
+
+    # What a link or a style holds together in one place is one name throughout the document.
+    inside = np.any([_inside(size, *spans)[after] for spans in names], axis=0)
+    document = np.searchsorted(document_starts, stops, "right")
+    joints = pair_keys(pair_keys(pair_keys(document, words[stops - 1]), stop), following)
+    repeated = contains(joints[inside], joints) & ~marks.full_stop[stop]
+    return after[
+        ends & ~inside & ~repeated & ~_inside(size, *_short(*_brackets(words, marks)))[after]
+    ]
+
+
+def _inside(size: int, starts: Ints, ends: Ints) -> Bools:
+    """True at the tokens of each span but its first."""
+    return covered(size, starts + 1, np.maximum(ends, starts + 1))
 
 
 def _short(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:

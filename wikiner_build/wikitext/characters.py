@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from html import unescape
 from html.entities import html5
+from unicodedata import category
 
+from wikiner_build.records import Mark
 from wikiner_build.wikitext.limits import MAX_MARKUP, check_limit
 
 ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
@@ -13,6 +15,9 @@ _UNUSUAL = re.compile(
     r"[^\S \n]|[\x00\x13-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
     r"\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+# Joiners and variation selectors belong to the spelling of a word, and to nothing else.
+_JOINERS = frozenset("\u034f\u200c\u200d" + "".join(map(chr, range(0xFE00, 0xFE10))))
+_LOOSE_JOINERS = re.compile(rf"(?<![^\W\d_])[{''.join(sorted(_JOINERS))}]++")
 _USUAL_BYTES = bytes([*range(1, 9), 10, *range(14, 19), *range(32, 127)])
 
 
@@ -36,11 +41,22 @@ def decode_entities(text: str) -> str:
     return "".join(pieces)
 
 
+def _if_in_word(joiners: re.Match[str]) -> str:
+    """They stay after a vowel sign, and between a link and its ending."""
+    before = joiners.string[joiners.start() - 1]
+    after = joiners.string[joiners.end() : joiners.end() + 1]
+    in_word = category(before)[0] == "M" or (before == Mark.LINK_CLOSE and after.isalpha())
+    return joiners[0] if in_word else ""
+
+
 def plain_spaces(text: str) -> str:
     """Makes every kind of space the ASCII one, and drops invisible characters."""
     # Deleting bytes is far quicker than searching the whole text for a class of characters.
     rest = text.encode(errors="surrogatepass").translate(None, _USUAL_BYTES)
-    found = set(_UNUSUAL.findall(rest.decode(errors="surrogatepass")))
+    others = rest.decode(errors="surrogatepass")
+    if not _JOINERS.isdisjoint(others):
+        text = _LOOSE_JOINERS.sub(_if_in_word, text)
+    found = set(_UNUSUAL.findall(others))
     if len(found) > 8:
         return text.translate({ord(c): " " if c.isspace() else "" for c in found})
     for character in found:

@@ -21,7 +21,7 @@ from wikiner_build.wikitext.templates import SIGNS, Templates
 
 _REASONS = {"disambiguation": "disambiguation page", "list": "list"}
 _CALL = re.compile(f"{CALL_OPEN}([0-9]+){CALL_CLOSE}")
-_SWITCH = re.compile(r"__[A-ZА-Я]{3,30}+(?:_[A-ZА-Я]{1,30}+){0,4}__|__(?i:(?:no|force)?toc)__")
+_SWITCH = re.compile(r"__(?!_)([^\n]{1,60}?)__")
 _NO_TITLE = re.compile(r"[\[\]{}=:\x00-\x1f\ud800-\udfff]")
 _BLANK = f" \t{NOTHING}{BOX}"
 
@@ -36,7 +36,7 @@ class Prose:
     out_links: list[str] = field(default_factory=list)  # of the links outside references
     categories: list[str] = field(default_factory=list)
     short_description: str = ""
-    infobox: str = ""  # the name of the first, in lower case
+    infobox: str = ""  # the name of the first in the lead, in lower case
     infobox_text: str = ""
     templates: list[str] = field(default_factory=list)  # the names of the other block templates
 
@@ -48,6 +48,8 @@ class ProseExtractor:
         self._links = Links(site, mappings)
         self._templates = Templates(site.language, mappings)
         self._blocks = Blocks(site.language, mappings)
+        switches = mappings.rows("wikitext/switches.tsv", ["word"])
+        self._switches = {row["word"].casefold() for row in switches}
         self._skipped_titles = [
             (re.compile(translate(row["title"]), re.I), _REASONS[row.choice("kind", [*_REASONS])])
             for row in mappings.rows(f"{folder}/skipped_titles.tsv", ["title", "kind"])
@@ -72,7 +74,7 @@ class ProseExtractor:
         if "_" in text:
             if "__DISAMBIG__" in text:
                 raise Skipped(_REASONS["disambiguation"])
-            text = _SWITCH.sub(BOX, text)
+            text = _SWITCH.sub(lambda m: BOX if m[1].casefold() in self._switches else m[0], text)
 
         prose = Prose()
         prose.out_links, prose.categories = self._links.collect(text)
@@ -88,8 +90,10 @@ class ProseExtractor:
         """Notes the block templates, and numbers the rest: only those in prose are rendered."""
         pieces = split_calls(text)
         calls: list[str] = []
+        in_lead = True
         for index in range(1, len(pieces), 2):
             call = pieces[index]
+            in_lead = in_lead and "\n==" not in pieces[index - 1]
             name, kind, _, _ = self._templates.of_call(call)
             if not kind and _stands_alone(pieces, index):
                 kind = "block"
@@ -97,7 +101,7 @@ class ProseExtractor:
             if sign is None:
                 sign = f"{CALL_OPEN}{len(calls)}{CALL_CLOSE}"
                 calls.append(call)
-            elif sign == BOX:
+            elif sign == BOX and (in_lead or kind != "infobox"):  # a later one is of another thing
                 self._note_block(name, kind, call, prose)
             pieces[index] = sign
         return "".join(pieces), calls
