@@ -9,7 +9,7 @@ import wikiner_build
 from wikiner_build.build import DEMO
 
 PAGES = {
-    "Spaces": "Most [[Varlandis]] live in [[Varland]]. Today Varland is a republic. Pakistan is not.",
+    "Spaces": "Most [[Varlandis]] live in [[Varland]]. Today Varland is rich. Pakistan is not.",
     "Walker": "She walked to [[Hollin Cross]] in 1920.",
     "Hollin Cross": "'''Hollin Cross''' is a village.\n\n== People ==\n{{Infobox person|name=Al}}",
     "Portal": "In 2010 [[Zindle! Media]] sold it, and Zindle! Media left. What a day! It rained.",

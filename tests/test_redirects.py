@@ -39,7 +39,6 @@ def rows(tmp_path_factory):
         ("Petra Voskuil", "PER", None),
         ("Isobel Carnforth", "PER", None),
         ("Marten Holloway", "PER", None),
-        ("Thomas Richards", "PER", None),
         ("Old Varlund", "LOC", "Old Varland"),
         ("Sundermark", "LOC", "Old Varland"),
         ("Herons", "ORG", "The Glass Herons"),
@@ -48,6 +47,10 @@ def rows(tmp_path_factory):
 )
 def test_a_name_gets_its_targets_class_only_if_it_names_it(rows, mention):
     assert mention in mentions_of(rows, "coarse", "entity")
+
+
+def test_a_piped_anchor_that_the_model_rejects_loses_its_target(rows):
+    assert ("Thomas Richards", None, None) in mentions_of(rows, "coarse", "entity")
 
 
 def test_a_knowledge_bases_redirect_to_another_thing_is_no_alias(tmp_path):

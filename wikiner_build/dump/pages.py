@@ -159,6 +159,7 @@ def _page_or_reason(entry: _Entry, site: Site, redirects: re.Pattern[str]) -> Pa
     if _text(revision, "model") not in ("", "wikitext"):
         return "not wikitext"
     wikitext = (revision["text"].text or "") if "text" in revision else ""
+    target: str | None
     if "redirect" in page:
         written = redirect_target(ANY_REDIRECT_WORD, wikitext) or ""
         stated = page["redirect"].get("title")  # it leaves out the section

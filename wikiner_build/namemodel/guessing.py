@@ -1,4 +1,4 @@
-"""Types the names that nothing else has typed, and checks piped links and matches made from afar."""
+"""Types the names that nothing else has typed, and checks piped links and far matches."""
 
 import numpy as np
 

@@ -63,7 +63,7 @@ def _stored_types(
     if not store:
         return np.zeros(0, np.int32)
     sets, typings = ClassTyper(store, mappings, inventories).typings(np.arange(len(store)))
-    return numbers.of(typings)[sets]
+    return numbers.of(typings)[sets] * (store.class_set > 0)  # a redirect may be another thing
 
 
 def _title_casing(titles: Titles, coarse: Ints) -> Casing:

@@ -109,9 +109,8 @@ def sentence_starts(
     document = np.searchsorted(document_starts, stops, "right")
     joints = pair_keys(pair_keys(pair_keys(document, words[stops - 1]), stop), following)
     repeated = contains(joints[inside], joints) & ~marks.full_stop[stop]
-    return after[
-        ends & ~inside & ~repeated & ~_inside(size, *_short(*_brackets(words, marks)))[after]
-    ]
+    in_brackets = _inside(size, *_short(*_brackets(words, marks)))[after]
+    return after.compress(ends & ~inside & ~repeated & ~in_brackets)
 
 
 def _inside(size: int, starts: Ints, ends: Ints) -> Bools:
