@@ -280,4 +280,4 @@ def _publish(build: Build, stage: Stage, counts: Counts, workspace: Workspace) -
     crcs = {name: record["crc"] for name, record in files.items()}
     write_manifest(corpus_folder(last), build.shard_count, manifest, crcs)
     index_titles(corpus_folder(last))
-    workspace.publish(corpus_folder(last), files)
+    workspace.publish(corpus_folder(last))

@@ -43,9 +43,14 @@ def _matches(path: Path) -> list[Path]:
 
 def ways_to(path: Path, start: Path) -> list[str]:
     """From `start`, which holds if both are moved together; and in full, if only `start` is."""
+    return [*way_to(path, start), str(path.resolve())]
+
+
+def way_to(path: Path, start: Path) -> list[str]:
+    """Only from `start`: for a folder that may be published, and so must not tell where it lay."""
     with suppress(ValueError):  # on Windows, no relative path leads to another drive
-        return [os.path.relpath(path.resolve(), start.resolve()), str(path.resolve())]
-    return [str(path.resolve())]
+        return [os.path.relpath(path.resolve(), start.resolve())]
+    return []
 
 
 def temporary_name(path: Path) -> Path:
@@ -222,8 +227,7 @@ def crc(path: Path) -> int:
 def stamp_of(path: Path, strict: bool = False) -> Stamp:
     """Changes when the file is written to or removed.
 
-    A `strict` stamp starts with the plain one. It changes even if a writer sets the time back, but
-    also with the file's rights or links.
+    A `strict` one changes even if a writer sets the time back, but also with the file's rights.
     """
     try:
         status = path.stat()
@@ -233,12 +237,9 @@ def stamp_of(path: Path, strict: bool = False) -> Stamp:
     return f"{stamp} {status.st_ctime_ns}" if strict else stamp
 
 
-def crc_record(path: Path, known: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """A file's CRC and stamp. It is not read if it still has the stamp of the `known` record."""
-    stamp = stamp_of(path, strict=True)
-    if known and known.get("stamp") == stamp:
-        return dict(known)
-    return {"stamp": stamp, "crc": crc(path) if path.is_file() else None}
+def crc_record(path: Path) -> dict[str, Any]:
+    """A file's CRC, and the stamp by which a running build sees that it has not been touched."""
+    return {"stamp": stamp_of(path), "crc": crc(path) if path.is_file() else None}
 
 
 def fingerprint(*values: object) -> str:

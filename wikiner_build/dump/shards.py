@@ -55,7 +55,7 @@ def plan_shards(dump: Dump, shard_bytes: int, scratch: Path) -> list[Shard]:
 def _unpacked(source: Path, scratch: Path, salvage: bool) -> Path:
     path = scratch / f"{fingerprint(source.resolve(), stamp_of(source), salvage)}.xml"
     mark = path.with_suffix(".done")
-    if (known := read_sealed(mark)) and crc_record(path, known)["crc"] == known["crc"]:
+    if (known := read_sealed(mark)) and crc_record(path)["crc"] == known["crc"]:
         return path
     try:
         with atomic(path) as temporary:

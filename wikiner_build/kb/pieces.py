@@ -19,7 +19,7 @@ from wikiner_build.compression import (
     split_evenly,
 )
 from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, fingerprint, read_json, write_json, write_table
+from wikiner_build.files import checksum, crc, fingerprint, read_json, write_json, write_table
 from wikiner_build.kb.facts import Facts, Source, UnreadableError
 from wikiner_build.kb.inputs import WHAT_IS_READ
 from wikiner_build.kb.store import FORMAT
@@ -53,6 +53,7 @@ def write_piece(folder: Path, facts: Facts) -> None:
         "examples": facts.examples,
         "facts": sum(map(len, tables.values())),
         "wikis": {wiki["values"]: wiki["counts"] for wiki in wikis},
+        "crc32": _crcs(folder),
     }
     write_json(folder / SUMMARY, summary)
 
@@ -190,7 +191,12 @@ def _range_of_lines(path: Path, start: int, end: int) -> Iterator[bytes]:
 
 
 def _is_done(piece: Path) -> bool:
-    return (piece / SUMMARY).exists()
+    summary = piece / SUMMARY
+    return summary.exists() and read_json(summary).get("crc32") == _crcs(piece)
+
+
+def _crcs(piece: Path) -> dict[str, int]:
+    return {path.name: crc(path) for path in piece.glob("*.arrow")}
 
 
 def extract(

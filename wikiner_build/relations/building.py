@@ -26,7 +26,7 @@ from wikiner_build.files import (
     copy_file,
     read_json,
     stamp_of,
-    ways_to,
+    way_to,
     write_file,
     write_json,
     write_sealed,
@@ -89,7 +89,7 @@ def build_relations(
     RelationNames(config.tables(), site.language)  # a bad row is reported before the work
     output = _output(out, corpus)
     with output.claimed():
-        origin = {"corpus_paths": ways_to(corpus.folder, out)}
+        origin = {"corpus_paths": way_to(corpus.folder, out)}
         if not (work / layout.ORIGIN).exists():  # it marks the folder as ours
             write_sealed(work / layout.ORIGIN, origin)
         store = None if infoboxes else chosen_store(corpus, as_paths(kb), work, jobs, quiet)
@@ -119,7 +119,7 @@ def build_relations(
             _publish(output, job, stages, _record(job, corpus, store, counts["examples"]))
         write_sealed(work / layout.ORIGIN, origin)
         if store:
-            write_sealed(work / layout.STORE, {"store_paths": ways_to(store.path, out)})
+            write_sealed(work / layout.STORE, {"store_paths": way_to(store.path, out)})
     done = layout.RelationCorpus(out).manifest
     figures = (done[name] for name in ("source", "relations", "negatives", "bags", "splits"))
     source, relations, drawn, bags, splits = figures

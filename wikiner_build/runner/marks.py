@@ -22,7 +22,7 @@ def finished_counts(stage: Stage, build: Build, task: Task) -> Counts | None:
     if not mark or mark["left_out"] != sorted(task.left_out):
         return None
     folder = build.folder(stage.name)
-    files = {name: crc_record(folder / name, known) for name, known in mark["files"].items()}
+    files = {name: crc_record(folder / name) for name in mark["files"]}
     if any(files[name]["crc"] != known["crc"] for name, known in mark["files"].items()):
         return None
     if files != mark["files"]:  # as after a copy; or else every later task would read them
@@ -55,8 +55,7 @@ def require_unchanged(build: Build, stages: Iterable[Stage], shard: int | None) 
                 raise _changed(build.file(stage.name, number, "done"), redo)
             for name, file in mark["files"].items():
                 path = build.folder(stage.name) / name
-                same_size_and_time = file["stamp"].startswith(f"{stamp_of(path)} ")
-                if not same_size_and_time and crc_record(path)["crc"] != file["crc"]:
+                if file["stamp"] != stamp_of(path) and crc_record(path)["crc"] != file["crc"]:
                     raise _changed(path, redo)
 
 

@@ -44,7 +44,6 @@ class Workspace:
         self.checksums = self.work / "checksums.json"
         self._origin = self.work / "origin.json"
         self._previous = self.work / "previous-corpus"
-        self._corpus_records = self.work / "corpus-checksums.json"
 
     def is_ours(self) -> bool:
         return (self.work / _OWNER_MARK).exists()
@@ -102,16 +101,10 @@ class Workspace:
         return dict(read_sealed(self._origin).get(corpus, {}))
 
     def corpus_has(self, crcs: Mapping[str, int]) -> bool:
-        """Reads only the files that were touched since their CRC was last taken."""
-        known = read_sealed(self._corpus_records)
-        records = {name: crc_record(self.corpus / name, known.get(name)) for name in crcs}
-        if records != known:
-            write_sealed(self._corpus_records, records)
-        return all(records[name]["crc"] == crc for name, crc in crcs.items())
+        return all(crc_record(self.corpus / name)["crc"] == crc for name, crc in crcs.items())
 
-    def publish(self, finished: Path, records: Mapping[str, Any]) -> None:
+    def publish(self, finished: Path) -> None:
         """Swaps a finished corpus in whole. Files that the user put beside the old one stay."""
-        write_sealed(self._corpus_records, records)
         try:
             if self.corpus.exists():
                 self.corpus.rename(self._previous)
