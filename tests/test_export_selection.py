@@ -93,6 +93,17 @@ def test_the_choice_does_not_depend_on_the_number_of_buckets(stubs, monkeypatch)
     assert places(rows_of(select(stubs, dev=0.3))) == expected
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sample_empties_no_split(stubs, seed):
+    def sample(size):
+        sentences = select(stubs, sample=size, seed=seed, dev=0.1, test=0.1)
+        return [set(places(rows_of(sentences, split))) for split in SPLITS]
+
+    assert list(map(len, sample(3))) == [1, 1, 1]
+    assert sum(map(len, sample(8))) == 8
+    assert all(a <= b <= c for a, b, c in zip(sample(3), sample(8), sample(None), strict=True))
+
+
 def test_samples_are_exact_seeded_and_nested(stubs):
     def sample(size, **options):
         return rows_of(select(stubs, sample=size, **options))

@@ -159,6 +159,38 @@ def test_a_header_above_bare_labels_is_no_token(tmp_path):
         read_spans(write(tmp_path / "b", "phrase\tmot\tclasse\n" + body), token_column=1)
 
 
+def test_gold_without_names_is_not_passed_over_for_predictions(tmp_path):
+    file = write(tmp_path / "a", "Oslo O B-LOC\nis O O\nbig O O\n")
+    with pytest.raises(InputError, match="both hold tags"):
+        read_spans(file)
+    assert read_spans(file, tag_column=1).sentences == [Spanned(["Oslo", "is", "big"], [])]
+
+
+def test_a_header_above_lowercase_labels_is_no_token(tmp_path):
+    body = "Oslo\tloc\nis\tO\nAl\tper\n"
+    assert read_spans(write(tmp_path / "a", "Name\tKind\n" + body)).sentences[0].tokens == [
+        "Oslo",
+        "is",
+        "Al",
+    ]
+    with pytest.raises(InputError, match="looks like a header"):
+        read_spans(write(tmp_path / "b", "Wort\tArt\n" + body))
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "doc_id,sent_id,token,tag\n0,0,Oslo,B-LOC\n0,0,is,O\n1,0,He,O\n1,0,ran,O\n",
+        "Sentence #,Word,POS,Tag\nSentence: 1,Oslo,NNP,B-LOC\n,is,VBZ,O\n"
+        "Sentence: 2,He,PRP,O\n,ran,VBD,O\n",
+    ],
+)
+def test_columns_of_documents_and_sentences_end_sentences(text, separator, tmp_path):
+    found = read_spans(write(tmp_path / "a", text.replace(",", separator))).sentences
+    assert found == [Spanned(["Oslo", "is"], [(0, 1, "LOC")]), Spanned(["He", "ran"], [])]
+
+
 def test_letter_case_makes_no_new_label(tmp_path):
     def file(name, *labels):
         mentions = [[{"start": 0, "end": 1, "label": label}] for label in labels]
@@ -177,7 +209,9 @@ def test_a_missing_file_is_not_tagged(typed, model, call):
     assert call("tag", model, "--text", typed)[:2] == (0, typed + "\n")
 
 
-@pytest.mark.parametrize("text", ["this and/or that", "we like example.com", "It is so."])
+@pytest.mark.parametrize(
+    "text", ["this and/or that", "we like example.com", "It is so.", "He left and wrote README.md"]
+)
 def test_text_with_slashes_and_dots_is_text(text, model, call):
     assert call("tag", model, text)[:2] == (0, text + "\n")
 

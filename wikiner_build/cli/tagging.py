@@ -23,9 +23,9 @@ _METAVARS = {
     **{"init_from": "MODEL", "learning_rate": "X", "features": "DIR", "task": "NAME=FILE"},
 }
 _FIELDS = Options.model_fields | DataOptions.model_fields
-_PATH = re.compile(  # it starts like a path, or ends like the name of a file of text
-    r"^(\.{0,2}|~|[a-z]:)[/\\]\S|\S\.(txt|text|md|rst|[ct]sv|jsonl?|conllu?|xml|html?|docx?|odt|rtf"
-    r"|pdf|log|dat|gz|bz2)$",
+_PATH = re.compile(  # it starts like a path, or is a few words that end like a file of text
+    r"^(\.{0,2}|~|[a-z]:)[/\\]\S|^(\S+ +){0,3}\S+\.(txt|text|md|rst|[ct]sv|jsonl?|conllu?|xml"
+    r"|html?|docx?|odt|rtf|pdf|log|dat|gz|bz2)$",
     re.IGNORECASE,
 )
 _TASK_HELP = "which task of an sc-lstm model (ner)"

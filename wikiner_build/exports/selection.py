@@ -282,12 +282,27 @@ class SelectedSentences:
         return label_counts
 
     def _draw(self, size: int) -> None:
-        """Keeps the sentences with the lowest lots, so a larger sample holds a smaller one."""
+        """Keeps the sentences with the lowest lots, so a larger sample holds a smaller one.
+
+        The lowest of each split goes before all others, so that sampling empties no split.
+        """
         salt, top = scrambled(np.array([self.selection.seed])), np.uint64(48)
 
+        def lots_of(rows: Ints) -> Keys:
+            return scrambled(rows.astype(np.uint64) + salt)
+
+        shards = range(len(self.corpus.files))
+        lowest = np.full(len(SPLITS), np.iinfo(np.uint64).max, np.uint64)
+        for shard in shards:
+            splits = self._splits(shard)[self._fates(shard) == 0]
+            np.minimum.at(lowest, splits, lots_of(self._kept_rows(shard)))
+
         def lots() -> Iterator[tuple[Ints, Keys]]:
-            for rows in map(self._kept_rows, range(len(self.corpus.files))):
-                yield rows, scrambled(rows.astype(np.uint64) + salt)
+            for rows in map(self._kept_rows, shards):
+                drawn = lots_of(rows)
+                for split, lot in enumerate(lowest):
+                    drawn[drawn == lot] = split
+                yield rows, drawn
 
         # Counting the lots by their top bits finds the limit without holding them all.
         counts = np.zeros(1 << 16, np.int64)

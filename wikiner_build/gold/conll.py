@@ -20,11 +20,14 @@ _PREFIXED = r"^[BIESLUMbieslum][-_]\S+$"  # BILOU and BMES are BIOES under other
 TAG = rf"^[Oo]$|{_PREFIXED}"
 _SUFFIXED = r"[-_][BIbi]$"  # PER-B and PER-I would pass for two bare labels
 _CHUNK = r"^[BIES]-(NP|VP|PP)$"
-_HEADINGS = (  # a header has one of each
-    re.compile(r"(token|word|form|text)s?", re.IGNORECASE),
-    re.compile(r"(.*[ _-])?(ner|ne|bio|iob2?|gold|u?pos|tags?|labels?|class|type|entity)", re.I),
+_TOKEN_HEADING = re.compile(r"(token|word|form|text|name)s?", re.IGNORECASE)
+_TAG_HEADING = re.compile(
+    r"(.*[ _-])?(ner|ne|bio|iob2?|gold|u?pos|tags?|labels?|class|type|kind|category|entity)", re.I
 )
-_SENTENCE_HEADING = re.compile(r"sent(ence)?[ _-]?(id|idx|index|no|number|#)?", re.IGNORECASE)
+_UNIT_HEADING = re.compile(  # a sentence ends where the value of such a column changes
+    r"(sent(ence)?|par(a|agraph)?|doc(ument)?|article|file)[ _-]?(id|idx|index|no|number|name|#)?",
+    re.IGNORECASE,
+)
 _PROBED_LINES = 20_000
 _DOUBLE_SPACED = 20  # so many sentences, each of one token
 
@@ -84,7 +87,7 @@ def read_conll(
     is_break[: opening_line + 1] |= bool(header)
     numbers = np.flatnonzero(~is_break)
     hashed = to_numpy(pc.starts_with(lines, "#"))[numbers]
-    cells = _cells(lines.take(numbers))
+    cells = _cells(_filled_down(lines.take(numbers), header))
     widths = to_numpy(pc.list_value_length(cells))
 
     def error(at: int, cause: str, fix: str) -> InputError:
@@ -104,10 +107,10 @@ def read_conll(
     if width < 2 or tag_column is None:
         raise error(int(hashed.argmin()), "no column holds tags such as O and B-PER", layout)
     if token_column is None:
-        token_column = _token_column(columns, tag_column)
+        token_column = _token_column(columns, tag_column, header)
     if not (0 <= token_column < width and 0 <= tag_column < width):
         raise InputError(f"cannot read {path}", f"it has only {width} columns", "name one of them")
-    rivals = [n for n in found[1:] if n != token_column and _rival(columns[n], columns[tag_column])]
+    rivals = [n for n in found[1:] if n != token_column and _rival(columns, n, tag_column)]
     if rivals and not any_tags:
         first_two = " and ".join(map(str, sorted([tag_column, rivals[0]])))
         cause = f"its columns {first_two}, counted from 0, both hold tags, and they differ"
@@ -133,11 +136,11 @@ def read_conll(
 
     if bare and _is_odd_one(codes, tags.dictionary.to_pylist()):
         cause = f"it looks like a header: no other line has {tags.dictionary[codes[0]].as_py()!r}"
-        raise error(0, cause, "remove the line, or write its label in capitals like the others")
+        raise error(0, cause, "remove the line, or write its label in the same case as the others")
 
     first = run_starts(np.cumsum(is_break)[numbers])
     for column, heading in enumerate(header[:width]):
-        if _SENTENCE_HEADING.fullmatch(heading):
+        if _UNIT_HEADING.fullmatch(heading):
             sentences = pc.list_element(cells, column).filter(is_token).dictionary_encode()
             first |= run_starts(to_numpy(sentences.indices))
     if first.all() and len(first) >= _DOUBLE_SPACED:
@@ -184,16 +187,33 @@ def _cells(lines: pa.Array) -> pa.ListArray:
 def _header(line: str) -> list[str]:
     """The names of the columns, if the line holds those."""
     cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
-    named = all(any(map(heading.fullmatch, cells)) for heading in _HEADINGS)
+    named = all(any(map(heading.fullmatch, cells)) for heading in (_TOKEN_HEADING, _TAG_HEADING))
     return cells if named and not any(re.match(TAG, cell) for cell in cells) else []
 
 
+def _filled_down(rows: pa.Array, header: list[str]) -> pa.Array:
+    """Repeats the sentence's name where only its first row has it, as in Kaggle's NER data."""
+    if not (header and _UNIT_HEADING.fullmatch(header[0])):
+        return rows
+    tabs = to_numpy(pc.count_substring(rows, "\t"))
+    unnamed = (tabs == len(header) - 2) & (tabs > 0)  # the empty first cell was trimmed
+    names = pc.list_element(pc.split_pattern(rows, "\t", max_splits=1), 0)
+    given = names.filter(tabs == len(header) - 1)
+    if not unnamed.any() or unnamed[0] or len(given.unique()) < len(given):
+        return rows
+    names = pc.fill_null_forward(pc.if_else(unnamed, None, names))
+    named = pc.binary_join_element_wise(names, rows, pa.scalar("\t", rows.type))
+    return pc.if_else(unnamed, named, rows)
+
+
 def _is_odd_one(codes: Ints, labels: list[str]) -> bool:
-    """Whether the first token's label is its own, and the only one that is not in capitals."""
-    others = {labels[code] for code in np.unique(codes[1:])}
-    own = labels[codes[0]].upper()
+    """Whether the first token's label is its own, and the only one in its letter case."""
+    others = {labels[code].upper(): labels[code] for code in np.unique(codes[1:])}
+    own, names = labels[codes[0]], [label for key, label in others.items() if key != "O"]
     return (
-        len(others) > 1 and all(map(str.isupper, others)) and own not in {*others, labels[codes[0]]}
+        len(others) > 1
+        and own.upper() not in {*others, "O"}
+        and any(all(map(case, names)) and not case(own) for case in (str.isupper, str.islower))
     )
 
 
@@ -204,8 +224,9 @@ def _tag_columns(columns: Sequence[pa.Array]) -> list[int]:
     return sorted(named, key=lambda n: (among(columns[n], "Oo").sum(), -n))
 
 
-def _rival(other: pa.Array, chosen: pa.Array) -> bool:
-    """Whether a column may as well be the gold. One of a few inner names, as GermEval's, is not."""
+def _rival(columns: Sequence[pa.Array], number: int, tag_column: int) -> bool:
+    """Whether a column may as well be the gold. GermEval's later one, of inner names, is not."""
+    other, chosen = columns[number], columns[tag_column]
     theirs, ours = ~among(other, "Oo"), ~among(chosen, "Oo")
     differ = to_numpy(pc.not_equal(other, chosen))
     inner = (
@@ -213,11 +234,14 @@ def _rival(other: pa.Array, chosen: pa.Array) -> bool:
         and 4 * theirs.sum() < ours.sum()
         and differ[theirs].sum() * 2 > theirs.sum()
     )
-    return bool(theirs.any() and differ.any() and not inner)
+    return bool(differ.any() and (number < tag_column or (theirs.any() and not inner)))
 
 
-def _token_column(columns: Sequence[pa.Array], tag_column: int) -> int:
-    """The first that is about as varied as any, and does not number the tokens."""
+def _token_column(columns: Sequence[pa.Array], tag_column: int, header: list[str]) -> int:
+    """The one so headed, or the first that is about as varied as any and is no numbering."""
+    headed = [number for number, heading in enumerate(header) if _TOKEN_HEADING.fullmatch(heading)]
+    if len(headed) == 1 and len(header) == len(columns):
+        return headed[0]
     variety = [
         0 if number == tag_column else 1 + len(column.unique()) * (not _numbers(column))
         for number, column in enumerate(columns)
