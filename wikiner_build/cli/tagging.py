@@ -188,7 +188,9 @@ def _expanded(inputs: list[str]) -> Iterator[str]:
     from wikiner_build.files import as_paths  # it loads Arrow, which --help should not wait for
 
     for typed in inputs:
-        yield from map(str, as_paths(typed)) if _looks_like_path(typed) else [typed]
+        paths = as_paths(typed) if _looks_like_path(typed) else []
+        # Without a match it stays as typed: Path drops the "./" that marks it as a file.
+        yield from [str(path) for path in paths if path != Path(typed)] or [typed]
 
 
 def _lines(inputs: list[str], texts: list[str]) -> Iterator[str]:
