@@ -13,6 +13,7 @@ PAGES = {
     "Walker": "She walked to [[Hollin Cross]] in 1920.",
     "Hollin Cross": "'''Hollin Cross''' is a village.\n\n== People ==\n{{Infobox person|name=Al}}",
     "Portal": "In 2010 [[Zindle! Media]] sold it, and Zindle! Media left. What a day! It rained.",
+    "Shout": "He reached Oslo! Anna was there. She stayed in [[Varland]]! Ships came later.",
     "Signs": "It was built \u200d by hand. The macro __FILE__ is set. __NOTOC__",
     "Speech": "He spoke English. She was an English painter.",
 }
@@ -45,6 +46,10 @@ def test_an_infobox_of_a_later_section_does_not_type_the_page(rows):
 def test_an_exclamation_mark_in_a_name_ends_no_sentence(rows):
     assert texts(rows, "Portal")[1:] == ["What a day!", "It rained."]
     assert mentions_of(rows, "coarse", title="Portal").count(("Zindle ! Media", "ORG")) == 2
+
+
+def test_an_exclamation_mark_between_unknown_names_leaves_a_doubt(rows):
+    assert [row["complete"] for row in rows if row["title"] == "Shout"] == [False, True, True]
 
 
 def test_only_what_a_reader_does_not_see_is_dropped(rows):

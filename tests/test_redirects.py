@@ -14,6 +14,7 @@ PAGES = {
         "It passed to his daughter [[Dunmarrow Castle#History|Isobel Carnforth]] in 1790. "
         "They visited [[Dunmarrow Castle#History|Dunmarrow Castle]] in 1791. "
         "The piano was played by [[The Glass Herons|Thomas Richards]], who left. "
+        "The bass was played by [[William Rudd]], who left. "
         "He sailed to [[Sundermark]] in 1900."
     ),
     "Other": "He met [[The Glass Herons]] in 1995. The singer Marten Holloway left.",
@@ -22,7 +23,8 @@ PAGES = {
     "Herons": "#REDIRECT [[The Glass Herons]]",
     "Old Varlund": "#REDIRECT [[Old Varland]]",
     "Sundermark": "#REDIRECT [[Old Varland]]",
-    "The Glass Herons": "'''The Glass Herons''' are a rock band.",
+    "The Glass Herons": "'''The Glass Herons''' are the rock band of '''William Rudd'''.",
+    "William Rudd": "#REDIRECT [[The Glass Herons]]",
     "Old Varland": "'''Old Varland''', or '''Sundermark''', is a country.",
 }
 TYPES = {"The Glass Herons": "Band", "Old Varland": "Country", "Dunmarrow Castle": "Castle"}
@@ -49,8 +51,12 @@ def test_a_name_gets_its_targets_class_only_if_it_names_it(rows, mention):
     assert mention in mentions_of(rows, "coarse", "entity")
 
 
-def test_a_piped_anchor_that_the_model_rejects_loses_its_target(rows):
-    assert ("Thomas Richards", None, None) in mentions_of(rows, "coarse", "entity")
+@pytest.mark.parametrize("name", ["Thomas Richards", "William Rudd"])
+def test_an_indirect_name_that_the_model_rejects_loses_its_target(rows, name):
+    [(coarse, entity)] = [
+        m[1:] for m in mentions_of(rows, "coarse", "entity", title="Case") if m[0] == name
+    ]
+    assert coarse != "ORG" and entity is None
 
 
 def test_a_knowledge_bases_redirect_to_another_thing_is_no_alias(tmp_path):
@@ -76,6 +82,9 @@ def test_a_knowledge_bases_redirect_to_another_thing_is_no_alias(tmp_path):
         ("Jane Smith", "John Smith", True, False),
         ("Silas Okonedo Records", "Silas Okonedo", True, False),
         ("Economy of Varland", "Varland", False, False),
+        ("Dave Merrill", "Dave Merrill Band", False, False),
+        ("Joan Hallam", "John Hallam", True, False),
+        ("North Varland", "South Varland", False, False),
         ("Rocky II", "Rocky III", False, False),
         ("1994 Varland Cup", "1995 Varland Cup", False, False),
     ],

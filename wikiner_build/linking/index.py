@@ -8,7 +8,7 @@ from wikiner_build.arrays import Bools, Ints, distinct, take_or
 from wikiner_build.inventories import Inventories
 from wikiner_build.keys import Keys, pair_keys
 from wikiner_build.keysets import KeySet, contains
-from wikiner_build.linking.aliases import Aliases
+from wikiner_build.linking.aliases import Aliases, Origin
 from wikiner_build.linking.casing import Casing
 from wikiner_build.linking.entities import Titles
 from wikiner_build.typetable import TypeTable
@@ -56,6 +56,17 @@ class Index:
             pair_keys(self.redirect[table.entity[row]], names[name]) for table, name, row in found
         ]
         return contains(np.concatenate(known), pair_keys(entities, keys))
+
+    def is_redirect(self, keys: Keys) -> Bools:
+        """Whether each name is that of a redirect, and of no page."""
+        moved, own = np.zeros((2, len(keys)), bool)
+        for table in self.title_names:
+            name, row = table.find(keys)
+            title = table.entity[row]
+            is_moved = self.redirect[title] != title
+            moved[name[is_moved]] = True
+            own[name[~is_moved & (table.origin[row] != Origin.KB_ALIAS)]] = True
+        return moved & ~own
 
     def lookup(self, title_keys: Keys) -> tuple[Ints, Ints]:
         """The entity and the type of each title: -1 and 0 if it is unknown."""

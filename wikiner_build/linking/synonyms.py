@@ -16,7 +16,8 @@ from wikiner_build.keys import Keys, pair_keys, string_keys
 from wikiner_build.keysets import contains
 from wikiner_build.titles import without_qualifier, without_region
 
-_LEAST_SIMILARITY = 60  # percent: "Jamaica" and "Jamayka" have 71, "Jane" and "John" 50
+_LEAST_SIMILARITY = 65  # percent: "Jamaica" and "Jamayka" have 71, "North" and "South" 60
+_SHORT_WORD = 3  # letters: "The", "Inc" and "FC" add nothing to a name
 
 
 class _Words:
@@ -30,6 +31,7 @@ class _Words:
         self.name: Ints = to_numpy(pc.list_parent_indices(lists))[filled]
         self.keys: Keys = pair_keys(self.name, string_keys(pc.utf8_lower(self.words)))
         self.is_lowercase: Bools = to_numpy(pc.utf8_is_lower(self.words))
+        self.is_long: Bools = to_numpy(pc.utf8_length(self.words)) > _SHORT_WORD
 
     def any(self, words: Bools) -> Bools:
         return np.bincount(self.name[words], minlength=self._count) > 0
@@ -53,10 +55,14 @@ def are_synonyms(
     )
     extra = ~contains(np.concatenate([title.keys, _Words(bold.take(rest)).keys]), name.keys)
     missing = ~contains(name.keys, title.keys)
-    # "Beethoven" is "Ludwig van Beethoven", but "Abel" is not "Cain and Abel".
-    of_topic = title.any(missing & title.is_lowercase) & ~is_person[rest]
-    shortens = ~name.any(extra) & ~of_topic
-    respells = _are_alike(name.joined(extra), title.joined(missing))
+    # "Beethoven" is "Ludwig van Beethoven". But "Abel" is not "Cain and Abel", and "Ada Lund" is
+    # neither the "Ada Lund Trio" nor "Ida Lund".
+    person, several = is_person[rest], np.bincount(name.name, minlength=len(rest)) > 1
+    of_topic = title.any(missing & title.is_lowercase) | several & title.any(
+        missing & title.is_long
+    )
+    shortens = ~name.any(extra) & (person | ~of_topic)
+    respells = _are_alike(name.joined(extra), title.joined(missing)) & ~(person & several)
     abbreviates = pc.equal(name.joined(~name.is_lowercase), title.joined(~title.is_lowercase, 1))
     same[rest] = shortens | respells | to_numpy(abbreviates) & title.any(missing)
     return same

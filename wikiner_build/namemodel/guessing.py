@@ -1,8 +1,8 @@
-"""Types the names that nothing else has typed, and checks piped links and far matches."""
+"""Types the names that nothing else has typed, and checks indirect links and far matches."""
 
 import numpy as np
 
-from wikiner_build.arrays import Floats, Ints
+from wikiner_build.arrays import Bools, Floats, Ints
 from wikiner_build.keys import pair_keys
 from wikiner_build.keysets import grouped
 from wikiner_build.linking.chunks import is_no_name
@@ -15,6 +15,8 @@ from wikiner_build.namemodel.weights import Weights, softmax
 from wikiner_build.records import Coarse
 
 _FROM_AFAR = (Source.TWO_HOP_TITLE, Source.TWO_HOP_ALIAS, Source.UNAMBIGUOUS)
+_FROM_LINKS = (Source.LINK, Source.ANCHOR, Source.OUT_LINK)
+_INDIRECT_ODDS = 10
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer sort needs this share. A trade is mostly a guess by topic.
 _SORT_SHARE, _TRADE_SHARE = 0.6, 0.8
@@ -24,12 +26,9 @@ def type_names(
     text: Reading, index: Index, weights: Weights, mentions: Mentions, subject_types: Ints
 ) -> None:
     untyped = index.coarse(mentions.type) == Coarse.UNKNOWN
-    is_link = mentions.source == Source.LINK
-    unsure = is_link & (mentions.confidence < _SURE_LINK)
-    links = mentions[unsure]
-    unsure[unsure] = ~index.is_name_of(text.keys(links.start, links.end), links.entity)
-    unsure |= np.isin(mentions.source, _FROM_AFAR)
-    rows = np.flatnonzero((mentions.kind == Kind.NAME) & (untyped | unsure))
+    indirect = _are_indirect(text, index, mentions)
+    unsure = untyped | indirect | np.isin(mentions.source, _FROM_AFAR)
+    rows = np.flatnonzero((mentions.kind == Kind.NAME) & unsure)
     names = mentions[rows]
     scores = weights.scores(features(text, index, mentions, rows, subject_types))
     group, sorts = _pooled(text, names, scores)
@@ -43,6 +42,7 @@ def type_names(
     single = names.end - names.start == 1
     matched = index.coarse(names.type)
     odds = names.confidence / (1.01 - names.confidence) * np.where(single, 1, 4)
+    odds[indirect[rows]] = _INDIRECT_ODDS
     classes[np.arange(len(rows)), matched] = (
         classes[np.arange(len(rows)), matched] + 0.02
     ) * np.where(matched > 0, odds, 0)
@@ -52,7 +52,7 @@ def type_names(
         best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(text, names)
     )
 
-    upheld = is_link[rows] & (best == matched)
+    upheld = indirect[rows] & (best == matched)
     confidence[upheld] = names.confidence[upheld]
 
     sort = best.copy()
@@ -63,11 +63,22 @@ def type_names(
     mentions.type[rows] = np.where(best == matched, names.type, sort)
     mentions.confidence[rows] = confidence
     mentions.entity[rows[overruled]] = -1
-    mentions.source[rows[overruled & ~is_link[rows] | (names.source == Source.UNEXPLAINED)]] = (
-        Source.MODEL
-    )
+    mentions.source[
+        rows[overruled & (names.source != Source.LINK) | (names.source == Source.UNEXPLAINED)]
+    ] = Source.MODEL
     common = rows[best >= Coarse.CONCEPT]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
+
+
+def _are_indirect(text: Reading, index: Index, mentions: Mentions) -> Bools:
+    """The names that an editor has tied to a page of another name, by a pipe or a redirect."""
+    rows = np.flatnonzero(np.isin(mentions.source, _FROM_LINKS) & (mentions.kind == Kind.NAME))
+    names = mentions[rows[mentions.end[rows] - mentions.start[rows] > 1]]
+    keys = text.keys(names.start, names.end)
+    piped = (names.confidence < _SURE_LINK) & ~index.is_name_of(keys, names.entity)
+    indirect = np.zeros(len(mentions), bool)
+    indirect[np.searchsorted(mentions.start, names.start)] = piped | index.is_redirect(keys)
+    return indirect
 
 
 def _priors(text: Reading, index: Index, names: Mentions) -> Floats:
@@ -125,5 +136,6 @@ def _span_trust(text: Reading, names: Mentions) -> Floats:
     ] = 0.4
     species = (names.source == Source.WORK) & (end - start == 2) & text.has(end - 1, Is.SMALL)
     trust[species | guessed & is_no_name(text, start, end) & (end - start == 1)] = 0.4
+    trust[guessed & (text.count(Is.EXCLAMATION, start, end) > 0)] = 0.4  # or two sentences
     trust[guessed & (end - start > 5)] *= 0.8
     return trust

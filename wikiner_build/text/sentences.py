@@ -97,7 +97,8 @@ def sentence_starts(
     # "Jr.", "..." and the "!" of a name or a title often stand in mid-sentence.
     names = [links, *(_short(*spans) for spans in styled)]
     in_name = np.any([covered(size, *spans)[stops] for spans in names], axis=0)
-    in_name |= marks.exclamation[stop] & marks.capitalised[words[stops - 1]] & (after == stops + 1)
+    after_name = marks.capitalised[words[stops - 1]] & ~contains(links[1], stops)
+    in_name |= marks.exclamation[stop] & after_name & (after == stops + 1)
     doubtful = marks.abbreviation[stop]
     doubtful |= ~marks.full_stop[stop] & (in_name | marks.open_bracket[following])
     doubtful |= matching(tokens.vocabulary.take(stop), r"^(\.\.|…)")

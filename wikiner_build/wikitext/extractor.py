@@ -22,6 +22,7 @@ from wikiner_build.wikitext.templates import SIGNS, Templates
 _REASONS = {"disambiguation": "disambiguation page", "list": "list"}
 _CALL = re.compile(f"{CALL_OPEN}([0-9]+){CALL_CLOSE}")
 _SWITCH = re.compile(r"__(?!_)([^\n]{1,60}?)__")
+_IN_ANY_CASE = {"TOC", "NOTOC", "FORCETOC", "NOEDITSECTION", "NOGALLERY"}
 _NO_TITLE = re.compile(r"[\[\]{}=:\x00-\x1f\ud800-\udfff]")
 _BLANK = f" \t{NOTHING}{BOX}"
 
@@ -49,7 +50,7 @@ class ProseExtractor:
         self._templates = Templates(site.language, mappings)
         self._blocks = Blocks(site.language, mappings)
         switches = mappings.rows("wikitext/switches.tsv", ["word"])
-        self._switches = {row["word"].casefold() for row in switches}
+        self._switches = {row["word"] for row in switches}
         self._skipped_titles = [
             (re.compile(translate(row["title"]), re.I), _REASONS[row.choice("kind", [*_REASONS])])
             for row in mappings.rows(f"{folder}/skipped_titles.tsv", ["title", "kind"])
@@ -74,7 +75,7 @@ class ProseExtractor:
         if "_" in text:
             if "__DISAMBIG__" in text:
                 raise Skipped(_REASONS["disambiguation"])
-            text = _SWITCH.sub(lambda m: BOX if m[1].casefold() in self._switches else m[0], text)
+            text = _SWITCH.sub(self._unless_switch, text)
 
         prose = Prose()
         prose.out_links, prose.categories = self._links.collect(text)
@@ -85,6 +86,10 @@ class ProseExtractor:
         prose.paragraphs, prose.sections = tidy.finish(lines)
         limits.check_words(prose.paragraphs)
         return prose
+
+    def _unless_switch(self, found: re.Match[str]) -> str:
+        is_switch = found[1] in self._switches or found[1].upper() in _IN_ANY_CASE
+        return BOX if is_switch else found[0]
 
     def _set_calls_aside(self, text: str, prose: Prose) -> tuple[str, list[str]]:
         """Notes the block templates, and numbers the rest: only those in prose are rendered."""
