@@ -74,10 +74,12 @@ class AnchorReader:
         )
 
     def _names_a_part(self, links: Anchors) -> Ints:
-        """The links to a section whose anchor is no name of the whole page."""
+        """The links to a section whose anchor does not name the page, as "early Venice" does."""
         rows = np.flatnonzero(self._text.articles.link_to_section & ~self._is_exact(links))
-        keys = self._text.keys(links.start[rows], links.end[rows])
-        return rows[~self._index.is_name_of(keys, links.entity[rows])]
+        start, end = links.start[rows], links.end[rows]
+        whole = self._index.is_name_of(self._text.keys(start, end), links.entity[rows])
+        whole |= describes(self._text, start, end) & self._shares_a_word(links[rows])
+        return rows[~whole]
 
     def _caseless(self, links: Anchors) -> Mentions:
         """With no capitals to go by, an anchor is a sure name only if its target bears it."""
