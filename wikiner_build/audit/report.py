@@ -67,6 +67,7 @@ class Example:
     text: str
     span: Span
     label: str
+    tail_span: Span | None = None  # of a relation, whose head is at `span`
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,9 @@ class AuditReport:
     warnings: list[str] = field(default_factory=list)
     unit: str = "mentions"  # or "examples", of relations: `span_and_class` then judges the relation
     format_version: int = 1
+    sentences: int = 0
+    judged_sentences: int = 0
+    meanings: dict[str, str] = field(default_factory=dict)  # of the relations
 
     def reaches(self, least: float, scope: str = "all") -> bool:
         """Whether precision of span and class is at least `least` percent."""
@@ -189,7 +193,8 @@ class Weighted:
             for verdict, votes in Counter(v for v in verdicts.values() if v in _ERRORS).items():
                 group = verdict, item.source, item.kind
                 shares[group] += 100 * weight * votes / len(verdicts) / total
-                examples[group].append(Example(item.title, item.text, item.span, item.label))
+                tail = item.tail_span if isinstance(item, Pair) else None
+                examples[group].append(Example(item.title, item.text, item.span, item.label, tail))
         ranked = sorted(shares, key=lambda group: (-shares[group], group))
         return [ErrorGroup(*group, round(shares[group], 2), examples[group]) for group in ranked]
 
@@ -203,15 +208,18 @@ def summarise(
     weighted = Weighted(mentions, strata)
     judged = sum(bool(m.verdicts) for m in mentions)
     judges = {j for m in mentions for j in m.verdicts} | {j for s in sentences for j in s.missed}
-    of_pairs = any(isinstance(m.item, Pair) for m in mentions)
-    renamed = {"source": "relation"} if of_pairs else {}
+    pairs = [m.item for m in mentions if isinstance(m.item, Pair)]
+    renamed = {"source": "relation"} if pairs else {}
     report = AuditReport(
-        unit="examples" if of_pairs else "mentions",
+        unit="examples" if pairs else "mentions",
         subject=subject,
         mentions=len(mentions),
         judged=judged,
         unsure=judged - len(weighted.seen),
         judges=sorted(judges),
+        sentences=len(sentences),
+        judged_sentences=sum(bool(s.missed) for s in sentences),
+        meanings={pair.source: pair.meaning for pair in pairs if pair.meaning},
         precision={
             s: found for s, within in SCOPES.items() if (found := weighted.precision(within))
         },

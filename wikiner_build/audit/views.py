@@ -1,10 +1,12 @@
 """An audit's report in the terminal and as a page."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from wikiner_build.audit.estimates import Estimate
 from wikiner_build.audit.report import AuditReport, Example, Precision
+from wikiner_build.inspection.wording import COMPLETE, SOURCES
+from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.reports.pages import render_page, write_page
 from wikiner_build.reports.plots import Plot, bars, intervals
 from wikiner_build.reports.tables import Cell, Table
@@ -29,6 +31,26 @@ _STRICT = {
     "the right entity in any case.",
     "examples": "Strict also needs the right entities. A right negative states no relation.",
 }
+_TERMS = {
+    "mentions": {
+        "precision": "the share of the corpus's mentions that are right",
+        "recall": "the share of the text's names that the corpus tags",
+        "tagged": "has a class (PER, ORG, LOC or MISC) in ner_tags, the column with a tag per word",
+        "complete": COMPLETE,
+        "source": "how a mention was found",
+    },
+    "examples": {
+        "precision": "the share of the corpus's examples that are right",
+        "head, tail": "the two mentions of an example, which reads head → relation → tail",
+        NO_RELATION: "a negative: the sentence is taken to state no relation between head and tail",
+    },
+}
+_SHARED_TERMS = {
+    "95% interval": "where the figure for the whole corpus probably lies, given the sample's size",
+    "nominal": "a noun phrase that refers to an entity, such as “the city”",
+    "share": "how much of the corpus the group makes up",
+}
+_STYLES = {"mention": "bold red", "head": "bold bright_blue", "tail": "bold yellow"}
 _GROUPS, _EXAMPLES, _MISSED, _AROUND = 10, 3, 12, 50
 
 
@@ -36,11 +58,13 @@ def print_report(report: AuditReport) -> None:
     console = open_console()
     console.print(plain(f"Audit of {report.subject}", "bold"))
     console.print(plain(_progress(report)), end="\n\n")
-    print_tables([*_summaries(report), *_breakdowns(report)], console)
+    print_tables([*_summaries(report), *_breakdowns(report), *_glossaries(report)], console)
 
     def quote(example: Example) -> None:
-        before, name, after = _excerpt(example)
-        line = plain(f"  {before}") + plain(f"[[{name}]]", "bold red") + plain(after)
+        line = plain("  ")
+        for text, role in _excerpt(example):
+            tag = "" if role == "mention" else role
+            line += plain(f"[[{text}]]{tag}", _STYLES[role]) if role else plain(text)
         console.print(line + plain(f"  {example.label}", "dim"))
 
     if report.errors:
@@ -86,7 +110,8 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
         "audit/templates/report.html",
         report=report,
         progress=_progress(report),
-        tiles=[(label, _figures(found)[0]) for label, found in tiles],
+        tiles=[(label, *_figures(found)) for label, found in tiles],
+        glossaries=_glossaries(report),
         overview=[
             plot(f"Precision of {measure}", _by_scope(report)),
             bars("Errors", _error_shares(report), "{:.1f}%".format),
@@ -94,7 +119,7 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
         summaries=_summaries(report),
         breakdowns=zip(
             [
-                plot(f"{measure.capitalize()}, by {name}", groups)
+                plot(f"By {name}: precision of {measure}", groups)
                 for name, groups in report.by.items()
             ],
             _breakdowns(report),
@@ -116,9 +141,10 @@ def _headers(report: AuditReport) -> tuple[str, ...]:
 def _progress(report: AuditReport) -> str:
     judged = f"{report.judged:,} of {report.mentions:,} {report.unit} judged by "
     carried = f"; {report.carried_over:,} carried over from another build"
+    sentences = f" {report.judged_sentences:,} of {report.sentences:,} sentences judged for recall."
     return (
         f"{judged}{', '.join(report.judges)}; {report.unsure:,} unsure"
-        f"{carried if report.carried_over else ''}."
+        f"{carried if report.carried_over else ''}.{sentences if report.sentences else ''}"
     )
 
 
@@ -142,7 +168,7 @@ def _summaries(report: AuditReport) -> list[Table]:
             "Recall",
             ("", "names", "recall", "95% interval"),
             [[_RECALLS[scope], e.n, *_figures(e)] for scope, e in report.recall.items()],
-            "A name is tagged if any word of it is in ner_tags.",
+            "A name is tagged if any word of it has a class.",
         ),
         Table(
             "Agreement",
@@ -181,11 +207,32 @@ def _breakdowns(report: AuditReport) -> list[Table]:
     ]
 
 
-def _excerpt(example: Example) -> tuple[str, str, str]:
-    start, end = example.span
-    before, after = example.text[:start], example.text[end:]
-    if len(before) > _AROUND:
-        before = f"…{before[-_AROUND:].split(' ', 1)[-1]}"
-    if len(after) > _AROUND:
-        after = f"{after[:_AROUND].rsplit(' ', 1)[0]}…"
-    return before, example.text[start:end], after
+def _glossaries(report: AuditReport) -> list[Table]:
+    """What the report's words mean, and the codes that occur in it."""
+    terms = _TERMS[report.unit] | _SHARED_TERMS
+    tables = [Table("Terms", ("term", "meaning"), list(terms.items()), text_columns=2)]
+    for name, words in {"source": SOURCES, "relation": report.meanings}.items():
+        codes = report.by.get(name, {})
+        if rows := [(code, words[code]) for code in codes if code in words]:
+            tables.append(Table(f"{name.capitalize()}s", (name, "meaning"), rows, text_columns=2))
+    return tables
+
+
+def _excerpt(example: Example) -> Iterator[tuple[str, str]]:
+    """The mentions, each with its role, and the text near them, which has none."""
+    roles = {example.span: "mention"}
+    if example.tail_span:
+        roles = {example.span: "head", example.tail_span: "tail"}
+    done = 0
+    for (start, end), role in sorted(roles.items()):
+        yield _shortened(example.text[done:start], _AROUND if done else 0, _AROUND), ""
+        yield example.text[start:end], role
+        done = end
+    yield _shortened(example.text[done:], _AROUND, 0), ""
+
+
+def _shortened(text: str, first: int, last: int) -> str:
+    """The whole words among the `first` and the `last` characters."""
+    if len(text) <= first + last:
+        return text
+    return f"{text[:first].rsplit(' ', 1)[0]}…{text[len(text) - last :].split(' ', 1)[-1]}"

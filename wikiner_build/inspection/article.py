@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -92,6 +92,7 @@ def article_html(article: Row) -> str:
         address=lambda title: f"{article['site']}/wiki/{quote(title.replace(' ', '_'))}",
         types=partial(_types, inventories=article["inventories"]),
         heading=_heading,
+        next_number=partial(next, count()),
         pieces=_pieces,
         tag=_tag,
         KINDS=KINDS,

@@ -34,6 +34,10 @@ RULES = {
     "chief": "what the entity is chiefly known for",
 }
 
+COMPLETE = (
+    "a sentence with no text missing and no name in doubt; by default, only these are exported"
+)
+
 DOUBTS = {
     "lost_text": "text is missing or markup is left",
     "unfinished": "no closing punctuation",
