@@ -130,13 +130,13 @@ def remove_temporaries(folder: Path, below: bool = False) -> None:
 
 
 @contextmanager
-def exclusive(lock_file: Path, problem: str, rival: str) -> Iterator[None]:
+def exclusive(lock_file: Path, problem: str, rival: str, fix: str = "") -> Iterator[None]:
     """Keeps other processes out. The system frees the lock if its holder is killed."""
     lock = FileLock(lock_file)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        fix = "wait for that one to end, or choose another output folder"
+        fix = fix or "wait for that one to end, or choose another output folder"
         raise InputError(problem, f"another {rival} is writing to it", fix) from None
     try:
         yield

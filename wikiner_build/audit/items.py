@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from wikiner_build.corpus.characters import mention_span
 from wikiner_build.files import fingerprint
+from wikiner_build.relations.names import NO_RELATION
 
 Span = tuple[int, int]  # characters of a sentence
 # One of VERDICTS on a mention; on a sentence, the names that it leaves untagged.
@@ -90,6 +91,10 @@ class Pair(Mention, kw_only=True):
     tail_span: Span
     tail: str
     meaning: str
+
+    def __post_init__(self) -> None:
+        if self.source == NO_RELATION:  # no knowledge base describes it
+            self.meaning = "the sentence states no relation between the two"
 
     @classmethod
     def of_example(cls, row: Row, meaning: str, stratum: str) -> Self:

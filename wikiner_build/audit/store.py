@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Container, Mapping
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +13,7 @@ from filelock import FileLock
 
 from wikiner_build.audit.items import Design, Sample, Verdict
 from wikiner_build.errors import InputError
-from wikiner_build.files import atomic, fingerprint, naming
+from wikiner_build.files import atomic, exclusive, fingerprint, naming, stamp_of
 from wikiner_build.manifests import decode_manifest
 from wikiner_build.outputs import check_outside
 
@@ -44,6 +45,20 @@ class Log:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.lock = FileLock(path.with_name(".lock"))  # re-entrant; keeps other threads out too
+
+    def revision(self) -> str:
+        """Changes with every write, whoever makes it."""
+        return stamp_of(self.path)
+
+    def reserved(self) -> AbstractContextManager[None]:
+        """For one server at a time."""
+        return exclusive(
+            self.path.with_name(f".{self.path.stem}.lock"),
+            f"cannot serve {self.path}",
+            "`audit serve`",
+            "use the address that it printed, stop it, or name another judge with --judge",
+        )
 
     def _live(self) -> list[Entry]:
         """The verdicts that have not been taken back, oldest first."""
@@ -66,11 +81,7 @@ class Log:
     def add(self, verdicts: Mapping[str, Verdict | None], build: str) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         lines = [msgspec.json.encode(Entry(*pair, build)) + b"\n" for pair in verdicts.items()]
-        with (
-            FileLock(self.path.with_name(".lock")),
-            naming(self.path),
-            self.path.open("a+b") as file,
-        ):
+        with self.lock, naming(self.path), self.path.open("a+b") as file:
             file.seek(0)
             whole = _whole_lines(file.read())
             file.truncate(len(whole))

@@ -111,9 +111,11 @@ def _sample(args: argparse.Namespace) -> None:
 
 
 def _serve(args: argparse.Namespace) -> None:
+    from wikiner_build.audit.judging import Judging
     from wikiner_build.audit.server import JudgingServer
 
-    with JudgingServer(api.Audit(args.build, args.audit), args.judge, args.port) as server:
+    judging = Judging(args.build, args.audit, args.judge)
+    with judging.log.reserved(), JudgingServer(judging, args.port) as server:
         print(server.url, flush=True)
         say(f"judging as {args.judge!r}; each verdict is saved at once; Ctrl-C stops")
         with suppress(KeyboardInterrupt):

@@ -1,188 +1,218 @@
-// Text reaches the page only as text nodes. Offsets count code points, as Python does.
+// Turns keys and clicks into verdicts. Input is never queued: it applies to what is shown, or is dropped.
 
-const $ = (id) => document.getElementById(id);
-const state = await (await fetch("state")).json();
-const { verdicts } = state;
+import { Marks } from "./marks.js";
+import { $, drawGuidelines, drawItem, drawMarks, element, quoted, words } from "./view.js";
+
+const GLANCE = 250; // milliseconds; a verdict that comes sooner was not meant for this item
+const RETRY = 1000;
+const PATIENCE = { verdict: 3000, undo: 3000, state: 30000 }; // a sample can be large
+
+const state = await load();
+const { items } = state;
 const lists = {
-  mentions: state.items.filter((item) => item.span),
-  sentences: state.items.filter((item) => item.tokens),
+  mentions: items.filter((some) => some.span),
+  sentences: items.filter((some) => some.tokens),
 };
-let item;
-let picked = new Set(); // numbers of the tokens that are marked as missed
-let queue = Promise.resolve();
-let failures = 0;
+const drafts = new Map();
+let item; // none once everything is judged
+let busy = false;
+let unseen = 0; // the timer that runs while the item is too new to judge
 
-const listOf = (some) => (some.span ? lists.mentions : lists.sentences);
-const isOpen = (some) => !(some.key in verdicts);
-const cut = (start, end) => [...item.text].slice(start, end).join("");
-const within = (spans, [start, end]) => spans.some(([a, b]) => a < end && start < b);
+const isOpen = (some) => !(some.key in state.verdicts);
+const nextOpen = () => items.slice(items.indexOf(item)).find(isOpen) ?? items.find(isOpen);
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+function marks() {
+  if (!drafts.has(item)) drafts.set(item, new Marks(item.tokens, state.verdicts[item.key] ?? []));
+  return drafts.get(item);
 }
 
-// One action at a time, so that quick keys keep their order. A failure drops those that wait.
-function act(action) {
-  const failuresBefore = failures;
-  queue = queue.then(async () => {
-    if (failures !== failuresBefore) return;
-    try {
-      await action();
-    } catch (error) {
-      failures += 1;
-      $("problem").textContent = `Not saved: ${error.message}`;
-      $("problem").hidden = false;
-    }
-  });
+function warn(text) {
+  Object.assign($("problem"), { textContent: text, hidden: !text });
 }
 
-async function post(path, values) {
-  const body = JSON.stringify({ session: state.session, ...values });
-  const response = await fetch(path, { method: "POST", body }).catch(() => {
-    throw new Error("the server does not answer. Start it again, then repeat the last key.");
+async function ask(path, body) {
+  const options = { method: body ? "POST" : "GET", body, signal: AbortSignal.timeout(PATIENCE[path]) };
+  const response = await fetch(path + location.search, options).catch(() => {
+    const message = "the server does not answer. Resume it, or start it again and open its new address";
+    throw Object.assign(new Error(message), { unanswered: true });
   });
   if (!response.ok) throw new Error(await response.text());
-  $("problem").hidden = true;
   return response.json();
 }
 
-async function judge(verdict) {
-  await post("verdict", { key: item.key, verdict });
-  verdicts[item.key] = verdict;
-  $("status").textContent = item.span
-    ? `Saved: “${cut(...item.span)}”, ${verdict}.`
-    : `Saved: ${verdict.map((span) => `“${cut(...span)}”`).join(", ") || "nothing"} missed.`;
-  const later = state.items.slice(state.items.indexOf(item));
-  show(later.find(isOpen) ?? state.items.find(isOpen) ?? item);
+function pause() {
+  return new Promise((resolve) => setTimeout(resolve, RETRY));
 }
 
-async function undo() {
-  const { key, verdict } = await post("undo");
-  $("status").textContent = key ? "Undone." : "Nothing to undo.";
-  if (!key) return;
-  if (verdict === null) delete verdicts[key];
-  else verdicts[key] = verdict;
-  show(state.items.find((some) => some.key === key));
+async function load(prefix = "Cannot load") {
+  for (;;) {
+    try {
+      return await ask("state");
+    } catch (error) {
+      warn(`${prefix}: ${error.message}`);
+      await pause();
+    }
+  }
 }
 
-function missedNames() {
-  const names = [];
-  item.tokens.forEach(([start, end], number) => {
-    if (!picked.has(number)) return;
-    if (picked.has(number - 1)) names.at(-1)[1] = end;
-    else names.push([start, end]);
+// After a failure only the server knows what is saved, so no input counts until it has told.
+async function write(path, values, onSaved) {
+  busy = true;
+  refresh();
+  try {
+    const reply = await ask(path, JSON.stringify({ revision: state.revision, ...values }));
+    state.revision = reply.revision;
+    warn("");
+    onSaved(reply);
+  } catch (error) {
+    $("status").textContent = "";
+    warn(`Not saved: ${error.message}`);
+    await pause();
+    const { verdicts, revision } = await load("Not saved");
+    Object.assign(state, { verdicts, revision });
+    warn(error.unanswered
+      ? "The server answers again. The page now shows what is saved."
+      : `Not saved: ${error.message}. The page now shows what is saved.`);
+    show(nextOpen(), RETRY);
+  }
+  busy = false;
+  refresh();
+}
+
+function judge(verdict) {
+  if (unseen) return;
+  write("verdict", { key: item.key, verdict }, () => {
+    state.verdicts[item.key] = verdict;
+    drafts.delete(item);
+    $("status").textContent = item.span
+      ? `Saved: ${quoted(item, item.span)}, ${verdict}.`
+      : `Saved: ${quoted(item, ...verdict) || "nothing"} missed.`;
+    show(nextOpen());
   });
-  return names;
 }
 
-const move = (step) => () => show(state.items[state.items.indexOf(item) + step] ?? item);
-const moves = [
-  { key: "arrowleft", shown: "←", label: "back", run: move(-1) },
-  { key: "arrowright", shown: "→", label: "skip", run: move(1) },
+function undo() {
+  if (item?.tokens && marks().undo()) return;
+  write("undo", {}, ({ key, verdict }) => {
+    $("status").textContent = key ? "Undone." : "Nothing to undo.";
+    if (!key) return;
+    if (verdict === null) delete state.verdicts[key];
+    else state.verdicts[key] = verdict;
+    const undone = items.find((some) => some.key === key);
+    drafts.delete(undone);
+    show(undone);
+  });
+}
+
+function move(step) {
+  const next = items[(item ? items.indexOf(item) : items.length) + step];
+  if (next || !items.some(isOpen)) show(next);
+}
+
+function focusCapitalised(step) {
+  const ahead = words().filter((word) =>
+    /^[\p{Lu}\p{Lt}\p{Lo}]/u.test(word.textContent) && (word.value - (marks().cursor ?? -1)) * step > 0);
+  (ahead.at(step > 0 ? 0 : -1) ?? words().find((word) => word.matches(".cursor")) ?? words()[0])?.focus();
+}
+
+// An action that `needs` a field applies only to the items that have it.
+const actions = [
+  { key: "arrowleft", shown: "←", label: "back", run: () => move(-1) },
+  { key: "arrowright", shown: "→", label: "skip", run: () => move(1) },
   { key: "z", label: "undo", run: undo },
+  ...Object.entries(state.keys).map(([key, label]) => ({ key, label, needs: "span", run: () => judge(label) })),
+  { key: "enter", shown: "Enter", label: element("span", { id: "save" }), needs: "tokens",
+    run: () => judge(marks().names()) },
+  { key: "b", label: "begin a name", needs: "tokens", run: () => marks().beginName() },
+  { key: "arrowdown", needs: "tokens", run: () => focusCapitalised(1) },
+  { key: "arrowup", needs: "tokens", run: () => focusCapitalised(-1) },
 ];
+const applies = ({ needs }) => !needs || Boolean(item?.[needs]);
+const buttons = actions.filter(({ label }) => label);
 
-function choices() {
-  if (item.span) {
-    return Object.entries(state.keys).map(([key, label]) => ({ key, label, run: () => judge(label) }));
-  }
-  const count = missedNames().length;
-  const label = count ? `save ${count} missed` : "nothing is missed";
-  return [{ key: "enter", shown: "Enter", label, run: () => judge(missedNames()) }];
+function act(run) {
+  if (busy) return;
+  run();
+  refresh();
 }
 
-function buttons(actions) {
-  return actions.map(({ key, shown, label, run }) => {
-    const properties = { onclick: () => act(run), ariaPressed: verdicts[item.key] === label };
-    return element("button", properties, element("kbd", {}, shown ?? key), label);
-  });
-}
-
-function word(span, number) {
-  const node = element("button", { ariaPressed: picked.has(number) }, cut(...span));
-  node.onclick = () => {
-    if (!picked.delete(number)) picked.add(number);
-    node.ariaPressed = picked.has(number);
-    $("verdicts").replaceChildren(...buttons(choices()));
-  };
-  return node;
-}
-
-function sentence() {
-  const names = item.names ?? [item.span, item.tail_span].filter(Boolean);
-  const pieces = names.map((span) => [span, element("mark", {}, cut(...span))]);
-  item.tokens?.forEach((span, number) => {
-    if (!within(names, span)) pieces.push([span, word(span, number)]);
-  });
-  const node = element("span", { id: "sentence" });
-  let at = 0;
-  for (const [[start, end], piece] of pieces.sort((a, b) => a[0][0] - b[0][0])) {
-    node.append(cut(at, start), piece);
-    at = end;
-  }
-  node.append(cut(at));
-  return node;
-}
-
-function facts() {
-  if (item.tail_span) {
-    return { head: `“${cut(...item.span)}”: ${item.entity}`, relation: item.source,
-      tail: `“${cut(...item.tail_span)}”: ${item.tail}`, meaning: item.meaning };
-  }
-  return item.span
-    ? { [item.kind]: cut(...item.span), class: item.coarse, entity: item.entity,
-        types: item.types.join(" "), source: item.source }
-    : { "missed names": "In the shaded sentence, click each word of a name that is not highlighted." };
-}
-
-function claims() {
-  return Object.entries(facts()).map(([name, value]) => {
-    const style = { className: name === "class" ? value ?? "" : "" };
-    return element("div", {}, element("dt", {}, name), element("dd", style, value || "–"));
-  });
-}
-
-function show(next) {
+function show(next, wait = GLANCE) {
+  const changed = next !== item;
   item = next;
-  const list = listOf(item);
-  const missed = verdicts[item.key] ?? [];
-  picked = new Set(item.tokens?.flatMap((span, number) => (within(missed, span) ? [number] : [])));
-  for (const [name, items] of Object.entries(lists)) {
-    const judged = items.length - items.filter(isOpen).length;
-    Object.assign($(name), {
-      textContent: `${item.tail_span ? "examples" : name} ${judged} / ${items.length}`,
-      ariaPressed: items === list,
-      hidden: !items.length,
-      onclick: () => act(() => show(items.find(isOpen) ?? items[0])),
-    });
-    if (items === list) Object.assign($("progress"), { max: items.length, value: judged });
-  }
-  $("judge").textContent = `no. ${list.indexOf(item) + 1} · judging as ${state.judge}`;
-  $("done").hidden = state.items.some(isOpen);
-  $("title").textContent = item.title;
-  $("claims").replaceChildren(...claims());
-  $("paragraph").replaceChildren(`${item.before} `, sentence(), ` ${item.after}`);
-  $("paragraph").scrollTop = $("sentence").offsetTop - $("paragraph").clientHeight / 3;
-  $("verdicts").replaceChildren(...buttons(choices()));
-  $("moves").replaceChildren(...buttons(moves));
+  clearTimeout(unseen);
+  unseen = setTimeout(() => {
+    unseen = 0;
+    refresh();
+  }, wait);
+  $("item").hidden = !item;
+  refreshControls(); // first, since they decide how much room the item has
+  if (item && changed) drawItem(item);
+  refresh();
 }
 
-for (const block of state.guidelines.trim().split("\n\n")) {
-  const [heading, ...lines] = block.split("\n");
-  $("guidelines").append(element("h3", {}, heading));
-  for (const line of lines) {
-    const colon = line.indexOf(":") + 1;
-    $("guidelines").append(element("p", {}, element("b", {}, line.slice(0, colon)), line.slice(colon)));
-  }
+function refresh() {
+  refreshControls();
+  if (item?.tokens) drawMarks(item, marks());
 }
 
+// Buttons are changed in place, so that they keep the focus.
+function refreshControls() {
+  const list = item?.tokens ? lists.sentences : lists.mentions;
+  for (const [name, some] of Object.entries(lists)) {
+    const judged = some.length - some.filter(isOpen).length;
+    $(name).textContent = `${some[0]?.tail_span ? "examples" : name} ${judged} / ${some.length}`;
+    $(name).setAttribute("aria-pressed", Boolean(item) && some === list);
+    if (some === list) Object.assign($("progress"), { max: some.length, value: judged });
+  }
+  for (const action of buttons) {
+    action.node.hidden = !applies(action);
+    action.node.setAttribute("aria-disabled", busy || Boolean(action.needs && unseen));
+    if (action.needs === "span") {
+      action.node.setAttribute("aria-pressed", state.verdicts[item?.key] === action.label);
+    }
+  }
+  $("judge").textContent = `${item ? `no. ${list.indexOf(item) + 1} · ` : ""}judging as ${state.judge}`;
+  $("done").hidden = Boolean(item);
+}
+
+for (const action of buttons) {
+  const { key, shown, label, needs, run } = action;
+  const onclick = (event) => event.detail < 2 && act(run); // a double click counts once
+  action.node = element("button", { onclick }, element("kbd", {}, shown ?? key), label);
+  if (needs) $("verdicts").append(action.node);
+  else $("status").before(action.node);
+}
+for (const [name, some] of Object.entries(lists)) {
+  const onclick = () => act(() => show(some.find(isOpen) ?? some[0]));
+  Object.assign($(name), { onclick, hidden: !some.length });
+}
+for (const type of ["click", "focusin"]) {
+  $("paragraph").addEventListener(type, ({ target, detail }) => target.matches("button") && act(() => {
+    if (detail > 1) return;
+    marks().cursor = Number(target.value);
+    if (type === "click") marks().toggle();
+  }));
+}
+// A click leaves no button focused, so that Enter then saves.
+addEventListener("mousedown", (event) => {
+  if (!event.target.closest("button")) return;
+  event.preventDefault();
+  document.activeElement.blur();
+});
 addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const find = () => [...choices(), ...moves].find(({ key }) => key === event.key.toLowerCase());
-  if (!find()) return;
+  if (event.key === "Enter" && event.target.matches("button") && !event.shiftKey) {
+    if (event.repeat) event.preventDefault();
+    return;
+  }
+  const action = actions.find((some) => some.key === event.key.toLowerCase() && applies(some));
+  if (!action) return;
   event.preventDefault();
-  if (!event.repeat) act(() => find()?.run());
+  if (!event.repeat) act(action.run);
 });
-show(state.items.find(isOpen) ?? state.items[0]);
+
+warn("");
+$("report").textContent = state.report;
+drawGuidelines(state.guidelines);
+document.querySelector("main").hidden = false;
+show(items.find(isOpen));
