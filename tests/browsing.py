@@ -1,4 +1,4 @@
-"""Real browsers and a real server, for the tests of the judging page."""
+"""Real browsers and a real server, for the tests of pages."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 
 def program(*names):
@@ -17,13 +17,6 @@ def program(*names):
     if not path:
         (pytest.fail if os.getenv("REQUIRE_BROWSER") else pytest.skip)(f"no {names[0]} is on PATH")
     return path
-
-
-@contextmanager
-def chromium():
-    path = program("chromium", "chromium-browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path).new_context()
 
 
 @contextmanager

@@ -24,6 +24,17 @@ def people(tmp_path_factory):
     return build_people(tmp_path_factory.mktemp("people"))
 
 
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. Not for the whole session, since Playwright keeps an event loop running."""
+    from browsing import program
+    from playwright.sync_api import sync_playwright
+
+    path = program("chromium", "chromium-browser")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
 @pytest.fixture
 def call(capsys):
     """Runs a command. Gives its status, its output and its messages."""

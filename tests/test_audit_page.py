@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from browsing import ChromiumTab, FirefoxTab, chromium, firefox, press, ready, served
+from browsing import ChromiumTab, FirefoxTab, firefox, press, ready, served
 from miniwiki import build_rows
 from playwright.sync_api import expect
 
@@ -27,16 +27,20 @@ def build(tmp_path):
 
 
 @pytest.fixture
-def page():
-    with chromium() as context:
-        yield context.new_page()
+def context(browser):
+    with browser.new_context() as context:
+        yield context
+
+
+@pytest.fixture
+def page(context):
+    return context.new_page()
 
 
 @pytest.fixture(params=["chromium", "firefox"])
 def open_tab(request, tmp_path):
     if request.param == "chromium":
-        with chromium() as context:
-            yield partial(ChromiumTab, context)
+        yield partial(ChromiumTab, request.getfixturevalue("context"))
     else:
         with firefox(tmp_path) as driver:
             yield partial(FirefoxTab, driver)
@@ -120,6 +124,35 @@ def test_a_tab_that_is_behind_is_refused_and_catches_up(build, open_tab, key):
         behind.type("u")
         behind.shows("#mentions", "3 / 3")
     assert saved(build) == ["wrong class", "no entity", "unsure"]
+
+
+def test_a_tab_that_catches_up_shows_the_names_that_another_saved(build, context, page, server):
+    page.locator("#sentences").click()
+    ahead = context.new_page()
+    ahead.goto(server.url)
+    ahead.locator("#sentences").click()
+    word(ahead, "mill").click()
+    press(ahead, "Enter")
+    expect(ahead.locator("#sentences")).to_have_text("sentences 1 / 1")
+    press(page, "Enter")
+    expect(page.locator("#problem")).to_contain_text("now shows what is saved")
+    page.locator("#problem").click()
+    page.locator("#sentences").click()
+    expect(page.locator("#missed")).to_have_text("“mill”")
+    assert missed(build) == ["mill"]
+
+
+def test_marks_outlast_a_save_that_is_refused(build, context, page, server):
+    page.locator("#sentences").click()
+    word(page, "mill").click()
+    ahead = ChromiumTab(context, server.url)
+    ahead.type("r")
+    ahead.shows("#mentions", "1 / 3")
+    press(page, "Enter")
+    expect(page.locator("#problem")).to_contain_text("now shows what is saved")
+    press(page, "Enter")
+    expect(page.locator("#sentences")).to_have_text("sentences 1 / 1")
+    assert missed(build) == ["mill"]
 
 
 def test_keys_do_not_pile_up_before_a_suspended_server(build, open_tab):
@@ -232,6 +265,16 @@ def test_names_that_touch_can_be_two(build, page, server):
     page.reload()
     page.locator("#sentences").click()
     expect(page.locator("#missed")).to_have_text("“the old”, “mill”")
+
+
+def test_judging_is_not_done_while_a_correction_is_unsaved(build, page, server):
+    press(page, *"rrr", "Enter", "ArrowLeft")
+    word(page, "mill").click()
+    press(page, "ArrowRight")
+    expect(page.locator("#done")).to_be_hidden()
+    press(page, "Enter")
+    expect(page.locator("#done")).to_be_visible()
+    assert missed(build) == ["mill"]
 
 
 def test_marks_stay_until_they_are_undone(build, page, server):

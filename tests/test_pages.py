@@ -1,7 +1,5 @@
 """The pages of `show`, `stats` and `audit report`, in a browser."""
 
-import os
-import shutil
 from dataclasses import replace
 from itertools import cycle, pairwise
 
@@ -14,17 +12,6 @@ from wikiner_build.audit.views import print_report, write_report
 from wikiner_build.inspection.wording import COMPLETE, SOURCES
 
 TYPES = {"Tom Reed": "Person", "Norvale": "City", "Eastby": "City"}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.getenv("REQUIRE_BROWSER") else pytest.skip)("no chromium is on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ let item; // none once everything is judged
 let busy = false;
 let unseen = 0; // the timer that runs while the item is too new to judge
 
-const isOpen = (some) => !(some.key in state.verdicts);
+const isOpen = (some) => !(some.key in state.verdicts) || drafts.get(some)?.unsaved;
 const nextOpen = () => items.slice(items.indexOf(item)).find(isOpen) ?? items.find(isOpen);
 
 function marks() {
@@ -70,9 +70,9 @@ async function write(path, values, onSaved) {
     await pause();
     const { verdicts, revision } = await load("Not saved");
     Object.assign(state, { verdicts, revision });
-    warn(error.unanswered
-      ? "The server answers again. The page now shows what is saved."
-      : `Not saved: ${error.message}. The page now shows what is saved.`);
+    for (const [some, draft] of drafts) if (!draft.unsaved) drafts.delete(some);
+    const cause = error.unanswered ? "The server answers again" : `Not saved: ${error.message}`;
+    warn(`${cause}. The page now shows what is saved. Click here to close this.`);
     show(nextOpen(), RETRY);
   }
   busy = false;
@@ -186,6 +186,7 @@ for (const [name, some] of Object.entries(lists)) {
   const onclick = () => act(() => show(some.find(isOpen) ?? some[0]));
   Object.assign($(name), { onclick, hidden: !some.length });
 }
+$("problem").onclick = () => act(() => warn("")); // it covers the header
 for (const type of ["click", "focusin"]) {
   $("paragraph").addEventListener(type, ({ target, detail }) => target.matches("button") && act(() => {
     if (detail > 1) return;

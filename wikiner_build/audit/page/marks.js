@@ -13,6 +13,10 @@ export class Marks {
     this.#history = [names.map((name, n) => (name < 0 ? "O" : name === names[n - 1] ? "I" : "B"))];
   }
 
+  get unsaved() {
+    return this.#history.length > 1;
+  }
+
   #flip(from, to, otherwise) {
     const tags = [...this.#history.at(-1)];
     tags[this.cursor] = tags[this.cursor] === from ? to : otherwise;
@@ -29,7 +33,7 @@ export class Marks {
 
   // Tells whether there was a mark to take back.
   undo() {
-    return this.#history.length > 1 && Boolean(this.#history.pop());
+    return this.unsaved && Boolean(this.#history.pop());
   }
 
   names() {
