@@ -161,18 +161,16 @@ def _tally(strings: pa.Array) -> Counter[str]:
     return Counter({row["values"]: row["counts"] for row in strings.value_counts().to_pylist()})
 
 
-_CODE = [f"relations/{name}.py" for name in ("facts", "folder", "names", "pairs", "stages")]
 INFOBOX_STAGES = (
     Stage(
         "fields",
         _fields,
-        [*_CODE, "relations/infoboxes.py"],
         ["languages/{language}/relations/fields.tsv"],
     ),
-    Stage("facts", _join_fields, [], parts=1),
+    Stage("facts", _join_fields, parts=1),
 )
 STAGES = (
-    Stage("pairs", _count_pairs, _CODE, ["relations/*"]),
-    Stage("rates", _rates, [], parts=1),
-    Stage("examples", _examples, []),
+    Stage("pairs", _count_pairs, ["relations/*"]),
+    Stage("rates", _rates, parts=1),
+    Stage("examples", _examples),
 )

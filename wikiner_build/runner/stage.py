@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-import wikiner_build
 from wikiner_build.config import Config
 from wikiner_build.dump import Shard
 from wikiner_build.files import Stamp, checksum, fingerprint
 from wikiner_build.records import Site
+from wikiner_build.runner.imports import imported_files
 
 Counts = dict[str, Counter[str]]  # by heading, such as "pages dropped", and then by reason
 
@@ -51,18 +51,16 @@ class Task:
 
 @dataclass(frozen=True)
 class Stage:
-    """A stage depends on the ones before it, and on what it lists here."""
+    """A stage depends on the ones before it, on the code that `work` imports, and on these."""
 
     name: str
     work: Callable[[Build, Task], Outcome]
-    code: Sequence[str]  # glob patterns inside the package
     tables: Sequence[str] = ()  # glob patterns inside mappings/; {language} is filled in
     settings: Sequence[str] = ()  # sections of the config, or dotted keys
     parts: int = 0  # tasks that each see the whole wiki; 0 for one task per shard
 
     def fingerprint(self, upstream: object, config: Config, site: Site) -> str:
-        package = Path(wikiner_build.__file__).parent
-        files = [path for pattern in self.code for path in sorted(package.glob(pattern))]
+        files = imported_files(Path(inspect.getfile(self.work)))
         for pattern in self.tables:
             files += config.tables().files(pattern.format(language=site.language))
         settings = [attrgetter(name)(config) for name in self.settings]

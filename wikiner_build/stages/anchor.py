@@ -129,7 +129,6 @@ def _aliases(text: Reading, mentions: Mentions) -> Aliases:
 STAGE = Stage(
     "anchor",
     _anchor,
-    code=["linking/*.py", "coreference/*.py", "namemodel/*.py", "stages/anchor.py"],
     tables=["languages/{language}/labels/*.tsv"],
     settings=["restore.subject", "restore.works", "model.examples"],
 )

@@ -159,15 +159,6 @@ def _index(build: Build, task: Task) -> Outcome:
 STAGE = Stage(
     "index",
     _index,
-    code=[
-        "kb/*.py",
-        "linking/index*.py",
-        "linking/entities.py",
-        "linking/aliases.py",
-        "linking/synonyms.py",
-        "stages/index.py",
-        "stages/repeats.py",
-    ],
     tables=["kb/*", "sorts.tsv"],
     settings=["types"],
     parts=len(PARTS),

@@ -121,6 +121,5 @@ def _count(members: type[IntEnum], values: Ints) -> Counter[str]:
 STAGE = Stage(
     "label",
     label_shard,
-    code=["labels/*.py", "corpus/*.py", "stages/label.py"],
     settings=["restore", "confidence", "prune", "refine.enabled"],
 )

@@ -92,7 +92,6 @@ def _learn(build: Build, task: Task) -> Outcome:
 STAGE = Stage(
     "learn",
     _learn,
-    code=["stages/learn.py"],
     tables=["languages/{language}/labels/names.npz"],
     settings=["model.enabled"],
     parts=len(PARTS),

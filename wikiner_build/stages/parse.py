@@ -143,14 +143,6 @@ def _other_table(others: list[tuple[str, str | None, str]], capitalise: bool) ->
 STAGE = Stage(
     "parse",
     _parse,
-    code=[
-        *(f"{name}.py" for name in ("arrays", "compression", "files", "keys", "keysets")),
-        *(f"{name}.py" for name in ("records", "tables", "titles")),
-        "dump/*.py",
-        "wikitext/*.py",
-        "text/*.py",
-        "stages/parse.py",
-    ],
     tables=["wikitext/*", "languages/{language}/*.tsv"],
     settings=["parse"],
 )

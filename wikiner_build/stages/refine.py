@@ -66,9 +66,8 @@ STAGES = (
     Stage(
         "teach",
         _teach,
-        code=["exports/*.py", "tagger/*.py", "stages/refine.py"],
         settings=["refine.sentences"],
         parts=1,
     ),
-    Stage("refine", _refine, code=[], settings=["refine"]),
+    Stage("refine", _refine, settings=["refine"]),
 )

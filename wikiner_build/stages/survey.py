@@ -62,13 +62,5 @@ def _survey(build: Build, task: Task) -> Outcome:
 STAGE = Stage(
     "survey",
     _survey,
-    code=[
-        "*.py",
-        "pagetypes/*.py",
-        "linking/survey.py",
-        "linking/casing.py",
-        "linking/naming.py",
-        "stages/survey.py",
-    ],
     tables=["inventories/*", "languages/{language}/types/*"],
 )

@@ -1,0 +1,34 @@
+"""Finds the package's source files that a piece of code depends on."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+# Ruff bans relative imports. Parsing the files would take longer than the rerun of a build.
+_IMPORT = re.compile(r"^ *(?:from|import) wikiner_build([\w.]*)(?: import (\([^)]*|.*))?", re.M)
+
+
+def imported_files(source: Path) -> list[Path]:
+    """`source` and all that it imports, directly or not, at its top or inside a function."""
+    found, waiting = {source}, [source]
+    while waiting:
+        new = _direct_imports(waiting.pop()) - found
+        found |= new
+        waiting += new
+    return sorted(found)
+
+
+@cache
+def _direct_imports(source: Path) -> frozenset[Path]:
+    statements = _IMPORT.findall(source.read_text(encoding="utf-8"))
+    return frozenset(file for statement in statements for file in _files(*statement))
+
+
+def _files(module: str, names: str) -> Iterator[Path]:
+    """A name is a module of its own, or else something in `module`."""
+    path = _PACKAGE.joinpath(*module.split("."))
+    for name in re.findall(r"\w+", names) or ["__init__"]:
+        places = (path / f"{name}.py", path / name / "__init__.py", path / "__init__.py")
+        yield next(filter(Path.is_file, places), path.with_suffix(".py"))
