@@ -12,10 +12,10 @@ from pathlib import Path
 import mwparserfromhell
 from mwparserfromhell.nodes import Heading, Tag, Text, Wikilink
 
-from wikiner_build.dump import Dump, open_dump, plan_shards, read_pages
-from wikiner_build.records import Page
+from wikiner_build.base.records import Page
 from wikiner_build.tables import Mappings
-from wikiner_build.wikitext import ProseExtractor, Skipped
+from wikiner_build.wiki.dump import Dump, open_dump, plan_shards, read_pages
+from wikiner_build.wiki.wikitext import ProseExtractor, Skipped
 
 WORD = re.compile(r"[^\W_]+")
 MARKS = re.compile("[\x01-\x07]")

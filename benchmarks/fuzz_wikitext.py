@@ -17,13 +17,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from tests.test_wikitext_properties import PIECES, assert_well_formed
-from wikiner_build.dump import open_dump, plan_shards, read_pages
-from wikiner_build.records import Page
+from wikiner_build.base.records import Page
 from wikiner_build.tables import Mappings
-from wikiner_build.text.articles import articles_from
-from wikiner_build.text.passages import Segmenter
-from wikiner_build.text.rules import load_rules
-from wikiner_build.wikitext import ProseExtractor, Skipped
+from wikiner_build.wiki.dump import open_dump, plan_shards, read_pages
+from wikiner_build.wiki.text.articles import articles_from
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.rules import load_rules
+from wikiner_build.wiki.wikitext import ProseExtractor, Skipped
 
 SEED_PAGES = 400
 SLOW_SECONDS = 1

@@ -22,17 +22,17 @@ import numpy as np
 import psutil
 from synthetic_wiki import LINKS, Wiki, hashed
 
-from wikiner_build.arrays import distinct
-from wikiner_build.build import DEMO
+from wikiner_build.base.columnar.arrays import distinct
+from wikiner_build.base.files import read_columns
+from wikiner_build.base.workers import unimported
+from wikiner_build.builder.build import DEMO
+from wikiner_build.builder.stages import index, learn
 from wikiner_build.config import load_config
-from wikiner_build.dump import open_dump
-from wikiner_build.files import read_columns
 from wikiner_build.kb import Store
-from wikiner_build.linking.graph import OutLinks
-from wikiner_build.linking.senses import senses_of
+from wikiner_build.labelling.index.link_graph import OutLinks
+from wikiner_build.labelling.mentions.senses import senses_of
 from wikiner_build.runner.stage import Build
-from wikiner_build.stages import index, learn
-from wikiner_build.workers import unimported
+from wikiner_build.wiki.dump import open_dump
 
 SPANS, UNKNOWN_NAMES, OTHER_TITLES = 180_000, 50_000, 22_000  # looked up for a real shard
 TIMED_SHARDS = 10

@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 import wikiner_build
-from wikiner_build.compression import read_chunks
+from wikiner_build.base.compression import read_chunks
 
 LINK = re.compile(rb"\[\[(?=[A-Z])(?:[^\[\]|:\n]*\|)?([^\[\]|:\n]+)\]\]")
 SHARE = 0.2

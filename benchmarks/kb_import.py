@@ -21,7 +21,7 @@ import psutil
 import rdflib
 from rdflib.plugins.parsers.ntriples import W3CNTriplesParser
 
-from wikiner_build.compression import read_chunks
+from wikiner_build.base.compression import read_chunks
 from wikiner_build.kb import import_kb
 from wikiner_build.kb.facts import Facts
 from wikiner_build.kb.inputs import find_inputs

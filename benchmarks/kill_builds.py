@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from wikiner_build import Corpus, InputError
-from wikiner_build.stages import STAGES
+from wikiner_build.builder.stages import STAGES
 
 PHASES = ["start", *(stage.name for stage in STAGES), "publish"]
 BAR = re.compile(rf"({'|'.join(PHASES)}) *: +(\d+)%")

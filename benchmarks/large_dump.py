@@ -33,10 +33,10 @@ from page_copies import (
     split_title,
 )
 
-from wikiner_build.compression import read_chunks
-from wikiner_build.dump import open_dump, plan_shards, read_pages
+from wikiner_build.base.compression import read_chunks
+from wikiner_build.base.workers import progress_bar, run_calls, worker_count
 from wikiner_build.tables import Mappings
-from wikiner_build.workers import progress_bar, run_calls, worker_count
+from wikiner_build.wiki.dump import open_dump, plan_shards, read_pages
 
 PAGES_PER_STREAM = ARTICLES_PER_STREAM + REDIRECTS_PER_STREAM
 MOST_HUBS = 2_000

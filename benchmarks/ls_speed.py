@@ -14,11 +14,11 @@ from tempfile import TemporaryDirectory
 
 from measuring import measure
 
-from wikiner_build.exports.options import Selection
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.pretraining.folder import read_manifest
-from wikiner_build.pretraining.ls import TrainingText
-from wikiner_build.pretraining.source import WHOLE_CORPUS
+from wikiner_build.models.features.folder import read_manifest
+from wikiner_build.models.pretraining.ls import TrainingText
+from wikiner_build.models.pretraining.source import WHOLE_CORPUS
+from wikiner_build.selection.options import Selection
+from wikiner_build.selection.sentences import SelectedSentences
 
 BARE = """
 import json, sys

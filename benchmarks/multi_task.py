@@ -12,7 +12,7 @@ from statistics import mean, stdev
 
 import wikiner_build
 from wikiner_build.gold.conllu import read_conllu
-from wikiner_build.tagger.examples import span_tags
+from wikiner_build.gold.examples import span_tags
 
 MODIFIERS = ("det", "amod", "compound", "nummod", "nmod:poss", "nmod:desc")
 

@@ -10,13 +10,13 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
-from wikiner_build.files import read_columns, read_table
+from wikiner_build.base.files import read_columns, read_table
+from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb import ClassTyper, Store
-from wikiner_build.pagetypes import PageTyper
-from wikiner_build.records import Coarse
+from wikiner_build.labelling.types import PageTyper
 from wikiner_build.tables import Mappings
-from wikiner_build.text.articles import Articles
+from wikiner_build.wiki.text.articles import Articles
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from measuring import measure
 
-from wikiner_build.compression import read_chunks
+from wikiner_build.base.compression import read_chunks
 
 RUNS = ("small", "large", "one-worker")
 COMMAND = [sys.executable, "-m", "wikiner_build"]

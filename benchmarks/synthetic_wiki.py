@@ -10,15 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import distinct, offsets_of
-from wikiner_build.files import write_columns, write_json
+from wikiner_build.base.columnar.arrays import distinct, offsets_of
+from wikiner_build.base.columnar.keys import name_keys, string_keys
+from wikiner_build.base.files import write_columns, write_json
 from wikiner_build.kb import store as stores
-from wikiner_build.keys import name_keys, string_keys
-from wikiner_build.linking.aliases import Aliases, Origin
-from wikiner_build.linking.casing import Casing
-from wikiner_build.linking.graph import OutLinks
-from wikiner_build.linking.survey import Survey
-from wikiner_build.namemodel.features import SLOT_BITS
+from wikiner_build.labelling.index.aliases import Aliases, Origin
+from wikiner_build.labelling.index.link_graph import OutLinks
+from wikiner_build.labelling.index.survey import Survey
+from wikiner_build.labelling.namemodel.features import SLOT_BITS
+from wikiner_build.labelling.words.casing import Casing
 
 SHARDS, ARTICLES, REDIRECTS, RED_LINKS = 6_000, 7_000_000, 11_000_000, 6_000_000
 WORDS, SURNAMES, RELATIONS = 15_000_000, 1_000_000, 50_000_000

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean, stdev
 
 import wikiner_build
-from wikiner_build.tagger.sources import conll_sentences
+from wikiner_build.models.taggers.sources import conll_sentences
 
 
 def named(text):

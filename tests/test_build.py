@@ -10,9 +10,9 @@ from miniwiki import build_rows, mentions_of, write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import Corpus, InputError
+from wikiner_build.base.files import checksum
+from wikiner_build.builder.stages import STAGES
 from wikiner_build.corpus.schema import NER_TAGS, SCHEMA
-from wikiner_build.files import checksum
-from wikiner_build.stages import STAGES
 
 ALL_STAGES = tuple(stage.name for stage in STAGES)
 PAGES = {f"Town {n}": f"The road goes to [[Oslo]]. It is {n} miles long. " * 20 for n in range(30)}

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wikiner_build import Corpus
-from wikiner_build.arrays import places_of
-from wikiner_build.keys import string_keys
-from wikiner_build.keysets import KeySet, contains, grouped
-from wikiner_build.text.joining import joined_words
-from wikiner_build.text.passages import _without_marks
-from wikiner_build.wikitext.tidy import _BYTE_BITS, _untidy_lines
+from wikiner_build.base.columnar.arrays import places_of
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keysets import KeySet, contains, grouped
+from wikiner_build.wiki.text.joining import joined_words
+from wikiner_build.wiki.text.passages import _without_marks
+from wikiner_build.wiki.wikitext.tidy import _BYTE_BITS, _untidy_lines
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 numbers = st.lists(st.integers(-3, 9) | st.integers(-(2**63), 2**63 - 1), max_size=40)
@@ -63,7 +63,7 @@ def test_a_compiled_loop_refuses_a_place_out_of_range():
 def test_small_work_does_not_load_numba_and_large_work_is_cached(tmp_path):
     script = """
 import sys
-from wikiner_build.keys import string_keys
+from wikiner_build.base.columnar.keys import string_keys
 print(string_keys(["Oslo"])[0], "numba" in sys.modules, string_keys(["Oslo"] * 20_000)[-1])
 """
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
@@ -84,8 +84,8 @@ print(string_keys(["Oslo"])[0], "numba" in sys.modules, string_keys(["Oslo"] * 2
 
 def test_the_demo_is_the_same_interpreted_and_compiled(tmp_path):
     script = """
-import sys, wikiner_build.compiled
-wikiner_build.compiled._INTERPRETED_ELEMENTS = int(sys.argv[1])
+import sys, wikiner_build.base.columnar.compiled
+wikiner_build.base.columnar.compiled._INTERPRETED_ELEMENTS = int(sys.argv[1])
 wikiner_build.demo(sys.argv[1], quiet=True)
 """
     limits = ["0", str(10**15)]

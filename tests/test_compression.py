@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikiner_build.compression import (
+from wikiner_build.base.compression import (
     Compression,
     compression_of,
     read_chunks,
     read_records,
     split_evenly,
 )
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
 
 LINES = b"".join(b"%d\n" % n for n in random.Random(0).sample(range(10**9), 35_000))
 

@@ -9,10 +9,10 @@ from miniwiki import build_rows, mentions_of, write_wiki
 
 import wikiner_build
 from wikiner_build import InputError
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.cli import main
-from wikiner_build.coreference.lookup import last_alike, overlaps
-from wikiner_build.keys import string_keys
-from wikiner_build.keysets import KeySet
+from wikiner_build.labelling.coreference.lookup import last_alike, overlaps
 
 PAGES = {
     "Ada Marsh (singer)": "'''Ada Marsh''' (born Adeline Okafor; 1961) is a Welsh singer. "

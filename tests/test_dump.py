@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikiner_build.dump import open_dump, plan_shards, read_pages
-from wikiner_build.errors import InputError
-from wikiner_build.records import Page
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.records import Page
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.dump import open_dump, plan_shards, read_pages
 
 
 def revision(number, text, time="2020-01-01T00:00:00Z", extra=""):

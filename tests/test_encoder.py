@@ -10,11 +10,11 @@ transformers = pytest.importorskip("transformers", reason="needs the extra `enco
 from toy_names import toy_sentences, write_encoder
 
 from wikiner_build import InputError
-from wikiner_build.tagger import encoder
-from wikiner_build.tagger.data import Sentences
-from wikiner_build.tagger.options import Options
-from wikiner_build.tagger.training import fit
-from wikiner_build.tagger.using import load_model, score_model
+from wikiner_build.models.taggers.kinds import encoder
+from wikiner_build.models.taggers.loading import load_model, score_model
+from wikiner_build.models.taggers.training import fit
+from wikiner_build.models.training.data import Sentences
+from wikiner_build.models.training.options import Options
 
 DATA = toy_sentences(96)
 TOKENS = [sentence.tokens for sentence in DATA]

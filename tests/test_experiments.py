@@ -6,10 +6,10 @@ from toy_names import toy_sentences, write_conll
 
 from wikiner_build import InputError, experiment
 from wikiner_build.cli import main
-from wikiner_build.experiments.file import load_experiment
-from wikiner_build.experiments.noise import noisy
-from wikiner_build.experiments.sets import read_sets
-from wikiner_build.tagger.data import Sentences
+from wikiner_build.models.experiments.file import load_experiment
+from wikiner_build.models.experiments.noise import noisy
+from wikiner_build.models.experiments.sets import read_sets
+from wikiner_build.models.training.data import Sentences
 
 pytest.importorskip("matplotlib", reason="needs the extra `experiments`")
 

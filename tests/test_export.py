@@ -17,8 +17,8 @@ from spacy.tokens import DocBin
 from wikiner_build import InputError, export
 from wikiner_build.cli import main
 from wikiner_build.corpus.schema import NER_TAGS
+from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.exports import FORMATS, huggingface
-from wikiner_build.exports.splits import SPLITS
 
 WHOLE = {"dev": 0, "test": 0, "max_repeats": 0, "quiet": True}
 

@@ -5,8 +5,9 @@ import pytest
 from miniwiki import build_rows
 
 from wikiner_build import InputError
-from wikiner_build.exports import SelectedSentences, Selection, repeats
-from wikiner_build.exports.splits import SPLITS, split_of
+from wikiner_build.corpus.splits import SPLITS, split_of
+from wikiner_build.exports import SelectedSentences, Selection
+from wikiner_build.selection import repeats
 
 TYPES = {"Oslo": "City", "New York": "City", "France": "Country", "Skyways": "Airline"}
 TOWNS = ["[[Oslo]] had 12", "[[New York]] had 3,400"]

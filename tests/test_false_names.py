@@ -6,7 +6,7 @@ import pytest
 from miniwiki import build_rows, mentions_of
 
 import wikiner_build
-from wikiner_build.build import DEMO
+from wikiner_build.builder.build import DEMO
 
 PAGES = {
     "Spaces": "Most [[Varlandis]] live in [[Varland]]. Today Varland is rich. Pakistan is not.",

@@ -17,13 +17,13 @@ from miniwiki import write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import Corpus, InputError
+from wikiner_build.builder.stages import STAGES
+from wikiner_build.builder.stages.parse import read_article_pages
 from wikiner_build.cli import main
 from wikiner_build.runner.tasks import TaskError
-from wikiner_build.stages import STAGES
-from wikiner_build.stages.parse import read_article_pages
 from wikiner_build.tables import Mappings
-from wikiner_build.text.passages import Segmenter
-from wikiner_build.text.rules import load_rules
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.rules import load_rules
 
 PAGES = {f"Town {n}": f"The road goes to [[Oslo]]. It is {n} miles long. " * 90 for n in range(6)}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="the fault is made with a POSIX call")
@@ -71,7 +71,7 @@ def disturb(monkeypatch):
             return outcome
 
         stages = tuple(replace(s, work=work) if s is stage else s for s in STAGES)
-        monkeypatch.setattr("wikiner_build.stages.STAGES", stages)
+        monkeypatch.setattr("wikiner_build.builder.stages.STAGES", stages)
 
     return disturb
 
@@ -277,7 +277,7 @@ def test_ctrl_c_while_workers_start(command, expected, tmp_path):
 def test_workers_do_not_run_the_users_script_again(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
-        "from wikiner_build.workers import run_calls\n"
+        "from wikiner_build.base.workers import run_calls\n"
         "print(*run_calls([lambda: 1, lambda: 2], 2, 'x'))"
     )
     assert subprocess.check_output([sys.executable, script], text=True) == "1 2\n"

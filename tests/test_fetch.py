@@ -17,7 +17,7 @@ from miniwiki import write_kb, write_wiki
 import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.cli import main
-from wikiner_build.fetching import client
+from wikiner_build.wiki.fetching import client
 
 DATA = random.Random(0).randbytes(300_000)
 PARTS = [f"part {n}".encode() for n in range(1, 13)]

@@ -11,9 +11,9 @@ import grimp
 import pytest
 
 import wikiner_build
+from wikiner_build.builder.stages import STAGES
 from wikiner_build.relations.stages import STAGES as RELATION_STAGES
 from wikiner_build.runner.imports import imported_files
-from wikiner_build.stages import STAGES
 from wikiner_build.tables import shipped
 
 PACKAGE = Path(wikiner_build.__file__).parent

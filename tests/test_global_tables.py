@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from wikiner_build import keytables
-from wikiner_build.keytables import first_rows, key_order
-from wikiner_build.linking.aliases import MAX_NAMESAKES, Aliases, Origin
-from wikiner_build.linking.casing import Casing
-from wikiner_build.linking.graph import MAX_OUT_LINKS, LinkGraph, OutLinks, write_lists
+from wikiner_build.base.columnar import keytables
+from wikiner_build.base.columnar.keytables import first_rows, key_order
+from wikiner_build.labelling.index.aliases import MAX_NAMESAKES, Aliases, Origin
+from wikiner_build.labelling.index.link_graph import MAX_OUT_LINKS, LinkGraph, OutLinks, write_lists
+from wikiner_build.labelling.words.casing import Casing
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, read_json, write_json
+from wikiner_build.base.columnar.keys import name_keys, string_keys
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import checksum, read_json, write_json
+from wikiner_build.base.records import Coarse
 from wikiner_build.kb import ClassTyper, Gender, NameOrigin, Store, import_kb
-from wikiner_build.keys import name_keys, string_keys
-from wikiner_build.records import Coarse
 from wikiner_build.tables import Mappings
 
 R, ONT = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/"

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_kb import LINKS, PEOPLE, build, redirect, typed, write
 
+from wikiner_build.base.errors import InputError
 from wikiner_build.cli import main
-from wikiner_build.errors import InputError
 from wikiner_build.kb import Gender, Store, freebase, import_kb, import_wikis, show_title
 from wikiner_build.kb.facts import Facts
 

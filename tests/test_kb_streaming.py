@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_kb import LINKS, PEOPLE, build, redirect, related, typed
 
-from wikiner_build.arrays import find
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_json, read_table
+from wikiner_build.base.columnar.arrays import find
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_json, read_table
 from wikiner_build.kb import Store, dbpedia, disk, import_kb
 from wikiner_build.kb.ntriples import Triples
 from wikiner_build.kb.pieces import MAX_RECORD_BYTES, SUMMARY, Extraction, extract

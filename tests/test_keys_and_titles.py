@@ -3,9 +3,9 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikiner_build.arrays import string_bytes
-from wikiner_build.keys import JoinedKeys, name_keys, phrase_keys, string_keys
-from wikiner_build.titles import follow_redirects, normalise_titles
+from wikiner_build.base.columnar.arrays import string_bytes
+from wikiner_build.base.columnar.keys import JoinedKeys, name_keys, phrase_keys, string_keys
+from wikiner_build.base.titles import follow_redirects, normalise_titles
 
 
 @settings(derandomize=True, deadline=None)

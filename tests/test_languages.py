@@ -9,11 +9,11 @@ from miniwiki import mentions_of, write_wiki
 
 import wikiner_build
 from wikiner_build.cli import main
-from wikiner_build.languages import steps_off
-from wikiner_build.linking.lexicon import Is, Lexicon
-from wikiner_build.linking.naming import Naming
+from wikiner_build.labelling.words.lexicon import Is, Lexicon
+from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings
-from wikiner_build.text.rules import load_rules
+from wikiner_build.wiki.languages import steps_off
+from wikiner_build.wiki.text.rules import load_rules
 
 HUMAN, CITY, COMPANY = 5, 515, 4830453
 

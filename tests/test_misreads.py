@@ -14,9 +14,9 @@ from test_tagger_commands import conll, write
 import wikiner_build
 from wikiner_build import InputError, export
 from wikiner_build.exports import jsonl
+from wikiner_build.gold.examples import Spanned
 from wikiner_build.gold.passages import read_passages
 from wikiner_build.gold.spans import read_spans, read_tokens
-from wikiner_build.tagger.examples import Spanned
 
 WHOLE = {"dev": 0, "test": 0, "quiet": True}
 QUOTED = Spanned(['"', "Zoë", "Li", '"', ",", "1,5", ";", "Oslo"], [(1, 3, "PER"), (7, 8, "LOC")])

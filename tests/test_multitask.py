@@ -8,10 +8,10 @@ torch = pytest.importorskip("torch", reason="needs the extra `neural`")
 from toy_names import toy_sentences, write_conll
 
 import wikiner_build
-from wikiner_build.tagger.neural.layers import SharedCell
-from wikiner_build.tagger.neural.learning import length_mask
-from wikiner_build.tagger.options import DataOptions
-from wikiner_build.tagger.span_sources import with_tasks
+from wikiner_build.models.taggers.span_sources import with_tasks
+from wikiner_build.models.training.layers import SharedCell
+from wikiner_build.models.training.learning import length_mask
+from wikiner_build.models.training.options import DataOptions
 
 
 def write_treebank(path, sentences):

@@ -12,14 +12,14 @@ from toy_names import PEOPLE, PLACES, toy_sentences, write_conll
 
 from wikiner_build import InputError
 from wikiner_build.cli import main
-from wikiner_build.tagger import neural
-from wikiner_build.tagger.data import Sentence, Sentences
-from wikiner_build.tagger.neural.crf import UNKNOWN_TAG, Crf, Softmax
-from wikiner_build.tagger.neural.vectors import read_text
-from wikiner_build.tagger.options import Options
-from wikiner_build.tagger.scoring import as_iob2
-from wikiner_build.tagger.training import fit
-from wikiner_build.tagger.using import load_model, score_model
+from wikiner_build.models.taggers.kinds import bilstm as neural
+from wikiner_build.models.taggers.kinds.vectors import read_text
+from wikiner_build.models.taggers.loading import load_model, score_model
+from wikiner_build.models.taggers.training import fit
+from wikiner_build.models.training.crf import UNKNOWN_TAG, Crf, Softmax
+from wikiner_build.models.training.data import Sentence, Sentences
+from wikiner_build.models.training.options import Options
+from wikiner_build.models.training.scoring import as_iob2
 
 TAGS = ["O", "B-PER", "I-PER"]
 DATA = toy_sentences(64)

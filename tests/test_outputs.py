@@ -15,9 +15,9 @@ from miniwiki import write_wiki
 from toy_names import toy_sentences, write_conll
 
 import wikiner_build as wb
+from wikiner_build.base.files import write_array
+from wikiner_build.base.outputs import RECORD, export_output
 from wikiner_build.exports import FORMATS
-from wikiner_build.files import write_array
-from wikiner_build.outputs import RECORD, export_output
 
 PAGES = {"Ann Lee": "'''Ann Lee''' is a painter. She lives in [[Oslo]]."}
 

@@ -4,14 +4,14 @@ from hypothesis import strategies as st
 from miniwiki import write_wiki
 
 import wikiner_build
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_columns, read_table
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_columns, read_table
+from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories, Typing
-from wikiner_build.pagetypes import Nouns, PageTyper
-from wikiner_build.pagetypes.phrases import Phrases, load_grammar
-from wikiner_build.records import Coarse
+from wikiner_build.labelling.types import Nouns, PageTyper
+from wikiner_build.labelling.types.phrases import Phrases, load_grammar
 from wikiner_build.tables import Mappings
-from wikiner_build.text.articles import Articles
+from wikiner_build.wiki.text.articles import Articles
 
 INVENTORIES = Inventories(Mappings())
 NOUNS = Nouns("en", Mappings(), INVENTORIES)

@@ -21,18 +21,18 @@ from tqdm import tqdm
 import wikiner_build as api
 from wikiner_build.cli import main
 from wikiner_build.corpus.schema import NER_TAGS
-from wikiner_build.exports.options import Selection
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.pretraining.folder import read_features
-from wikiner_build.pretraining.ghawi import Rounds, _cut
-from wikiner_build.pretraining.ls import TrainingText
-from wikiner_build.pretraining.softlexicon import SoftLexicon
-from wikiner_build.pretraining.source import WHOLE_CORPUS, Tally
-from wikiner_build.tagger import neural
-from wikiner_build.tagger.data import Block, Sentences
-from wikiner_build.tagger.neural.ghawi import Encoder, joint_tags
-from wikiner_build.tagger.options import Options
-from wikiner_build.tagger.using import score_model
+from wikiner_build.models.features.folder import read_features
+from wikiner_build.models.features.ghawi import Encoder, joint_tags
+from wikiner_build.models.features.softlexicon import SoftLexicon
+from wikiner_build.models.pretraining.ghawi import Rounds, _cut
+from wikiner_build.models.pretraining.ls import TrainingText
+from wikiner_build.models.pretraining.source import WHOLE_CORPUS, Tally
+from wikiner_build.models.taggers.kinds import bilstm as neural
+from wikiner_build.models.taggers.loading import score_model
+from wikiner_build.models.training.data import Block, Sentences
+from wikiner_build.models.training.options import Options
+from wikiner_build.selection.options import Selection
+from wikiner_build.selection.sentences import SelectedSentences
 
 KINDS = ("ls", "ghawi", "lexicon")
 PEOPLE = ["Curie", "Cohen", "Adenauer", "Peterson", "Feist", "Meitner", "Rutherford", "Mitchell"]

@@ -5,7 +5,7 @@ import pytest
 from miniwiki import build_rows, mentions_of, write_kb, write_wiki
 
 import wikiner_build
-from wikiner_build.linking.synonyms import are_synonyms
+from wikiner_build.labelling.index.redirects import are_synonyms
 
 PAGES = {
     "Case": (

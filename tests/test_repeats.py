@@ -6,7 +6,7 @@ from miniwiki import write_wiki
 
 import wikiner_build
 from wikiner_build import InputError
-from wikiner_build.dump.repeats import Identities, Repeats
+from wikiner_build.wiki.dump.repeats import Identities, Repeats
 
 
 def write_part(path, *pages):

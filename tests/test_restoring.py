@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from miniwiki import build_rows, mentions_of
 
 import wikiner_build
-from wikiner_build.linking.mentions import Mentions
-from wikiner_build.linking.overlaps import without_overlaps
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.overlaps import without_overlaps
 
 
 def test_chilly_gonzales(demo_rows):
@@ -139,7 +139,7 @@ def test_what_spoils_a_sentence(tmp_path, sentence, doubt):
 
 
 def test_labels_do_not_depend_on_the_size_of_shards(tmp_path, demo_rows):
-    demo = wikiner_build.build.DEMO
+    demo = wikiner_build.builder.build.DEMO
     options = {"kb": demo / "kb", "settings": {"parse.shard_mb": 0.01}, "jobs": 1, "quiet": True}
     wikiner_build.run(demo / "enwiki-demo.xml", tmp_path, **options)
     assert list(wikiner_build.Corpus(tmp_path).sentences()) == demo_rows

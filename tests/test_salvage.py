@@ -10,8 +10,8 @@ from test_dump import page, saved, xml
 
 from wikiner_build import Corpus, InputError
 from wikiner_build.cli import main
-from wikiner_build.dump import open_dump, plan_shards, read_pages
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.dump import open_dump, plan_shards, read_pages
 
 TEXTS = {f"P{n}": random.Random(n).randbytes(1500).hex() for n in range(300)}
 PAGES = [page(n, title, text) for n, (title, text) in enumerate(TEXTS.items())]

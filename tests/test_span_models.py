@@ -12,9 +12,9 @@ from toy_names import PEOPLE, toy_sentences, write_conll, write_encoder, write_j
 
 import wikiner_build
 from wikiner_build import InputError
-from wikiner_build.tagger import mrc
-from wikiner_build.tagger.examples import Examples, Spanned
-from wikiner_build.tagger.options import Options
+from wikiner_build.gold.examples import Examples, Spanned
+from wikiner_build.models.taggers.kinds import mrc
+from wikiner_build.models.training.options import Options
 
 QUESTIONS = "label\tquestion\nPER\thumans\nLOC\tplaces\ntown\tcities\n"
 

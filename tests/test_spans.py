@@ -12,13 +12,13 @@ from toy_names import write_jsonl
 import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.gold.conll import tagged_spans
+from wikiner_build.gold.examples import Spanned, outermost, span_tags
 from wikiner_build.gold.spans import read_spans, read_task
+from wikiner_build.models.taggers.finetypes import implied_only, in_types_of
+from wikiner_build.models.taggers.span_sources import span_data
+from wikiner_build.models.training.options import DataOptions
+from wikiner_build.models.training.scoring import nesting_scores, score_spans, typing_scores
 from wikiner_build.tables import Mappings, read_rows
-from wikiner_build.tagger.examples import Spanned, outermost, span_tags
-from wikiner_build.tagger.finetypes import implied_only, in_types_of
-from wikiner_build.tagger.options import DataOptions
-from wikiner_build.tagger.scoring import nesting_scores, score_spans, typing_scores
-from wikiner_build.tagger.span_sources import span_data
 
 SPANS = st.sets(
     st.tuples(st.integers(0, 5), st.integers(1, 3), st.sampled_from(["org", "place"])).map(

@@ -6,14 +6,14 @@ import pytest
 from miniwiki import build_rows
 
 import wikiner_build
+from wikiner_build.base.reports.plots import grouped_bars, intervals
+from wikiner_build.base.reports.tables import Table
+from wikiner_build.base.reports.terminal import print_tables
 from wikiner_build.cli import main
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.inspection import wording
-from wikiner_build.labels.pruning import Rule
-from wikiner_build.labels.verdicts import Doubt
-from wikiner_build.linking.mentions import Kind, Source
-from wikiner_build.reports.plots import grouped_bars, intervals
-from wikiner_build.reports.tables import Table
-from wikiner_build.reports.terminal import print_tables
+from wikiner_build.labelling.labels.pruning import Rule
+from wikiner_build.labelling.labels.verdicts import Doubt
 
 
 @pytest.fixture(scope="module")
@@ -135,7 +135,7 @@ def test_a_page_replaces_only_a_page(demo_build, tmp_path, capsys):
 
 def test_every_code_has_plain_words():
     tables = wording.KINDS, wording.SOURCES, wording.RULES, wording.DOUBTS
-    for words, codes in zip(tables, (Kind, Source, Rule, Doubt), strict=True):
+    for words, codes in zip(tables, (MentionKind, MentionSource, Rule, Doubt), strict=True):
         assert set(words) == {code.name.lower() for code in codes} - {"none"}
 
 

@@ -10,14 +10,15 @@ import spacy
 
 import wikiner_build
 from wikiner_build import InputError
-from wikiner_build.tagger import frequent, sources
-from wikiner_build.tagger.data import Sentence, Sentences
-from wikiner_build.tagger.folder import MANIFEST, model_output, training_folder
-from wikiner_build.tagger.models import KINDS, Kind
-from wikiner_build.tagger.options import Options
-from wikiner_build.tagger.spacy_ner import SpacyLearner
-from wikiner_build.tagger.training import fit
-from wikiner_build.tagger.using import load_model, predictions, score_model
+from wikiner_build.models.taggers import sources
+from wikiner_build.models.taggers.kinds import frequent
+from wikiner_build.models.taggers.kinds.spacy_ner import SpacyLearner
+from wikiner_build.models.taggers.loading import load_model, predictions, score_model
+from wikiner_build.models.taggers.registry import KINDS, Kind
+from wikiner_build.models.taggers.training import fit
+from wikiner_build.models.training.data import Sentence, Sentences
+from wikiner_build.models.training.folder import MANIFEST, model_output, training_folder
+from wikiner_build.models.training.options import Options
 
 PEOPLE = ["Ada Byron", "Emmy Noether", "Alan", "Grace Hopper", "Niels Abel", "Sofia"]
 PLACES = ["Lisbon", "New Delhi", "Oslo", "San Remo", "Quito"]

@@ -11,8 +11,8 @@ import pytest
 from test_tagger import pairs
 
 import wikiner_build
-from wikiner_build.build import DEMO
-from wikiner_build.tagger.labelsets import matching_set
+from wikiner_build.builder.build import DEMO
+from wikiner_build.models.taggers.labelsets import matching_set
 
 
 def conll(sentences, line="{token} {tag}", head=""):

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from seqeval.metrics import classification_report
 
-from wikiner_build.arrays import offsets_of
-from wikiner_build.tagger.chains import best_tags
-from wikiner_build.tagger.crf import _read_weights, _sequences
-from wikiner_build.tagger.data import Block, tag_names
-from wikiner_build.tagger.scoring import as_iob2, score
-from wikiner_build.tagger.sources import training_data
+from wikiner_build.base.columnar.arrays import offsets_of
+from wikiner_build.models.taggers.kinds.chains import best_tags
+from wikiner_build.models.taggers.kinds.crf import _read_weights, _sequences
+from wikiner_build.models.taggers.sources import training_data
+from wikiner_build.models.training.data import Block, tag_names
+from wikiner_build.models.training.scoring import as_iob2, score
 
 TAGS = tag_names(["PER", "creative-work"])
 tag_pairs = st.tuples(st.sampled_from(TAGS), st.sampled_from(TAGS))

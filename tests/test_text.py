@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from wikiner_build.records import Mark
+from wikiner_build.base.records import Mark
 from wikiner_build.tables import Mappings
-from wikiner_build.text.passages import Segmenter
-from wikiner_build.text.rules import load_rules
-from wikiner_build.text.sentences import Flaw
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.rules import load_rules
+from wikiner_build.wiki.text.sentences import Flaw
 
 MARKS = str.maketrans(
     {"⟦": Mark.LINK_OPEN, "⟧": Mark.LINK_CLOSE, "⟨": Mark.ITALIC_OPEN, "⟩": Mark.ITALIC_CLOSE}

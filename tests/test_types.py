@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pytest
 
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.schema import MENTION
-from wikiner_build.errors import InputError
 from wikiner_build.inventories import RESERVED_NAMES, Inventories, Typing
 from wikiner_build.kb import ClassTyper, Store, classes, import_kb, relation_labels
 from wikiner_build.kb.rules import read_rules
-from wikiner_build.records import Coarse
 from wikiner_build.tables import Mappings
 
 RESOURCE, ONTOLOGY = "http://dbpedia.org/resource/", "http://dbpedia.org/ontology/"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from wikiner_build.errors import InputError
-from wikiner_build.records import Page, Site
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.records import Page, Site
 from wikiner_build.tables import Mappings
-from wikiner_build.wikitext import ProseExtractor, Skipped
+from wikiner_build.wiki.wikitext import ProseExtractor, Skipped
 
 VISIBLE = str.maketrans("\x01\x02\x03\x04\x05\x06\x07", "⟦⟧«»‹›◆")
 ENGLISH = Site("enwiki", "en", "", True, {"file": 6, "category": 14, "help": 12})

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from wikiner_build.records import Mark, Page, Site
+from wikiner_build.base.records import Mark, Page, Site
 from wikiner_build.tables import Mappings
-from wikiner_build.wikitext import ProseExtractor, Skipped, limits
+from wikiner_build.wiki.wikitext import ProseExtractor, Skipped, limits
 
 EXTRACTOR = ProseExtractor(Site("enwiki", "en", "", True, {}), Mappings())
 MARKUP = """

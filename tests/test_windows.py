@@ -8,7 +8,7 @@ import pytest
 from miniwiki import write_kb, write_wiki
 
 from wikiner_build import Corpus
-from wikiner_build.files import as_paths, read_table, write_table
+from wikiner_build.base.files import as_paths, read_table, write_table
 
 
 @pytest.fixture

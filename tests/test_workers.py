@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from wikiner_build import InputError
-from wikiner_build.workers import run_calls
+from wikiner_build.base.workers import run_calls
 
 
 def die():

@@ -3,7 +3,7 @@
 import json
 from random import Random
 
-from wikiner_build.tagger.data import Sentences
+from wikiner_build.models.training.data import Sentences
 
 PEOPLE = ["Ada", "Boris", "Chen", "Dora"]
 PLACES = ["Oslo", "Lima", "Riga", "Turin"]

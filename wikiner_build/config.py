@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from wikiner_build.errors import InputError, suggestion
+from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.tables import Mappings, read_user_text, shipped
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".npz")

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikiner_build.errors import InputError, suggestion
-from wikiner_build.records import Coarse
+from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.records import Coarse
 from wikiner_build.tables import Mappings, Row
 
 # An inventory's name becomes a field of every mention, and a column of the mapping tables.

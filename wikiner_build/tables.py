@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from wikiner_build.errors import InputError, suggestion
+from wikiner_build.base.errors import InputError, suggestion
 
 _PACKAGE = Path(__file__).parent
 

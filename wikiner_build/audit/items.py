@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from msgspec import Struct
 
+from wikiner_build.base.files import fingerprint
 from wikiner_build.corpus.characters import mention_span
-from wikiner_build.files import fingerprint
 from wikiner_build.relations.names import NO_RELATION
 
 Span = tuple[int, int]  # characters of a sentence

@@ -20,10 +20,10 @@ from wikiner_build.audit.items import (
     is_tagged,
 )
 from wikiner_build.audit.report import AuditReport, JudgedMention, JudgedSentence, summarise
+from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.characters import with_spans
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import CLASSES
-from wikiner_build.errors import InputError
 from wikiner_build.gold.alignment import AlignedPassage, Place
 from wikiner_build.gold.conll import read_conll
 from wikiner_build.gold.locating import locate, passages_of

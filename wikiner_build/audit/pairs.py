@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.arrays import Ints, to_numpy
 from wikiner_build.audit.items import Design, Pair, Sample
 from wikiner_build.audit.sampling import DRAW, MOST_ITEMS, Draws, allocate, lowest, mixed
+from wikiner_build.base.columnar.arrays import Ints, to_numpy
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import fingerprint
 from wikiner_build.corpus.characters import with_spans
 from wikiner_build.corpus.reader import read_shard
-from wikiner_build.errors import InputError
-from wikiner_build.files import fingerprint
-from wikiner_build.keys import string_keys
 from wikiner_build.relations.folder import RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 

@@ -14,13 +14,21 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from wikiner_build.arrays import Ints, appended, expand, offsets_of, owners, run_starts, to_numpy
 from wikiner_build.audit.items import Design, Item, Mention, Sample, Sentence
+from wikiner_build.base.columnar.arrays import (
+    Ints,
+    appended,
+    expand,
+    offsets_of,
+    owners,
+    run_starts,
+    to_numpy,
+)
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.files import fingerprint
 from wikiner_build.corpus.characters import with_spans
 from wikiner_build.corpus.reader import Corpus, read_shard
-from wikiner_build.errors import InputError, suggestion
-from wikiner_build.files import fingerprint
-from wikiner_build.keys import Keys
 
 RARE = "rare"  # the pool of strata that would get fewer than _FEWEST mentions
 MOST_ITEMS = 100_000

@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 import msgspec
 
 from wikiner_build.audit.judging import Change, Judging, Refused
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
 
 _PACKAGE = Path(__file__).parent.parent
 _FILES = {
@@ -21,7 +21,7 @@ _FILES = {
     "/marks.js": ("audit/page/marks.js", "text/javascript"),
     "/view.js": ("audit/page/view.js", "text/javascript"),
     "/judge.css": ("audit/page/judge.css", "text/css"),
-    "/base.css": ("reports/templates/base.css", "text/css"),
+    "/base.css": ("base/reports/templates/base.css", "text/css"),
 }
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "

@@ -17,9 +17,9 @@ from wikiner_build.audit.report import (
 from wikiner_build.audit.sampling import draw_sample
 from wikiner_build.audit.sheets import read_sheets, write_sheets
 from wikiner_build.audit.store import DEFAULT_JUDGE, Entry, Store
+from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.corpus.reader import Corpus
-from wikiner_build.errors import InputError, suggestion
-from wikiner_build.files import Paths, as_paths
 from wikiner_build.relations.folder import RelationCorpus
 
 Verdicts = Mapping[str, Mapping[str, Entry]]  # by judge, then by key

@@ -17,9 +17,9 @@ from wikiner_build.audit.items import (
     Span,
     Verdict,
 )
-from wikiner_build.errors import InputError, suggestion
-from wikiner_build.files import atomic
-from wikiner_build.reports.cells import guarded
+from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.files import atomic
+from wikiner_build.base.reports.cells import guarded
 from wikiner_build.tables import Row, read_user_text
 
 _NOTHING_MISSED = "none"

@@ -12,10 +12,10 @@ import msgspec
 from filelock import FileLock
 
 from wikiner_build.audit.items import Design, Sample, Verdict
-from wikiner_build.errors import InputError
-from wikiner_build.files import atomic, exclusive, fingerprint, naming, stamp_of
-from wikiner_build.manifests import decode_manifest
-from wikiner_build.outputs import check_outside
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import atomic, exclusive, fingerprint, naming, stamp_of
+from wikiner_build.base.manifests import decode_manifest
+from wikiner_build.base.outputs import check_outside
 
 FORMAT_VERSION = 1
 DEFAULT_JUDGE = "judge"

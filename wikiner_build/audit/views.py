@@ -5,12 +5,12 @@ from pathlib import Path
 
 from wikiner_build.audit.estimates import Estimate
 from wikiner_build.audit.report import AuditReport, Example, Precision
+from wikiner_build.base.reports.pages import render_page, write_page
+from wikiner_build.base.reports.plots import Plot, bars, intervals
+from wikiner_build.base.reports.tables import Cell, Table
+from wikiner_build.base.reports.terminal import open_console, plain, print_tables
 from wikiner_build.inspection.wording import COMPLETE, SOURCES
 from wikiner_build.relations.names import NO_RELATION
-from wikiner_build.reports.pages import render_page, write_page
-from wikiner_build.reports.plots import Plot, bars, intervals
-from wikiner_build.reports.tables import Cell, Table
-from wikiner_build.reports.terminal import open_console, plain, print_tables
 
 _SCOPES = {
     "all": "all {}",

@@ -7,6 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.version import __version__
 from wikiner_build.cli import (
     auditing,
     building,
@@ -22,8 +24,6 @@ from wikiner_build.cli import (
     tagging,
 )
 from wikiner_build.cli.terminal import say
-from wikiner_build.errors import InputError
-from wikiner_build.version import __version__
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 import wikiner_build as api
 from wikiner_build.cli.tagging import summarise_training
 from wikiner_build.cli.terminal import Commands, add_jobs, add_output, quoted, say, tally
-from wikiner_build.languages import CASELESS_ADVICE, is_caseless
+from wikiner_build.wiki.languages import CASELESS_ADVICE, is_caseless
 
 _DEMO_SENTENCES = 5
 _MOST_NAMED = 50

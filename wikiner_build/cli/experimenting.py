@@ -29,7 +29,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _experiment(args: argparse.Namespace) -> None:
-    from wikiner_build.reports.terminal import print_tables
+    from wikiner_build.base.reports.terminal import print_tables
 
     report = api.experiment(
         args.file, args.output, data=args.data, overrides=dict(args.set), quiet=args.quiet

@@ -38,7 +38,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _fetch(args: argparse.Namespace) -> None:
-    from wikiner_build.fetching.transfer import readable
+    from wikiner_build.wiki.fetching.transfer import readable
 
     names = [*_OPTIONS, "parts", "connections", "dry_run", "quiet"]
     report = api.fetch(args.names, args.output, **{name: getattr(args, name) for name in names})

@@ -49,7 +49,7 @@ def _show(args: argparse.Namespace) -> None:
 
 
 def _write(path: Path, html: str, command: str) -> None:
-    from wikiner_build.reports.pages import write_page
+    from wikiner_build.base.reports.pages import write_page
 
     write_page(path, html, command)
     say(f"the page is in {path}")

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, printable, say
+from wikiner_build.base.reports.printing import printable
+from wikiner_build.cli.terminal import Commands, add_jobs, add_output, say
 
 
 def add_commands(commands: Commands) -> None:

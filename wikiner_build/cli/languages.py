@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 import wikiner_build as api
+from wikiner_build.base.reports.printing import printable
 from wikiner_build.cli.building import key_and_value
-from wikiner_build.cli.terminal import Commands, add_jobs, positive, printable, say
+from wikiner_build.cli.terminal import Commands, add_jobs, positive, say
 
 
 def add_commands(commands: Commands) -> None:

@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, printable, say
+from wikiner_build.base.reports.printing import printable
+from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, say
 
 if TYPE_CHECKING:
     from wikiner_build.relations.openie.patterns import Pattern, Patterns, Rewriting
@@ -112,7 +113,7 @@ def _as_json(found: "Patterns", tuples: "list[Rewriting] | None") -> dict[str, A
 
 
 def _print_patterns(found: "Patterns") -> None:
-    from wikiner_build.reports.terminal import open_console, plain
+    from wikiner_build.base.reports.terminal import open_console, plain
 
     console = open_console()
     seeds = f"{found.seed_pairs:,} seed pairs"
@@ -134,9 +135,9 @@ def _print_patterns(found: "Patterns") -> None:
 
 
 def _open(args: argparse.Namespace) -> None:
+    from wikiner_build.base.reports.tables import Table
+    from wikiner_build.base.reports.terminal import print_tables
     from wikiner_build.relations.openie import open_tuples
-    from wikiner_build.reports.tables import Table
-    from wikiner_build.reports.terminal import print_tables
 
     report = open_tuples(
         args.build, args.output, **_values(args, "spacy", "sample", "seed", "min_pairs")

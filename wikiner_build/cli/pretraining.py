@@ -6,8 +6,13 @@ from pathlib import Path
 import wikiner_build as api
 from wikiner_build.cli.exporting import add_selection
 from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, quoted, say, tally
-from wikiner_build.pretraining.options import SELECTING, GhawiOptions, LexiconOptions, LsOptions
-from wikiner_build.tagger.options import Typed
+from wikiner_build.models.pretraining.options import (
+    SELECTING,
+    GhawiOptions,
+    LexiconOptions,
+    LsOptions,
+)
+from wikiner_build.models.training.options import Typed
 
 _KINDS: dict[str, tuple[type[Typed], str]] = {
     "ls": (LsOptions, "word vectors that say how near a word is to each FIGER type"),
@@ -84,8 +89,8 @@ def _pretrain(args: argparse.Namespace) -> None:
 
 
 def _nearest(args: argparse.Namespace) -> None:
-    from wikiner_build.reports.tables import Table
-    from wikiner_build.reports.terminal import print_tables
+    from wikiner_build.base.reports.tables import Table
+    from wikiner_build.base.reports.terminal import print_tables
 
     space, words = api.TypeSpace.load(args.folder), " ".join(args.inputs).split()
     print_tables(

@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 import wikiner_build as api
+from wikiner_build.base.reports.tables import Table
 from wikiner_build.cli import openie
 from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, say, tally
-from wikiner_build.reports.tables import Table
 
 _EXAMPLES = "the output folder of `relations build`"
 
@@ -100,7 +100,7 @@ def _train(args: argparse.Namespace) -> None:
 
 
 def _evaluate(args: argparse.Namespace) -> None:
-    from wikiner_build.reports.terminal import print_tables
+    from wikiner_build.base.reports.terminal import print_tables
 
     if args.facts:
         names = ("top", "build", "kb", "jobs", "device", "quiet")

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import wikiner_build as api
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.reports.printing import printable
 from wikiner_build.cli.exporting import add_selection
-from wikiner_build.cli.terminal import Commands, add_output, printable, quoted, say
-from wikiner_build.errors import InputError
-from wikiner_build.tagger.options import NOT_SELECTING, DataOptions, Options
+from wikiner_build.cli.terminal import Commands, add_output, quoted, say
+from wikiner_build.models.training.options import NOT_SELECTING, DataOptions, Options
 
 if TYPE_CHECKING:
-    from wikiner_build.tagger.tagging import Tagged
+    from wikiner_build.models.taggers.tagging import Tagged
 
 _METAVARS = {
     **dict.fromkeys(["dev", "vectors_file", "questions"], "FILE"),
@@ -123,8 +124,8 @@ def summarise_training(report: "api.TrainingReport") -> None:
 
 
 def _evaluate(args: argparse.Namespace) -> None:
-    from wikiner_build.reports.tables import Table
-    from wikiner_build.reports.terminal import print_tables
+    from wikiner_build.base.reports.tables import Table
+    from wikiner_build.base.reports.terminal import print_tables
 
     names = ("labelset", "classes", "token_column", "tag_column", "task", "device")
     result = api.evaluate(args.model, args.file, **{name: getattr(args, name) for name in names})
@@ -185,7 +186,9 @@ def _looks_like_path(typed: str) -> bool:
 
 
 def _expanded(inputs: list[str]) -> Iterator[str]:
-    from wikiner_build.files import as_paths  # it loads Arrow, which --help should not wait for
+    from wikiner_build.base.files import (
+        as_paths,
+    )  # it loads Arrow, which --help should not wait for
 
     for typed in inputs:
         paths = as_paths(typed) if _looks_like_path(typed) else []

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import shlex
 import subprocess
 import sys
@@ -10,14 +9,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
+from wikiner_build.base.reports.printing import printable
+
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """Without the characters that a terminal would obey."""
-    return _CONTROL.sub("\ufffd", text)
 
 
 def say(message: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, offsets_of, string_bytes, to_numpy
+from wikiner_build.base.columnar.arrays import Ints, offsets_of, string_bytes, to_numpy
 
 
 def token_starts(texts: pa.Array | pa.ChunkedArray, lengths: Ints, offsets: Ints) -> Ints:

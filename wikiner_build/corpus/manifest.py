@@ -5,9 +5,9 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import crc, write_json
-from wikiner_build.manifests import decode_manifest
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import crc, write_json
+from wikiner_build.base.manifests import decode_manifest, shard_name
 
 FORMAT_VERSION = 1
 MANIFEST = "_manifest.json"  # Parquet readers pass over names that start with an underscore
@@ -16,10 +16,6 @@ _READERS = 4
 
 def corpus_folder(build: Path) -> Path:
     return build / "corpus"
-
-
-def shard_name(number: int) -> str:
-    return f"part-{number:06}.parquet"
 
 
 def write_manifest(

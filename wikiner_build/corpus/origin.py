@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wikiner_build.files import checksum
+from wikiner_build.base.files import checksum
 
 _DEMO = Path(__file__).parents[1] / "demo"
 

@@ -11,9 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.corpus.manifest import MANIFEST, corpus_folder, read_manifest
 from wikiner_build.corpus.titleindex import likely_shards, write_title_index
-from wikiner_build.errors import InputError, suggestion
 
 Result = TypeVar("Result")
 

@@ -11,9 +11,9 @@ from zlib import crc32
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import expand
-from wikiner_build.files import write_array
-from wikiner_build.keys import Keys
+from wikiner_build.base.columnar.arrays import expand
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.files import write_array
 
 TITLE_INDEX = "_titles.npy"
 _SHARD_BITS = np.uint64(2**32 - 1)

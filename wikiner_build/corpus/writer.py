@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wikiner_build.base.files import atomic
 from wikiner_build.corpus.manifest import FORMAT_VERSION
 from wikiner_build.corpus.schema import SCHEMA, hugging_face_metadata
-from wikiner_build.files import atomic
 
 
 def write_shard(path: Path, columns: Mapping[str, pa.Array], provenance: Mapping[str, Any]) -> None:

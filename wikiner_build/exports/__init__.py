@@ -7,18 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import write_file
+from wikiner_build.base.outputs import export_output
+from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.exports.conll import COLUMNS, write_conll
 from wikiner_build.exports.docbin import write_docbins
 from wikiner_build.exports.huggingface import write_dataset
 from wikiner_build.exports.jsonl import write_jsonl
-from wikiner_build.exports.notice import ARTICLES, NOTICE, notice, write_articles
-from wikiner_build.exports.options import Selection, choice, choices, flag
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.exports.splits import SPLITS
 from wikiner_build.exports.winer import write_winer
-from wikiner_build.files import write_file
-from wikiner_build.outputs import export_output
+from wikiner_build.selection.notice import ARTICLES, NOTICE, notice, write_articles
+from wikiner_build.selection.options import Selection, choice, choices, flag
+from wikiner_build.selection.sentences import SelectedSentences
 
 __all__ = ["FORMATS", "ExportReport", "SelectedSentences", "Selection", "export"]
 

@@ -7,11 +7,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, expand, run_starts, string_bytes, strings_from, to_numpy
-from wikiner_build.exports.flat import Flat, codes_of
-from wikiner_build.exports.lines import joined, write_splits
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.keys import pair_keys
+from wikiner_build.base.columnar.arrays import (
+    Ints,
+    expand,
+    run_starts,
+    string_bytes,
+    strings_from,
+    to_numpy,
+)
+from wikiner_build.base.columnar.keys import pair_keys
+from wikiner_build.corpus.flat import Flat, codes_of
+from wikiner_build.selection.lines import joined, write_splits
+from wikiner_build.selection.sentences import SelectedSentences
 
 DOCUMENT_START = "-DOCSTART- -X- O O\n\n"
 Column = tuple[pa.Array, Ints]  # its values, and each token's place among them

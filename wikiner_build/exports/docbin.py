@@ -12,12 +12,19 @@ import pyarrow as pa
 from isal import isal_zlib
 from msgspec import msgpack
 
-from wikiner_build.arrays import Ints, appended, distinct, expand, run_starts, to_numpy
-from wikiner_build.exports.flat import Flat, codes_of
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import write_file
-from wikiner_build.keys import Keys, pair_keys
+from wikiner_build.base.columnar.arrays import (
+    Ints,
+    appended,
+    distinct,
+    expand,
+    run_starts,
+    to_numpy,
+)
+from wikiner_build.base.columnar.keys import Keys, pair_keys
+from wikiner_build.base.files import write_file
+from wikiner_build.corpus.flat import Flat, codes_of
+from wikiner_build.corpus.splits import SPLITS
+from wikiner_build.selection.sentences import SelectedSentences
 
 _MOST_SENTENCES = 10  # in a Doc; spaCy suggests this many
 _ATTRIBUTES = ["ORTH", "ENT_IOB", "ENT_TYPE", "SENT_START", "ENT_KB_ID"]  # in DocBin's order

@@ -7,13 +7,13 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikiner_build.arrays import to_numpy
+from wikiner_build.base.columnar.arrays import to_numpy
+from wikiner_build.base.files import open_to_write, write_file
 from wikiner_build.corpus.schema import hugging_face_metadata
+from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.exports.jsonl import PLACE
-from wikiner_build.exports.notice import licence_id, notice
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import open_to_write, write_file
+from wikiner_build.selection.notice import licence_id, notice
+from wikiner_build.selection.sentences import SelectedSentences
 
 _NAMES = {"train": "train", "dev": "validation", "test": "test"}
 ROWS_PER_FILE = 2_000_000  # about 300 MB

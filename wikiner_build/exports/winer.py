@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import (
+from wikiner_build.base.columnar.arrays import (
     Bools,
     Ints,
     appended,
@@ -17,12 +17,12 @@ from wikiner_build.arrays import (
     take_or,
     to_numpy,
 )
-from wikiner_build.exports.flat import Flat, codes_of, list_offsets, places_in
-from wikiner_build.exports.lines import as_bytes, joined, joined_runs
-from wikiner_build.exports.selection import SelectedSentences
-from wikiner_build.files import write_file
-from wikiner_build.keys import Keys, string_keys
-from wikiner_build.keytables import first_rows
+from wikiner_build.base.columnar.keys import Keys, string_keys
+from wikiner_build.base.columnar.keytables import first_rows
+from wikiner_build.base.files import write_file
+from wikiner_build.corpus.flat import Flat, codes_of, list_offsets, places_in
+from wikiner_build.selection.lines import as_bytes, joined, joined_runs
+from wikiner_build.selection.sentences import SelectedSentences
 
 _CLASSES = ["PER", "LOC", "ORG", "MISC"]
 _KINDS = ["name", "nominal", "pronoun"]

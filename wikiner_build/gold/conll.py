@@ -10,11 +10,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, among, appended, matching, run_starts, to_numpy
-from wikiner_build.compression import read_chunks
-from wikiner_build.errors import InputError
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    among,
+    appended,
+    matching,
+    run_starts,
+    to_numpy,
+)
+from wikiner_build.base.compression import read_chunks
+from wikiner_build.base.errors import InputError
+from wikiner_build.gold.examples import spellings
 from wikiner_build.gold.spreadsheets import plain_lines
-from wikiner_build.tagger.examples import spellings
 
 _PREFIXED = r"^[BIESLUMbieslum][-_]\S+$"  # BILOU and BMES are BIOES under other letters
 TAG = rf"^[Oo]$|{_PREFIXED}"

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
 from wikiner_build.gold.conll import TAG, composed, read_lines, tagged_spans
-from wikiner_build.tagger.examples import Span, Spanned, outermost, span_tags
+from wikiner_build.gold.examples import Span, Spanned, outermost, span_tags
 
 LAYOUT = (
     'write one object on each line, as in {"tokens": ["in", "Oslo"], '

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import offsets_of, string_bytes, strings_from, to_numpy
+from wikiner_build.base.columnar.arrays import offsets_of, string_bytes, strings_from, to_numpy
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.gold.conll import Conll, tagged_spans
 from wikiner_build.gold.passages import GoldMention, Passage

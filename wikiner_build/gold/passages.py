@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
 from wikiner_build.gold.conll import composed
 from wikiner_build.gold.jsonl import BLANK_SPAN, read_sentence, token_bounds
 from wikiner_build.tables import read_user_text

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from wikiner_build.arrays import matching
-from wikiner_build.errors import InputError
+from wikiner_build.base.columnar.arrays import matching
+from wikiner_build.base.errors import InputError
 from wikiner_build.gold.conll import read_conll, read_lines, tagged_spans
 from wikiner_build.gold.conllu import COLUMNS, is_conllu, read_conllu
+from wikiner_build.gold.examples import Spanned, spelt_alike
 from wikiner_build.gold.jsonl import LAYOUT, read_jsonl
-from wikiner_build.tagger.examples import Spanned, spelt_alike
 
 
 class SpanFile(NamedTuple):

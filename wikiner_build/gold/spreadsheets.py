@@ -5,7 +5,7 @@ import csv
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import matching
+from wikiner_build.base.columnar.arrays import matching
 
 _NEEDED_QUOTES = r'"[^"\t]*(""|[,; ])[^\t]*"'
 

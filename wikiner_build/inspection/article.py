@@ -13,12 +13,12 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
+from wikiner_build.base.reports.terminal import open_console, plain
 from wikiner_build.corpus.characters import mention_span, with_spans
 from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.inspection.finding import find_article
 from wikiner_build.inspection.wording import DOUBTS, KINDS, RULES, SOURCES
-from wikiner_build.reports.terminal import open_console, plain
 
 Row = Mapping[str, Any]
 
@@ -78,7 +78,7 @@ def print_sentences(rows: Iterable[Row]) -> None:
 
 
 def article_html(article: Row) -> str:
-    from wikiner_build.reports.pages import render_page
+    from wikiner_build.base.reports.pages import render_page
 
     mentions = [mention for sentence in article["sentences"] for mention in sentence["mentions"]]
     return render_page(

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, owners, run_starts
+from wikiner_build.base.columnar.arrays import Bools, Ints, owners, run_starts
 from wikiner_build.corpus.reader import read_shard
 
 LENGTHS = (1, 11, 21, 31, 41, 61)  # where each band of sentence lengths starts

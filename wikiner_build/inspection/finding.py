@@ -10,8 +10,8 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz, process
 
+from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.reader import Corpus, read_articles, read_titles
-from wikiner_build.errors import InputError
 
 _ADDRESS = re.compile(r"(?i)(?:https?://[^/]+|[\w.-]+\.org)/(?:wiki/([^?]+)|.*[?&]title=([^&]+)).*")
 _SUGGESTIONS = 5

@@ -8,11 +8,11 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
+from wikiner_build.base.reports.tables import ratio
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.inspection.counting import LENGTHS, MOST_NAMES, Counts, count_shard
 from wikiner_build.inspection.wording import KINDS, SOURCES
-from wikiner_build.reports.tables import ratio
 
 FORMAT_VERSION = 1
 ENTITY_KINDS = ("name", "nominal", "pronoun")  # what WiNER annotates

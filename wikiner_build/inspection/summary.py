@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
+from wikiner_build.base.reports.plots import Plot, bars, grouped_bars
+from wikiner_build.base.reports.tables import Cell, Table, figure, percent, ratio
 from wikiner_build.inspection.wording import DOUBTS, KINDS, RULES, SOURCES
-from wikiner_build.reports.plots import Plot, bars, grouped_bars
-from wikiner_build.reports.tables import Cell, Table, figure, percent, ratio
 
 # Ghaddar and Langlais, 2017 (WiNER) and 2018 (WiFiNE), on the English Wikipedia of 2013.
 WINER_PER_ARTICLE, WINER_TOKENS_COVERED, WIFINE_AMBIGUOUS = 57.0, 0.30, 0.23
@@ -17,7 +17,7 @@ Stats = Mapping[str, Any]
 
 
 def print_stats(stats: Stats) -> None:
-    from wikiner_build.reports.terminal import print_tables
+    from wikiner_build.base.reports.terminal import print_tables
 
     parts = [part for section in _sections(stats).values() for part in section]
     overview = Table("Corpus", ["", stats["wiki"]], _headlines(stats))
@@ -25,7 +25,7 @@ def print_stats(stats: Stats) -> None:
 
 
 def stats_html(stats: Stats) -> str:
-    from wikiner_build.reports.pages import render_page
+    from wikiner_build.base.reports.pages import render_page
 
     return render_page(
         "inspection/templates/stats.html",

@@ -10,7 +10,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, appended, distinct, expand, find, offsets_of, run_starts
+from wikiner_build.base.columnar.arrays import (
+    Ints,
+    appended,
+    distinct,
+    expand,
+    find,
+    offsets_of,
+    run_starts,
+)
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.titles import MAX_REDIRECT_CHAIN
 from wikiner_build.kb.disk import DiskColumn, by_window
 from wikiner_build.kb.facts import SCHEMAS, Kind, wiki_key
 from wikiner_build.kb.names import same_name, write_name_index
@@ -18,8 +28,6 @@ from wikiner_build.kb.rows import NONE, FactsByRow
 from wikiner_build.kb.runs import SortedRuns
 from wikiner_build.kb.store import INVERSE, ColumnWriter, map_strings
 from wikiner_build.kb.wikidata import CLASS_PREFIX, OCCUPATION_PREFIX
-from wikiner_build.keys import string_keys
-from wikiner_build.titles import MAX_REDIRECT_CHAIN
 
 
 def assemble(

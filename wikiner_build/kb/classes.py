@@ -7,12 +7,20 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wikiner_build.arrays import Bools, Ints, distinct, expand, find, run_starts, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    distinct,
+    expand,
+    find,
+    run_starts,
+    to_numpy,
+)
+from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories, Typing
 from wikiner_build.kb.hierarchy import NOTABLE, Reached, ancestor_rules, reach_rules
 from wikiner_build.kb.rules import KBS, ClassRule, check_classes, read_rules
 from wikiner_build.kb.store import Store
-from wikiner_build.records import Coarse
 from wikiner_build.tables import Mappings, Row
 
 _BATCH = 50_000  # class sets decided at once, which bounds memory

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, matching, string_bytes, strings_from, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, strings_from, to_numpy
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import Facts, Kind, Source, UnreadableError, texts
 from wikiner_build.kb.ntriples import Triples, cut, unescape
 from wikiner_build.kb.store import Gender
-from wikiner_build.keys import Keys
-from wikiner_build.titles import normalise_titles
 
 _ONTOLOGY = r"^https?://dbpedia\.org/ontology/"
 _FOAF = r"^http://xmlns\.com/foaf/0\.1/"

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from wikiner_build.arrays import Ints
+from wikiner_build.base.columnar.arrays import Ints
 
 WINDOW_ROWS = 1 << 19
 

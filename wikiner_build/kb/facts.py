@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.keys import Keys, string_keys
+from wikiner_build.base.columnar.keys import Keys, string_keys
 
 EXAMPLES = 3
 # Wikis whose database name does not start with the code of their language.

@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, matching, string_bytes, strings_from, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, strings_from, to_numpy
+from wikiner_build.base.columnar.keys import Keys, string_keys
+from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import Facts, Kind, Source, language_of, repeated, wiki_key
 from wikiner_build.kb.ntriples import Triples, cut
 from wikiner_build.kb.store import Gender
-from wikiner_build.keys import Keys, string_keys
-from wikiner_build.titles import normalise_titles
 
 _BASE = "http://rdf.freebase.com/ns/"
 _NS = f"^{re.escape(_BASE)}"

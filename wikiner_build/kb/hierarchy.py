@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, distinct, expand, offsets_of, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, expand, offsets_of, to_numpy
 from wikiner_build.kb.rules import ClassRule
 from wikiner_build.kb.store import Store
 

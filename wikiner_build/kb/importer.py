@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import (
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import (
     Paths,
     as_paths,
     checksum,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wikiner_build.compression import compression_of, read_chunks
-from wikiner_build.errors import InputError
+from wikiner_build.base.compression import compression_of, read_chunks
+from wikiner_build.base.errors import InputError
 from wikiner_build.kb import dbpedia, freebase, wikidata
 from wikiner_build.kb.facts import Source
 from wikiner_build.kb.store import Store

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import expand
+from wikiner_build.base.columnar.arrays import expand
 from wikiner_build.kb.facts import Facts, Kind, repeated, wiki_key
 from wikiner_build.kb.runs import BATCH_ROWS
 from wikiner_build.kb.store import Store

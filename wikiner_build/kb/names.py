@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, matching, run_starts, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, matching, run_starts, to_numpy
+from wikiner_build.base.columnar.keys import name_keys
+from wikiner_build.base.titles import without_qualifier, without_region
 from wikiner_build.kb.disk import DiskColumn
 from wikiner_build.kb.runs import SortedRuns
 from wikiner_build.kb.store import ColumnWriter, NameOrigin, map_strings
-from wikiner_build.keys import name_keys
-from wikiner_build.titles import without_qualifier, without_region
 
 
 def same_name(titles: pa.Array, others: pa.Array) -> Bools:

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Bytes, Ints, matching, strings_from
+from wikiner_build.base.columnar.arrays import Bools, Bytes, Ints, matching, strings_from
 
 _IRI = r'<[^<>"\x00-\x20]*>'
 _NODE = rf'(?:{_IRI}|_:[^<>"\x00-\x20]+)'

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from isal import igzip, isal_zlib
 
-from wikiner_build.compression import (
+from wikiner_build.base.compression import (
     DOWNLOAD_AGAIN,
     Compression,
     compression_of,
@@ -18,12 +18,12 @@ from wikiner_build.compression import (
     read_records,
     split_evenly,
 )
-from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, crc, fingerprint, read_json, write_json, write_table
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import checksum, crc, fingerprint, read_json, write_json, write_table
+from wikiner_build.base.version import __version__
 from wikiner_build.kb.facts import Facts, Source, UnreadableError
 from wikiner_build.kb.inputs import WHAT_IS_READ
 from wikiner_build.kb.store import FORMAT
-from wikiner_build.version import __version__
 
 SUMMARY = "summary.json"
 PIECE_BYTES = 32 << 20  # of text
@@ -202,7 +202,7 @@ def _crcs(piece: Path) -> dict[str, int]:
 def extract(
     extractions: list[Extraction], jobs: int | None, quiet: bool, label: str = "import"
 ) -> None:
-    from wikiner_build.workers import progress_bar, run_calls, worker_count
+    from wikiner_build.base.workers import progress_bar, run_calls, worker_count
 
     total = sum(extraction.path.stat().st_size for extraction in extractions)
     # Starting workers takes longer than reading a small input.

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, distinct, expand, find, run_starts, to_numpy
-from wikiner_build.files import read_table
+from wikiner_build.base.columnar.arrays import Ints, distinct, expand, find, run_starts, to_numpy
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.files import read_table
 from wikiner_build.kb.disk import DiskColumn
 from wikiner_build.kb.facts import Kind, wiki_key
 from wikiner_build.kb.runs import BATCH_ROWS, SortedRuns
 from wikiner_build.kb.store import ColumnWriter
-from wikiner_build.keys import Keys
 
 NONE = np.iinfo(np.int32).max
 

@@ -9,10 +9,10 @@ from difflib import get_close_matches
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.errors import suggestion
+from wikiner_build.base.errors import suggestion
+from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb.store import INVERSE, Store
-from wikiner_build.records import Coarse
 from wikiner_build.tables import Mappings, Row
 
 # What a class of each knowledge base looks like, and an example for whoever mistypes one.

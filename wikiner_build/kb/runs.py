@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Ints, appended, run_starts
-from wikiner_build.files import read_table, write_table
+from wikiner_build.base.columnar.arrays import Ints, appended, run_starts
+from wikiner_build.base.files import read_table, write_table
 
 BATCH_ROWS = 1 << 19
 _SAMPLE_STEP = 1 << 8

@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import to_numpy
-from wikiner_build.errors import InputError
+from wikiner_build.base.columnar.arrays import to_numpy
+from wikiner_build.base.columnar.keys import name_keys
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.classes import ClassTyper, Reason
 from wikiner_build.kb.disk import WINDOW_ROWS
 from wikiner_build.kb.store import Gender, Store
-from wikiner_build.keys import name_keys
 from wikiner_build.tables import Mappings
-from wikiner_build.titles import normalise_titles
 
 _LISTED = 12
 _ADDRESS = re.compile(r"(?:https?://)?[\w.-]+\.org/(?:wiki|resource|page|entity)/([^?]+).*")

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from wikiner_build.arrays import Ints, string_bytes
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_json
-from wikiner_build.keys import string_keys
-from wikiner_build.keytables import first_rows
+from wikiner_build.base.columnar.arrays import Ints, string_bytes
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keytables import first_rows
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_json
 
 FORMAT = 1
 MANIFEST = "kb-store.json"

@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import (
     Facts,
     Kind,
@@ -24,7 +25,6 @@ from wikiner_build.kb.facts import (
     wiki_key,
 )
 from wikiner_build.kb.store import Gender
-from wikiner_build.titles import normalise_titles
 
 CLASS_PREFIX, OCCUPATION_PREFIX = "wikidata:Q", "wikidata-occupation:Q"
 _INSTANCE_OF, _SUBCLASS_OF, _OCCUPATION, _GENDER = "P31", "P279", "P106", "P21"

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import (
+from wikiner_build.base.columnar.arrays import (
     Bools,
     Floats,
     Ints,
@@ -17,8 +17,8 @@ from wikiner_build.arrays import (
     run_starts,
     to_numpy,
 )
-from wikiner_build.keys import Keys, pair_keys, string_keys
-from wikiner_build.keysets import grouped
+from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
+from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
 from wikiner_build.relations.names import NO_RELATION

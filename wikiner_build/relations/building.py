@@ -11,16 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from wikiner_build.arrays import distinct, to_numpy
-from wikiner_build.config import load_config
-from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
-from wikiner_build.corpus.origin import revision_prefix, site_of
-from wikiner_build.corpus.reader import Corpus, read_shard
-from wikiner_build.dump import Shard
-from wikiner_build.errors import InputError
-from wikiner_build.exports.notice import licence_id
-from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import (
+from wikiner_build.base.columnar.arrays import distinct, to_numpy
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import (
     Paths,
     as_paths,
     copy_file,
@@ -31,10 +24,17 @@ from wikiner_build.files import (
     write_json,
     write_sealed,
 )
+from wikiner_build.base.outputs import LOCK, STAGING, Output, check_outside, listed_in
+from wikiner_build.base.records import Site
+from wikiner_build.base.version import __version__
+from wikiner_build.base.workers import Pool
+from wikiner_build.config import load_config
+from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
+from wikiner_build.corpus.origin import revision_prefix, site_of
+from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.kb import Store, import_kb
 from wikiner_build.kb.store import COLUMN_FILES
-from wikiner_build.outputs import LOCK, STAGING, Output, check_outside, listed_in
-from wikiner_build.records import Site
 from wikiner_build.relations import folder as layout
 from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.notice import notice
@@ -44,8 +44,8 @@ from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
 from wikiner_build.runner.chain import run_stages
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Counts, Stage
-from wikiner_build.version import __version__
-from wikiner_build.workers import Pool
+from wikiner_build.selection.notice import licence_id
+from wikiner_build.wiki.dump import Shard
 
 _PARTS = "part-" + "[0-9]" * 6 + ".parquet"
 

@@ -8,12 +8,12 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 
+from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.schema import CLASSES, NER_TAGS
-from wikiner_build.errors import InputError
+from wikiner_build.gold.examples import span_tags
 from wikiner_build.kb.store import INVERSE
 from wikiner_build.relations.bags import HALVES, Bags, bags_of
 from wikiner_build.relations.instances import Instances, Symbols
-from wikiner_build.tagger.examples import span_tags
 
 _FIX = "give the folder of `relations build`, or JSON with `sents`, `vertexSet` and `labels`"
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from wikiner_build.errors import InputError, suggestion
-from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import write_file
-from wikiner_build.outputs import output_file
+from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.files import write_file
+from wikiner_build.base.outputs import output_file
+from wikiner_build.base.workers import worker_count
+from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.relations.bags import read_bags
 from wikiner_build.relations.docred import read_docred
 from wikiner_build.relations.extraction import NewFact, Search, find_facts
@@ -18,7 +19,6 @@ from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import Manifest, load_classifier, read_manifest
 from wikiner_build.relations.scoring import Ranking, bag_scores, rank
 from wikiner_build.relations.sources import source_of
-from wikiner_build.workers import worker_count
 
 _MOST_BAGS = 500_000  # past this, a sample of the split is scored
 

@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Floats, Ints, to_numpy
+from wikiner_build.base.columnar.arrays import Floats, Ints, to_numpy
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keysets import KeySet, grouped
+from wikiner_build.base.workers import progress_bar, run_calls
 from wikiner_build.corpus.characters import with_spans
 from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
-from wikiner_build.keys import string_keys
-from wikiner_build.keysets import KeySet, grouped
 from wikiner_build.relations.bags import half_of
 from wikiner_build.relations.folder import ENDS, RelationCorpus
 from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
@@ -23,7 +24,6 @@ from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.pairs import ShardPairs, both_ways, unordered_keys
 from wikiner_build.relations.sources import Source
 from wikiner_build.tables import Mappings
-from wikiner_build.workers import progress_bar, run_calls
 
 _SENTENCES = 3  # that are kept of one fact
 _BLOCK = 20_000

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, distinct, expand, take_or
-from wikiner_build.compiled import compiled
+from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, expand, take_or
+from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.base.columnar.keys import Keys, string_keys
+from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.kb.store import Store
-from wikiner_build.keys import Keys, string_keys
-from wikiner_build.keytables import first_rows
 from wikiner_build.relations.names import RelationNames, Signatures
 
 # What the source says of a title. In infoboxes, only the article that has one is described.

@@ -4,9 +4,9 @@ from functools import reduce
 
 import numpy as np
 
-from wikiner_build.arrays import Ints, expand
-from wikiner_build.keys import JoinedKeys, Keys, pair_keys
-from wikiner_build.keysets import grouped
+from wikiner_build.base.columnar.arrays import Ints, expand
+from wikiner_build.base.columnar.keys import JoinedKeys, Keys, pair_keys
+from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.relations.instances import CLASS, FORM, TYPE, Instances
 
 _LENGTHS = np.array([0, 1, 2, 3, 4, 6, 8, 11, 15, 20])

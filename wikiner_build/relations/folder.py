@@ -7,12 +7,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_sealed
+from wikiner_build.base.manifests import decode_manifest
 from wikiner_build.corpus.manifest import check_crcs
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import MENTION
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_sealed
-from wikiner_build.manifests import decode_manifest
 from wikiner_build.relations.pairs import FIELDS
 
 FORMAT_VERSION = 1

@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Ints, distinct, offsets_of, to_numpy
-from wikiner_build.files import read_columns, read_table, write_columns
-from wikiner_build.keys import string_keys
-from wikiner_build.keytables import first_rows
+from wikiner_build.base.columnar.arrays import Ints, distinct, offsets_of, to_numpy
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keytables import first_rows
+from wikiner_build.base.files import read_columns, read_table, write_columns
+from wikiner_build.base.titles import follow_redirects, normalise_titles
 from wikiner_build.relations.facts import DESCRIBED, NAMED, UNKNOWN, Edges, Facts
 from wikiner_build.relations.names import IGNORED, INFOBOX, RelationNames
-from wikiner_build.titles import follow_redirects, normalise_titles
-from wikiner_build.wikitext.characters import decode_entities
+from wikiner_build.wiki.wikitext.characters import decode_entities
 
 _PIECE = re.compile(
     r"\[\[(?P<target>[^\[\]|{}]{1,255})(?:\|[^\[\]]{0,500})?\]\]"

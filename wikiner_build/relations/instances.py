@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, among, offsets_of, owners, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, among, offsets_of, owners, to_numpy
+from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.corpus.schema import NER_TAGS
-from wikiner_build.keys import Keys, string_keys
 from wikiner_build.relations.pairs import UNTYPED, Fields, type_names
 
 MOST_BETWEEN = 25  # symbols; mentions that lie further apart are not classified

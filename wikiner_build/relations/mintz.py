@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.arrays import Bools, Floats, Ints, offsets_of, run_starts
-from wikiner_build.compiled import compiled
-from wikiner_build.files import write_array
-from wikiner_build.keys import Keys
-from wikiner_build.keysets import KeySet
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, offsets_of, run_starts
+from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.base.files import write_array
 from wikiner_build.relations.bags import HALVES, Bags
 from wikiner_build.relations.features import features
 from wikiner_build.relations.instances import Instances

@@ -8,11 +8,11 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel
 
-from wikiner_build.arrays import Floats, Ints
-from wikiner_build.errors import InputError, install_extra, suggestion
+from wikiner_build.base.columnar.arrays import Floats, Ints
+from wikiner_build.base.errors import InputError, install_extra, suggestion
+from wikiner_build.base.version import __version__
+from wikiner_build.models.training.folder import read_listing
 from wikiner_build.relations.instances import Instances
-from wikiner_build.tagger.folder import read_listing
-from wikiner_build.version import __version__
 
 FORMAT_VERSION = 1
 MANIFEST = "relation-model.json"

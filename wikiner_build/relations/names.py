@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, to_numpy
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.kb.store import INVERSE
 from wikiner_build.tables import Mappings

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wikiner_build.exports.notice import source_table, terms
+from wikiner_build.selection.notice import source_table, terms
 
 
 def notice(manifest: Mapping[str, Any]) -> str:

@@ -4,14 +4,14 @@ import json
 from contextlib import ExitStack
 from pathlib import Path
 
-from wikiner_build.exports.notice import NOTICE
-from wikiner_build.exports.splits import SPLITS
-from wikiner_build.files import open_to_write, write_file
-from wikiner_build.outputs import export_output
+from wikiner_build.base.files import open_to_write, write_file
+from wikiner_build.base.outputs import export_output
+from wikiner_build.base.workers import progress_bar
+from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.notice import notice
-from wikiner_build.workers import progress_bar
+from wikiner_build.selection.notice import NOTICE
 
 _NUMBERS = "rel2id.json"
 _COLUMNS = (

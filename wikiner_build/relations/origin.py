@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_sealed
 from wikiner_build.corpus.reader import Corpus
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_sealed
 from wikiner_build.kb.store import Store
 from wikiner_build.runner.workspace import Workspace, fingerprint_folders
 

@@ -8,10 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Floats, Ints, expand, offsets_of, owners, take_or, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Floats,
+    Ints,
+    expand,
+    offsets_of,
+    owners,
+    take_or,
+    to_numpy,
+)
+from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.corpus.reader import read_shard
-from wikiner_build.exports.splits import scrambled
-from wikiner_build.keys import Keys, pair_keys, string_keys
+from wikiner_build.corpus.splits import scrambled
 from wikiner_build.relations.names import class_codes
 
 FIELDS = ("start", "end", "kind", "coarse", "figer")  # what an example says of each mention

@@ -10,16 +10,16 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wikiner_build.arrays import Floats, Ints, expand, offsets_of, run_starts
-from wikiner_build.files import write_array
-from wikiner_build.keys import Keys, pair_keys
-from wikiner_build.keysets import KeySet
+from wikiner_build.base.columnar.arrays import Floats, Ints, expand, offsets_of, run_starts
+from wikiner_build.base.columnar.keys import Keys, pair_keys
+from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.base.files import write_array
+from wikiner_build.gold.examples import Examples
+from wikiner_build.models.training.learning import Learnable, Schedule, TorchLearner, choose_device
+from wikiner_build.models.training.saving import save_tensors
 from wikiner_build.relations.bags import HALVES, Bags
 from wikiner_build.relations.instances import CLASS, FORM, Instances
 from wikiner_build.relations.models import Options
-from wikiner_build.tagger.examples import Examples
-from wikiner_build.tagger.neural.learning import Learnable, Schedule, TorchLearner, choose_device
-from wikiner_build.tagger.neural.saving import save_tensors
 
 _WORDS, _WORD_WIDTH, _PLACE_WIDTH, _TRAIT_WIDTH, _FILTERS = 15_000, 50, 5, 12, 128
 _AROUND = 6  # symbols before the first mention and after the second

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wikiner_build.arrays import Bools, Floats, Ints, owners
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, owners
 from wikiner_build.relations.bags import Bags
 from wikiner_build.relations.models import Classifier
 

@@ -1,6 +1,6 @@
 """The `--seed` of the commands that draw lots."""
 
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
 
 
 def check_seed(seed: int) -> None:

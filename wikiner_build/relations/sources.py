@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, expand
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand
+from wikiner_build.base.columnar.keys import name_keys
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_sealed
 from wikiner_build.corpus.reader import Corpus
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_sealed
 from wikiner_build.kb.store import Store
-from wikiner_build.keys import name_keys
 from wikiner_build.relations.facts import Facts
 from wikiner_build.relations.folder import INFOBOX_FACTS, STORE, WORK, RelationCorpus
 from wikiner_build.relations.infoboxes import read_facts

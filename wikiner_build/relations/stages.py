@@ -10,13 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Ints, offsets_of, to_numpy
-from wikiner_build.corpus.manifest import shard_name
+from wikiner_build.base.columnar.arrays import Ints, offsets_of, to_numpy
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_sealed, write_sealed
+from wikiner_build.base.manifests import shard_name
+from wikiner_build.corpus.splits import SPLITS, scrambled, split_of
 from wikiner_build.corpus.writer import write_parquet
-from wikiner_build.errors import InputError
-from wikiner_build.exports.lines import joined
-from wikiner_build.exports.splits import SPLITS, scrambled, split_of
-from wikiner_build.files import read_sealed, write_sealed
 from wikiner_build.kb.store import Store
 from wikiner_build.relations import infoboxes
 from wikiner_build.relations.facts import Facts
@@ -24,6 +23,7 @@ from wikiner_build.relations.folder import ENDS, FORMAT_VERSION, PLACE, SCHEMA
 from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.pairs import ShardPairs, bag_keys, both_ways, unordered_keys
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task, add_counts
+from wikiner_build.selection.lines import joined
 
 _SENTENCE = ("text", "tokens", "ner_tags", *PLACE)
 _GROUP_TOKENS = 3_000_000  # of a row group: a long list is repeated for each of its pairs

@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from wikiner_build.arrays import owners
+from wikiner_build.base.columnar.arrays import owners
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import fingerprint
+from wikiner_build.base.outputs import Output
+from wikiner_build.base.version import __version__
 from wikiner_build.corpus.reader import read_shard
-from wikiner_build.errors import InputError
-from wikiner_build.files import fingerprint
-from wikiner_build.outputs import Output
+from wikiner_build.models.training.epochs import run_epochs
+from wikiner_build.models.training.folder import model_output, publish, training_folder
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
 from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import MANIFEST, Manifest, Options, model_module, read_manifest
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.scoring import bag_scores, rank
 from wikiner_build.relations.seed import check_seed
-from wikiner_build.tagger.epochs import run_epochs
-from wikiner_build.tagger.folder import model_output, publish, training_folder
-from wikiner_build.version import __version__
 
 _WITHOUT_TYPES = 0.25  # of the bags, so that a model also reads text that has only classes
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from wikiner_build.dump import Shard
-from wikiner_build.files import read_sealed, remove_temporaries, write_sealed
+from wikiner_build.base.files import read_sealed, remove_temporaries, write_sealed
+from wikiner_build.base.workers import Pool, WorkerLostError, log, progress_bar
 from wikiner_build.runner.isolation import find_bad_page, remove_trial_files
 from wikiner_build.runner.marks import finished_counts, require_unchanged
 from wikiner_build.runner.stage import Build, Counts, Stage, Task, add_counts
 from wikiner_build.runner.tasks import TaskError, run_task
 from wikiner_build.runner.workspace import fingerprint_folders
-from wikiner_build.workers import Pool, WorkerLostError, log, progress_bar
+from wikiner_build.wiki.dump import Shard
 
 MOST_SKIPPED_PER_SHARD = 3  # with more, the fault is hardly in the pages
 _TIMEOUT_SHARD_MB = 16

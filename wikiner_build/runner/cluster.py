@@ -14,12 +14,12 @@ from typing import Any
 import cloudpickle
 from distributed import Client, Future, KilledWorker
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import read_json, temporary_name
-from wikiner_build.processes import CRASHED, Lost, Result
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_json, temporary_name
+from wikiner_build.base.processes import CRASHED, Lost, Result
+from wikiner_build.base.version import __version__
+from wikiner_build.base.workers import Pool, log
 from wikiner_build.runner import remote
-from wikiner_build.version import __version__
-from wikiner_build.workers import Pool, log
 
 _QUEUED_CALLS = 1024  # far more than the workers at hand, so that those who join late get some
 _ANSWER_SECONDS = 30
@@ -110,7 +110,7 @@ def _ask(client: Client, method: str, *args: object, **options: object) -> Any:
 
 def _require_same_release(client: Client) -> None:
     """Without the package, Dask could not even unpack a task. `remote` checks more closely."""
-    question = pkgutil.resolve_name, "wikiner_build.version:__version__"
+    question = pkgutil.resolve_name, "wikiner_build.base.version:__version__"
     answers = {}
     try:
         with suppress(OSError):  # a worker that is going away will get no task

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from wikiner_build.dump import read_pages
+from wikiner_build.base.workers import Pool, WorkerLostError
 from wikiner_build.runner.stage import Build, Stage, Task
 from wikiner_build.runner.tasks import TaskError, run_task
-from wikiner_build.workers import Pool, WorkerLostError
+from wikiner_build.wiki.dump import read_pages
 
 TRIAL = 999_999  # trials write their files beside the real ones, as the shard of this number
 _GROUPS = 16  # a trial that passes takes seconds, and one that hangs takes the whole timeout

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import crc_record, read_sealed, stamp_of, write_sealed
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import crc_record, read_sealed, stamp_of, write_sealed
 from wikiner_build.runner.stage import Build, Counts, Outcome, Stage, Task, add_counts
 
 

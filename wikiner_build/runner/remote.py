@@ -14,11 +14,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, fingerprint
-from wikiner_build.processes import Crew
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import checksum, fingerprint
+from wikiner_build.base.processes import Crew
+from wikiner_build.base.version import __version__
 from wikiner_build.tables import Mappings
-from wikiner_build.version import __version__
 
 SAME_INSTALLATION = "use one installation of wikiner-build everywhere, and restart the cluster"
 _IDLE_SECONDS = 300  # so that the processes of a killed build end too

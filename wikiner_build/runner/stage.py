@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from wikiner_build.base.files import Stamp, checksum, fingerprint
+from wikiner_build.base.records import Site
 from wikiner_build.config import Config
-from wikiner_build.dump import Shard
-from wikiner_build.files import Stamp, checksum, fingerprint
-from wikiner_build.records import Site
 from wikiner_build.runner.imports import imported_files
+from wikiner_build.wiki.dump import Shard
 
 Counts = dict[str, Counter[str]]  # by heading, such as "pages dropped", and then by reason
 

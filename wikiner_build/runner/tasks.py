@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import pyarrow as pa
 
-from wikiner_build.errors import InputError
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.workers import unimported
 from wikiner_build.runner.marks import require_unchanged, write_mark
 from wikiner_build.runner.stage import Build, Counts, Stage, Task
-from wikiner_build.workers import unimported
 
 
 class TaskError(Exception):

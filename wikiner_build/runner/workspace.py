@@ -8,10 +8,8 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
-from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
-from wikiner_build.corpus.titleindex import TITLE_INDEX
-from wikiner_build.errors import InputError
-from wikiner_build.files import (
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import (
     checksum,
     crc_record,
     exclusive,
@@ -22,7 +20,9 @@ from wikiner_build.files import (
     stamp_of,
     write_sealed,
 )
-from wikiner_build.outputs import LOCK, check_outside
+from wikiner_build.base.outputs import LOCK, check_outside
+from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
+from wikiner_build.corpus.titleindex import TITLE_INDEX
 
 _OWNER_MARK = ".wikiner-build"
 _READERS = 4  # files that are read at once for their checksums

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, distinct, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, distinct, to_numpy
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.corpus.schema import CLASSES
-from wikiner_build.keys import Keys
-from wikiner_build.keysets import KeySet
-from wikiner_build.keytables import first_rows
 from wikiner_build.relations.openie.gaps import sides, title_keys
 from wikiner_build.relations.openie.scoring import oriented
 

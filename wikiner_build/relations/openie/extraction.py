@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Ints
+from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.relations.openie.grammar import EDGES, Features, Grammar, spell
 from wikiner_build.relations.openie.tagging import Arguments, Tag
 from wikiner_build.relations.openie.units import HYPHENS, Units

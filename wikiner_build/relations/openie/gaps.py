@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import (
+from wikiner_build.base.columnar.arrays import (
     Bools,
     Ints,
     count_in,
@@ -14,12 +14,12 @@ from wikiner_build.arrays import (
     offsets_of,
     to_numpy,
 )
-from wikiner_build.exports.flat import codes_of
-from wikiner_build.exports.lines import joined_runs
-from wikiner_build.keys import JoinedKeys, Keys, string_keys
+from wikiner_build.base.columnar.keys import JoinedKeys, Keys, string_keys
+from wikiner_build.corpus.flat import codes_of
 from wikiner_build.relations.names import class_codes
 from wikiner_build.relations.openie.units import HYPHENS, Units
 from wikiner_build.relations.openie.words import Words
+from wikiner_build.selection.lines import joined_runs
 
 MOST_WORDS = 8
 _MOST_FIT_WORDS = 5  # a longer pattern says more than one thing

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from wikiner_build.errors import InputError, suggestion
+from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.relations.openie.words import Words
 from wikiner_build.tables import Row
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, Ints, places_of, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, to_numpy
+from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.corpus.flat import codes_of
 from wikiner_build.corpus.reader import Corpus
-from wikiner_build.errors import InputError, suggestion
-from wikiner_build.exports.flat import codes_of
 from wikiner_build.relations import infoboxes
 from wikiner_build.relations.building import chosen_store
 from wikiner_build.relations.facts import Facts

@@ -8,13 +8,13 @@ from typing import Any
 
 import pyarrow as pa
 
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.records import Mark
 from wikiner_build.corpus.schema import CLASSES
-from wikiner_build.errors import InputError
 from wikiner_build.gold.conll import tagged_spans
-from wikiner_build.records import Mark
 from wikiner_build.relations.openie.words import Words
-from wikiner_build.text.passages import Segmenter
-from wikiner_build.text.rules import load_rules
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.rules import load_rules
 
 _MARKED = re.compile(r"\[\[\s*([^\[\]\s][^\[\]]*?)\s*\]\]")
 _CONTROLS = dict.fromkeys([*range(32), 127, 0xFEFF], " ")
@@ -54,7 +54,7 @@ def marked_rows(texts: Iterable[str], words: Words) -> pa.Table:
 
 def tagged_rows(texts: Iterable[str], tagger: str | Path, words: Words) -> pa.Table:
     """A tagger from `wikiner-build train` finds the names."""
-    from wikiner_build.tagger.tagging import Tagged, tag
+    from wikiner_build.models.taggers.tagging import Tagged, tag
 
     rows = []
     for sentence in tag(tagger, texts, language=words.language):

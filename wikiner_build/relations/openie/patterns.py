@@ -11,14 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import distinct, to_numpy
+from wikiner_build.base.columnar.arrays import distinct, to_numpy
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keysets import KeySet, contains
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import Paths, as_paths, write_table
+from wikiner_build.base.workers import progress_bar, worker_count
+from wikiner_build.corpus.flat import read_rows
 from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
-from wikiner_build.errors import InputError
-from wikiner_build.exports.flat import read_rows
-from wikiner_build.files import Paths, as_paths, write_table
-from wikiner_build.keys import Keys
-from wikiner_build.keysets import KeySet, contains
 from wikiner_build.relations.openie.classes import SeedClasses
 from wikiner_build.relations.openie.gaps import find_gaps, sides
 from wikiner_build.relations.openie.knowledge import Knowledge
@@ -33,7 +34,6 @@ from wikiner_build.relations.openie.scoring import (
 from wikiner_build.relations.openie.seeds import PhraseSeeds, RelationSeeds, Seeds
 from wikiner_build.relations.openie.units import COLUMNS
 from wikiner_build.relations.openie.words import Words, language_words
-from wikiner_build.workers import progress_bar, worker_count
 
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
 _BEST = 3  # a phrase stands for a relation if it is among so many of its best patterns

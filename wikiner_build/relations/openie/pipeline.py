@@ -4,8 +4,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wikiner_build.errors import InputError
-from wikiner_build.files import checksum, fingerprint
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import checksum, fingerprint
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from wikiner_build.arrays import appended, owners, run_starts, to_numpy
+from wikiner_build.base.columnar.arrays import appended, owners, run_starts, to_numpy
+from wikiner_build.base.columnar.keys import pair_keys, string_keys
+from wikiner_build.corpus.flat import as_lists
 from wikiner_build.corpus.origin import revision_prefix
-from wikiner_build.exports.flat import as_lists
-from wikiner_build.exports.lines import joined
 from wikiner_build.kb.runs import SortedRuns
-from wikiner_build.keys import pair_keys, string_keys
+from wikiner_build.selection.lines import joined
 
 _BATCH_ROWS = 1 << 17
 _COUNT_BITS = 24

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Floats, to_numpy
-from wikiner_build.keysets import KeySet
+from wikiner_build.base.columnar.arrays import Floats, to_numpy
+from wikiner_build.base.columnar.keysets import KeySet
 
 _PRIOR_PAIRS = 20  # a rate among fewer pairs than this says little
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Floats, Ints, distinct, to_numpy
-from wikiner_build.files import read_table
-from wikiner_build.keys import Keys, pair_keys
-from wikiner_build.keysets import KeySet, grouped
+from wikiner_build.base.columnar.arrays import Floats, Ints, distinct, to_numpy
+from wikiner_build.base.columnar.keys import Keys, pair_keys
+from wikiner_build.base.columnar.keysets import KeySet, grouped
+from wikiner_build.base.files import read_table
 from wikiner_build.relations.openie.gaps import sides, title_keys
 from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.rivals import seed_weights

@@ -6,10 +6,10 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.arrays import Bools, to_numpy
-from wikiner_build.errors import InputError
-from wikiner_build.keys import Keys
-from wikiner_build.keysets import contains
+from wikiner_build.base.columnar.arrays import Bools, to_numpy
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keysets import contains
+from wikiner_build.base.errors import InputError
 from wikiner_build.relations.openie.gaps import MOST_WORDS, find_gaps
 from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.marked import marked_rows

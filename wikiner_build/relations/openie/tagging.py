@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, count_in, matching, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, count_in, matching, to_numpy
 from wikiner_build.relations.openie.grammar import Grammar
 from wikiner_build.relations.openie.units import Units
 

@@ -13,15 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikiner_build.arrays import to_numpy
-from wikiner_build.corpus.manifest import MANIFEST
-from wikiner_build.corpus.origin import site_of
-from wikiner_build.corpus.reader import Corpus, read_shard
-from wikiner_build.errors import InputError
-from wikiner_build.exports.flat import read_rows
-from wikiner_build.exports.notice import NOTICE, licence_id, source_table, terms
-from wikiner_build.exports.splits import scrambled
-from wikiner_build.files import (
+from wikiner_build.base.columnar.arrays import to_numpy
+from wikiner_build.base.columnar.keys import pair_keys
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import (
     fingerprint,
     naming,
     read_table,
@@ -29,8 +24,14 @@ from wikiner_build.files import (
     write_json,
     write_table,
 )
-from wikiner_build.keys import pair_keys
-from wikiner_build.outputs import export_output
+from wikiner_build.base.outputs import export_output
+from wikiner_build.base.version import __version__
+from wikiner_build.base.workers import Pool, progress_bar, worker_count
+from wikiner_build.corpus.flat import read_rows
+from wikiner_build.corpus.manifest import MANIFEST
+from wikiner_build.corpus.origin import site_of
+from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.splits import scrambled
 from wikiner_build.relations.openie.extraction import extract, fact_table
 from wikiner_build.relations.openie.grammar import Grammar
 from wikiner_build.relations.openie.pipeline import (
@@ -42,8 +43,7 @@ from wikiner_build.relations.openie.ranking import write_ranked
 from wikiner_build.relations.openie.tagging import find_arguments, tag, tokens_to_tag
 from wikiner_build.relations.openie.units import COLUMNS, Units
 from wikiner_build.relations.openie.words import Words, language_words
-from wikiner_build.version import __version__
-from wikiner_build.workers import Pool, progress_bar, worker_count
+from wikiner_build.selection.notice import NOTICE, licence_id, source_table, terms
 
 FORMAT_VERSION = 1
 FILES = {"tuple": "tuples.parquet", "is-a": "is_a.parquet"}

@@ -6,8 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, among, appended, covered, owners, to_numpy
-from wikiner_build.exports.flat import Flat, codes_of
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    among,
+    appended,
+    covered,
+    owners,
+    to_numpy,
+)
+from wikiner_build.corpus.flat import Flat, codes_of
 from wikiner_build.relations.openie.words import Words
 
 COLUMNS = [

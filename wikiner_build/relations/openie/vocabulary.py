@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, Ints, among, distinct, matching, to_numpy
-from wikiner_build.keys import string_keys
+from wikiner_build.base.columnar.arrays import Bools, Ints, among, distinct, matching, to_numpy
+from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.relations.openie.gaps import SMALL
 from wikiner_build.relations.openie.units import HYPHENS
 from wikiner_build.relations.openie.words import Words

@@ -7,9 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.arrays import Bools, among, matching
+from wikiner_build.base.columnar.arrays import Bools, among, matching
+from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.reader import Corpus
-from wikiner_build.errors import InputError
 from wikiner_build.tables import Mappings, Row
 
 

@@ -1,0 +1,1 @@
+"""Arrays, string keys and hash tables for work on whole columns."""

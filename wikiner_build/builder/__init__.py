@@ -1,0 +1,1 @@
+"""The commands that run the stages of a build."""

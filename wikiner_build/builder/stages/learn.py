@@ -1,0 +1,103 @@
+"""What only the whole wiki can tell: aliases, the link graph and the name model."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wikiner_build.base.files import atomic, read_columns, write_columns
+from wikiner_build.builder.stages.index import open_index
+from wikiner_build.labelling.index.aliases import Aliases
+from wikiner_build.labelling.index.link_graph import (
+    LinkGraph,
+    OutLinks,
+    relation_links,
+    write_lists,
+)
+from wikiner_build.labelling.namemodel.examples import Examples
+from wikiner_build.labelling.namemodel.weights import Weights
+from wikiner_build.labelling.types.table import read_sorts
+from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+
+LEAST_EXAMPLES = 2_000  # with fewer, the shipped weights are used as they are
+
+
+@lru_cache(maxsize=1)
+def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, Weights | None]:
+    folder = build.folder("learn")
+    with pa.memory_map(str(folder / "graph.bin")) as file:
+        target = np.frombuffer(file.read_buffer(), np.int32)
+    model = read_columns(folder / "model.arrow")
+    weights = Weights(model["slots"], model["values"].reshape(len(model["slots"]), -1))
+    return (
+        Aliases(**read_columns(folder / "aliases.arrow")),
+        LinkGraph(**read_columns(folder / "graph.arrow"), target=target),
+        weights if len(weights.slots) > 1 else None,
+    )
+
+
+def read_examples(build: Build) -> Examples:
+    """With a row of features per example."""
+    parts = [Examples(**part) for part in _parts(build, "examples")]
+    found = Examples(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+    count = len(found.sort)
+    found.features = found.features.reshape(count, len(found.features) // max(count, 1))
+    return found.drawn(build.config.model.examples)
+
+
+def _parts(build: Build, kind: str) -> Iterator[dict[str, Any]]:
+    return (read_columns(build.file("anchor", n, kind)) for n in range(build.shard_count))
+
+
+def _model(build: Build) -> list[Path]:
+    mappings = build.config.tables()
+    sorts = list(read_sorts(mappings, open_index(build).inventories))
+    weights = Weights.blank(len(sorts))
+    if build.config.model.enabled:
+        shipped = mappings.files(f"languages/{build.site.language}/labels/names.npz")
+        weights = Weights.load(shipped[-1], sorts) if shipped else weights
+        examples = read_examples(build)
+        if len(examples.sort) >= LEAST_EXAMPLES:
+            epochs, rate = (1, 0.1) if shipped else (3, 0.5)
+            weights = weights.trained(examples.features, examples.sort, epochs, rate)
+    file = build.folder("learn") / "model.arrow"
+    write_columns(file, {"slots": weights.slots, "values": weights.values.ravel()})
+    return [file]
+
+
+def _aliases(build: Build) -> list[Path]:
+    file = build.folder("learn") / "aliases.arrow"
+    write_columns(file, vars(Aliases.merged(Aliases(**part) for part in _parts(build, "aliases"))))
+    return [file]
+
+
+def _graph(build: Build) -> list[Path]:
+    index = open_index(build)
+    files = [build.folder("learn") / name for name in ("graph.arrow", "graph.bin")]
+    store = index.titles.store
+    related = relation_links(store, index.redirect) if store else ()
+    # A page's own links come later, and so replace its relations.
+    parts = chain(related, (OutLinks(**part) for part in _parts(build, "out")))
+    with atomic(files[1]) as temporary, temporary.open("wb") as file:
+        write_columns(files[0], write_lists(parts, len(index.titles), file))
+    return files
+
+
+PARTS = (_model, _aliases, _graph)
+
+
+def _learn(build: Build, task: Task) -> Outcome:
+    return Outcome(PARTS[task.number](build))
+
+
+STAGE = Stage(
+    "learn",
+    _learn,
+    tables=["languages/{language}/labels/names.npz"],
+    settings=["model.enabled"],
+    parts=len(PARTS),
+)

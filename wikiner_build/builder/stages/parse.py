@@ -1,0 +1,148 @@
+"""A range of the dump becomes sentences, tokens and links."""
+
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.files import read_columns, read_table, write_columns, write_table
+from wikiner_build.base.records import Page
+from wikiner_build.base.titles import has_section, normalise_titles
+from wikiner_build.base.workers import unimported
+from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.wiki.dump import read_pages
+from wikiner_build.wiki.dump.repeats import Identities
+from wikiner_build.wiki.text.articles import Articles, articles_from
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.rules import load_rules
+from wikiner_build.wiki.text.sentences import Flaw
+from wikiner_build.wiki.wikitext import Prose, ProseExtractor, Skipped
+
+_TEMPLATES_REPORTED = 200
+
+
+def read_articles(build: Build, shard: int) -> Articles:
+    return Articles(**read_columns(build.file("parse", shard, "text")))
+
+
+def read_article_pages(build: Build, shard: int) -> pa.Table:
+    """A row for each of the shard's articles."""
+    return read_table(build.file("parse", shard, "articles"))
+
+
+def read_other_pages(build: Build, shard: int) -> pa.Table:
+    """Redirects with their `target`, and pages without prose with the `reason`."""
+    return read_table(build.file("parse", shard, "others"))
+
+
+def read_identities(build: Build, shard: int) -> Identities:
+    columns = read_columns(build.file("parse", shard, "ids"))
+    return Identities(columns["ids"], columns["titles"], columns["file"][0].as_py())
+
+
+def count_read(articles: Articles) -> Counter[str]:
+    kept = articles.sentence_kept
+    return Counter(
+        articles=len(np.unique(articles.sentence_article[kept])),
+        sentences=int(kept.sum()),
+        tokens=int(np.diff(articles.sentence_offsets)[kept].sum()),
+        links=len(articles.link_start),
+    )
+
+
+@lru_cache(maxsize=1)
+def _tools(build: Build) -> tuple[ProseExtractor, Segmenter]:
+    mappings = build.config.tables()
+    with unimported("torch", "cupy"):  # spaCy's models would use them; its tokenizer does not
+        rules = load_rules(build.site.language, mappings)
+    return ProseExtractor(build.site, mappings), Segmenter(rules)
+
+
+def _parse(build: Build, task: Task) -> Outcome:
+    extractor, segmenter = _tools(build)
+    extractor.unknown_templates.clear()
+    dropped: Counter[str] = Counter()
+    over_limit: Counter[str] = Counter()
+    unreadable: Counter[str] = Counter()
+    pages: list[Page] = []
+    prose: list[Prose] = []
+    others: list[tuple[str, str | None, str]] = []
+    for page in read_pages(task.shard, build.site, build.config.tables(), dropped, unreadable):
+        if page.redirect is not None:
+            others.append((page.title, page.redirect, "redirect"))
+            continue
+        if page.title in task.left_out:
+            others.append((page.title, None, "skipped after a fault"))
+            continue
+        try:
+            prose.append(extractor.extract(page))
+            pages.append(page._replace(wikitext=""))
+        except Skipped as skipped:
+            others.append((page.title, None, skipped.reason))
+            over_limit[page.title] += skipped.over_limit
+    articles = articles_from(prose, segmenter, build.site.capitalises_titles)
+
+    kinds = ("text", "articles", "others", "ids")
+    files = [build.file("parse", task.number, kind) for kind in kinds]
+    write_columns(files[0], articles.columns(), "zstd")
+    write_table(files[1], _article_table(pages, prose), "zstd")
+    write_table(files[2], _other_table(others, build.site.capitalises_titles), "zstd")
+    identities = {
+        "ids": np.array([page.id for page in pages], np.uint64),
+        "titles": string_keys([page.title for page in pages]),
+        "file": pa.array([task.shard.source.name]),
+    }
+    write_columns(files[3], identities)
+
+    kept, read = articles.sentence_kept, count_read(articles)
+    dropped.update([reason for *_, reason in others])
+    dropped["no prose"] += len(pages) - read["articles"]
+    in_prose = articles.paragraph_section[articles.sentence_paragraph] >= 0
+    flaws = (
+        Flaw(n).name.lower().replace("_", " ") for n in articles.sentence_flaw[in_prose & ~kept]
+    )
+    unknown = dict(extractor.unknown_templates.most_common(_TEMPLATES_REPORTED))
+    return Outcome(
+        files,
+        {
+            "read": read,
+            "pages dropped": dropped,
+            "pages past a limit": +over_limit,
+            "unreadable": unreadable,
+            "sentences dropped": Counter(flaws),
+            "unknown templates": Counter(unknown),
+        },
+    )
+
+
+def _article_table(pages: list[Page], prose: list[Prose]) -> pa.Table:
+    text, texts = pa.string(), pa.list_(pa.string())
+    return pa.table(
+        {
+            "article_id": pa.array([page.id for page in pages], pa.int64()),
+            "revision_id": pa.array([page.revision_id for page in pages], pa.int64()),
+            "title": pa.array([page.title for page in pages], text),
+            "short_description": pa.array([p.short_description for p in prose], text),
+            "infobox": pa.array([p.infobox for p in prose], text),
+            "infobox_text": pa.array([p.infobox_text for p in prose], text),
+            "categories": pa.array([p.categories for p in prose], texts),
+            "templates": pa.array([p.templates for p in prose], texts),
+        }
+    )
+
+
+def _other_table(others: list[tuple[str, str | None, str]], capitalise: bool) -> pa.Table:
+    title, target, reason = (pa.array([row[n] for row in others], pa.string()) for n in range(3))
+    written = target.fill_null("")
+    targets = {"target": normalise_titles(written, capitalise), "to_section": has_section(written)}
+    return pa.table({"title": title, **targets, "reason": reason})
+
+
+STAGE = Stage(
+    "parse",
+    _parse,
+    tables=["wikitext/*", "languages/{language}/*.tsv"],
+    settings=["parse"],
+)

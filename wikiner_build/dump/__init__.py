@@ -1,7 +1,0 @@
-"""From the bytes of MediaWiki XML dumps to pages."""
-
-from wikiner_build.dump.pages import read_pages
-from wikiner_build.dump.parts import Dump, open_dump
-from wikiner_build.dump.shards import Shard, plan_shards
-
-__all__ = ["Dump", "Shard", "open_dump", "plan_shards", "read_pages"]

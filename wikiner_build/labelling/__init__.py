@@ -1,0 +1,1 @@
+"""Finds the mentions in parsed articles, and types them."""

@@ -1,0 +1,79 @@
+"""Noun phrases such as "the company" that stand for another entity, named shortly before."""
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, take_or
+from wikiner_build.base.columnar.keys import pair_keys
+from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.base.records import Coarse
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.coreference.layout import Layout
+from wikiner_build.labelling.coreference.lookup import last_alike, overlaps
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.tokens import ShardTokens
+
+_CONFIDENCE = 0.85
+_REACH = 40  # tokens from the name to the phrase
+_CLASSES = (Coarse.ORG, Coarse.LOC, Coarse.MISC)
+
+
+def noun_phrase_aliases(text: ShardTokens, index: Index, mentions: Mentions) -> Mentions:
+    """Only where one entity fits: no other of its sort has been named in the paragraph."""
+    layout = Layout(text.articles)
+    noun_types = take_or(index.noun_type, KeySet(index.noun_keys).find(text.word_keys), 0)
+    is_noun = np.isin(index.coarse(noun_types), _CLASSES)
+    uses = places_of(is_noun, text.articles.words)
+    head = uses[text.follows(uses, Is.ARTICLE)]
+    head = head[_stands_alone(text, noun_types, head)]
+    head = head[~overlaps(head - 1, head + 1, mentions.start, mentions.end)]
+    noun_type = noun_types.take(text.words(head))
+
+    named = mentions[mentions.kind <= MentionKind.NOMINAL]
+    named = named[np.isin(index.coarse(named.type), _CLASSES)]
+    paragraph, sort = layout.paragraph(named.start), index.sort(named.type)
+    group = pair_keys(sort, paragraph)
+    row = last_alike(
+        group, named.start, pair_keys(index.sort(noun_type), layout.paragraph(head)), head
+    )
+    near = (row >= 0) & (head - take_or(named.start, row, 0) <= _REACH)
+    head, noun_type, row = head[near], noun_type[near], row[near]
+    # The paragraph's first mention of that sort is as good a guess as the last, so both must agree.
+    first = KeySet(group).first[row]
+    before = last_alike(group, named.start, group[row], named.start[row])
+    entity, rival = named.entity[row], named.entity[np.where(before < 0, row, before)]
+    alone = (entity >= 0) & (named.entity[first] == entity) & (rival == entity)
+
+    noun, start, end = text.lower_key(head), named.start[row], named.end[row]
+    described = take_or(index.noun, entity, 0) == noun
+    described |= (text.lower_key(end - 1) == noun) | (text.lower_key(start - 1) == noun)
+    # Else the sort must do, which it cannot for a noun of many senses, nor among all buildings.
+    typical = (index.sort(noun_type) > Coarse.DATE) & (index.types.strength[noun_type] > 1)
+    typical &= ~index.is_a(noun_type, "/building")
+    # In "IKEA opened a store. The store", the noun has brought its own referent.
+    use = take_or(uses, np.searchsorted(uses, head) - 1, -1)
+    introduced = (use > end) & (text.lower_key(use) == noun) & ~text.follows(use, Is.ARTICLE)
+    is_name = (named.source[row] != MentionSource.SUBJECT) & (
+        text.count(Is.CAPITAL, start, end) > 0
+    )
+    keep = alone & is_name & (described | typical & ~introduced)
+    head, row = head[keep], row[keep]
+    return Mentions.at(
+        head - 1,
+        head + 1,
+        MentionSource.NOUN_PHRASE,
+        entity=named.entity[row],
+        type=named.type[row],
+        kind=MentionKind.NOMINAL,
+        confidence=_CONFIDENCE,
+    )
+
+
+def _stands_alone(text: ShardTokens, noun_types: Ints, head: Ints) -> Bools:
+    """Not so in "the film industry", "the city of Rome" and "the album Blue"."""
+    after = head + 1
+    closed = text.goes_on(after, Is.POSSESSIVE | Is.STOP)
+    opens = text.has(head - 1, Is.FIRST) | text.has(head - 2, Is.COMMA | Is.YEAR)
+    verb = text.goes_on(after, Is.LOWERCASE) & ~text.has(after, Is.LINKER) & ~text.italic[after]
+    return np.asarray(closed | opens & verb & (noun_types.take(text.words(after)) == 0))

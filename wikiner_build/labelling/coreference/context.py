@@ -1,0 +1,141 @@
+"""A shard as coreference sees it."""
+
+import re
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, appended, take_or, to_numpy
+from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
+from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.base.records import Coarse
+from wikiner_build.labelling.coreference.classifier import Features
+from wikiner_build.labelling.coreference.layout import Layout
+from wikiner_build.labelling.coreference.lookup import last_before
+from wikiner_build.labelling.coreference.words import (
+    DETERMINER,
+    PRONOUN,
+    Grammar,
+    Role,
+    Words,
+    holds,
+)
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.subjects import Subjects
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.tokens import ShardTokens
+
+_WORKS = ("/art", "/music", "/play", "/broadcast_program", "/written_work", "/game")
+_CLAUSE_REACH = 3
+
+
+class SubjectContext:
+    def __init__(
+        self, grammar: Grammar, text: ShardTokens, index: Index, subjects: Subjects
+    ) -> None:
+        self.text, self.index, self.subjects = text, index, subjects
+        self.words, self.layout = Words(grammar, text), Layout(text.articles)
+        self.coarse = index.coarse(subjects.type)
+        self.is_person = self.coarse == Coarse.PER
+        self.is_work = index.is_a(subjects.type, *_WORKS) & (self.coarse == Coarse.MISC)
+
+    def subject_features(self, article: Ints) -> Features:
+        coarse, is_work = self.coarse.take(article), self.is_work.take(article)
+        return {
+            "subject is a person": coarse == Coarse.PER,
+            "subject is an organisation": coarse == Coarse.ORG,
+            "subject is a place": coarse == Coarse.LOC,
+            "subject is a work": is_work,
+            "subject is another named thing": (coarse == Coarse.MISC) & ~is_work,
+            "subject is a concept": coarse >= Coarse.CONCEPT,
+            "subject has no type": coarse == Coarse.UNKNOWN,
+        }
+
+    @cached_property
+    def titles(self) -> pa.Array:
+        """Without a qualifier."""
+        return self.text.lexicon.naming.names(self.subjects.title.cast(pa.string()))
+
+    @cached_property
+    def short_titles(self) -> pa.Array:
+        """Also without a leading article, and without the region of "Paris, Texas"."""
+        has_region = (self.coarse != Coarse.MISC) & (self.coarse != Coarse.CONCEPT)
+        has_region &= self.text.lexicon.naming.comma_before_region
+        cut = pc.replace_substring_regex(self.titles, ", .*", "")
+        titles = pc.if_else(has_region, cut, self.titles)
+        articles = "|".join(map(re.escape, self.words.grammar.having(Role.DEFINITE)))
+        return pc.replace_substring_regex(titles, f"(?i)^({articles}) ", "")
+
+    @cached_property
+    def title_words(self) -> tuple[Ints, pa.Array]:
+        """The words of the short titles, each with its article."""
+        words = pc.split_pattern_regex(self.short_titles, r"[ ,:/–-]+")
+        return to_numpy(pc.list_parent_indices(words)), words.flatten()
+
+    @cached_property
+    def title_keys(self) -> tuple[Ints, Keys]:
+        """The same words as keys, in lower case."""
+        article, words = self.title_words
+        return article, string_keys(pc.utf8_lower(words))
+
+    def word(self, tokens: Ints) -> Keys:
+        """A key for each token's word together with its article."""
+        keys = self.text.word_keys.take(self.text.words(tokens))
+        return pair_keys(self.layout.article(tokens), keys)
+
+    def lower_word(self, tokens: Ints) -> Keys:
+        return pair_keys(self.layout.article(tokens), self.text.lower_key(tokens))
+
+    def noun_type(self, tokens: Ints) -> Ints:
+        """The type of what each token stands for if it is a known noun, or 0."""
+        return self._noun_types.take(self.text.words(tokens))
+
+    def is_person_noun(self, tokens: Ints) -> Bools:
+        return np.equal(self.index.coarse(self.noun_type(tokens)), Coarse.PER)
+
+    @cached_property
+    def _noun_types(self) -> Ints:
+        nouns = KeySet(self.index.noun_keys).find(self.text.lower_keys)
+        return take_or(self.index.noun_type, nouns, 0)
+
+    @cached_property
+    def _marked(self) -> tuple[Ints, Ints]:
+        at = self.words.where(PRONOUN | DETERMINER | Role.COMMA | Role.QUOTE)
+        return at, self.words.roles(at)
+
+    def marked(self, roles: Role) -> Ints:
+        """The pronouns, determiners, commas or quotation marks: one pass finds them all."""
+        at, own = self._marked
+        return at.compress(holds(own, roles))
+
+    def in_quotes(self, tokens: Ints) -> Bools:
+        quote = last_before(self._quotes, tokens, self.layout.paragraph_start(tokens))
+        opens = self.text.has(quote, Is.SPACED | Is.FIRST) & ~self.text.has(quote + 1, Is.SPACED)
+        return (quote >= 0) & opens
+
+    @cached_property
+    def _quotes(self) -> Ints:
+        return self.marked(Role.QUOTE)
+
+    @cached_property
+    def clause_starts(self) -> Ints:
+        """Per sentence: where its main clause begins, after the likes of "In May 1990,"."""
+        text, words = self.text, self.words
+        starts, ends = text.articles.sentence_offsets[:-1], text.articles.sentence_offsets[1:]
+        fronted = words.has(starts, Role.PREPOSITION | Role.SUBORDINATOR | Role.NAMING)
+        like_verb = words.is_verb(starts) | words.ends_like(starts, "participle")
+        fronted |= like_verb & text.has(starts, Is.SOMETIMES_LOWERCASE)
+        first, end = starts[fronted], ends[fronted]
+        commas = self.marked(Role.COMMA)
+        commas = appended(commas[~text.has(commas + 1, Is.YEAR)], text.size)
+        clause = commas[np.searchsorted(commas, first)] + 1
+        for step in range(_CLAUSE_REACH + 1, 0, -1):  # "In 1990 he", with no comma
+            at = first + step
+            opens = text.has(at - 1, Is.YEAR) & text.has(at, Is.CAPITAL | Is.ARTICLE)
+            opens |= words.has(at, Role.SUBJECT) & ~words.has(at - 1, Role.SUBORDINATOR)
+            clause = np.where(opens & (at < clause), at, clause)
+        clauses = starts.copy()
+        clauses[fronted] = np.where(clause < end, clause, first)
+        return clauses

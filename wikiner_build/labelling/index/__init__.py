@@ -1,0 +1,1 @@
+"""The whole wiki's titles, redirects, aliases and links."""

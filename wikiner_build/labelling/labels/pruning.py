@@ -1,0 +1,183 @@
+"""Keeps, of the fine types that an entity has, those that hold where it is mentioned."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, offsets_of, owners, run_starts
+from wikiner_build.base.columnar.keys import pair_keys
+from wikiner_build.base.columnar.keysets import contains
+from wikiner_build.base.records import Coarse
+from wikiner_build.config import PruneSettings
+from wikiner_build.inventories import Inventories
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.labels.context import (
+    Cues,
+    CueWords,
+    Evidence,
+    LabelSets,
+    Relations,
+    SharedTypes,
+    describing_nouns,
+)
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.words.tokens import ShardTokens
+from wikiner_build.wiki.text.articles import Articles
+
+
+class Rule(IntEnum):
+    NONE = 0
+    NOUN = 1
+    RELATION = 2
+    SHARED_TYPE = 3
+    CUE = 4
+    CHIEF = 5
+
+
+@dataclass
+class FineTypes:
+    mention: Ints  # sorted; one entry per label that a mention keeps
+    label: Ints
+    ambiguous: Bools  # per mention
+    rule: Ints  # per mention
+
+
+class _Labels:
+    """Every label of every mention, and how far the choice among them has come."""
+
+    def __init__(self, index: Index, mentions: Mentions, parent: Ints) -> None:
+        self.mention, at = index.types.labels_of(mentions.type)
+        self.label, self.chief = index.types.label[at].astype(np.int64), index.types.is_chief[at]
+        self.is_root = parent[self.label] < 0
+        self.keep = np.ones(len(at), bool)
+        self.person = index.coarse(mentions.type) == Coarse.PER  # from here on, per mention
+        self.undecided = np.zeros(len(mentions), bool)
+        self.rule = np.zeros(len(mentions), np.int8)
+
+    def count(self, labels: Bools | slice) -> Ints:
+        return np.bincount(self.mention[labels], minlength=len(self.person))
+
+    def open(self, mentions: Bools) -> None:
+        self.undecided = mentions
+        self.keep = ~mentions[self.mention] | self.is_root & self.person[self.mention]
+
+    def decide(self, labels: Ints, rule: Rule) -> None:
+        self.keep[labels] = True
+        mentions = self.mention[labels]
+        self.rule[mentions[self.undecided[mentions]]] = rule
+        self.undecided[mentions] = False
+
+
+class Pruner:
+    def __init__(
+        self, index: Index, settings: PruneSettings, cues: Cues, implied: LabelSets
+    ) -> None:
+        self._index, self._settings, self._cues, self._implied = index, settings, cues, implied
+        self._parent = _parents(index.inventories)
+        self._ambiguous = self._ambiguous_types()
+
+    def _ambiguous_types(self) -> Bools:
+        """Those with two or more most specific labels in one inventory."""
+        types, inventories = self._index.types, self._index.inventories
+        owner, count = owners(types.label_offsets), len(inventories.names)
+        leaf = ~contains(pair_keys(owner, self._parent[types.label]), pair_keys(owner, types.label))
+        inventory = np.array([inventories.names.index(name) for name, _ in inventories.labels])
+        leaves = np.bincount(
+            (owner * count + inventory[types.label])[leaf], minlength=len(types.coarse) * count
+        )
+        return np.asarray(leaves.reshape(-1, count).max(axis=1) > 1)
+
+    def __call__(self, text: ShardTokens, mentions: Mentions) -> FineTypes:
+        settings, ambiguous = self._settings, self._ambiguous[mentions.type]
+        labels = _Labels(self._index, mentions, self._parent)
+        # With cues to go by, a person's only trade needs support too.
+        has_trade = labels.person & (labels.count(~labels.is_root) > 0) & settings.cues
+        labels.open(ambiguous | has_trade)
+        added: Ints = (
+            self._by_nouns(text, mentions, labels) if settings.nouns else np.zeros(0, np.int64)
+        )
+        self._by_surroundings(text, mentions, labels)
+        rest = labels.undecided[labels.mention] & (labels.chief | (settings.otherwise == "all"))
+        labels.decide(np.flatnonzero(rest), Rule.CHIEF)
+
+        kept: Ints = labels.mention[labels.keep] << 16 | labels.label[labels.keep]
+        kept = self._with_parents(np.concatenate([kept, added]))
+        unchanged = np.bincount(kept >> 16, minlength=len(mentions)) == labels.count(slice(None))
+        labels.rule[unchanged & (labels.rule != Rule.NOUN)] = Rule.NONE
+        return FineTypes(kept >> 16, kept & 0xFFFF, ambiguous, labels.rule)
+
+    def _by_nouns(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> Ints:
+        """A noun tells a person's trade, and the sort of a thing that has no fine type yet."""
+        described, noun = describing_nouns(text, self._index, mentions)
+        owner, at = self._index.types.labels_of(noun)
+        described, named = described[owner], self._index.types.label[at]
+        bare = mentions.type[described] <= Coarse.MISC
+        telling = bare | labels.person[described] & (self._parent[named] >= 0)
+        labels.rule[described[telling]], labels.undecided[described[telling]] = Rule.NOUN, False
+        return np.asarray(described[telling] << 16 | named[telling])
+
+    def _by_surroundings(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> None:
+        mention, rules = labels.mention, self._rules(text, mentions, labels)
+        prefers_chief = self._settings.otherwise == "chief"
+        only_person = [np.zeros(0, np.int64)]
+        for width, scope in enumerate(_scopes(text.articles, self._settings.scope)):
+            # A side career needs support in the sentence itself.
+            eligible = labels.chief | (width == 0 or not prefers_chief)
+            asked = np.flatnonzero(labels.undecided[mention] & eligible)
+            for rule, evidence in rules.items():
+                found = asked[evidence.supports(scope, mention[asked], labels.label[asked])]
+                person = labels.person[mention[found]]
+                vague = person & labels.is_root[found]
+                only_person += [found[vague]] if rule == Rule.RELATION else []
+                found = found[~vague & (person | (rule != Rule.CUE))]
+                if rule == Rule.SHARED_TYPE and prefers_chief:
+                    # Two singers who have both acted are named together as singers.
+                    chief = labels.chief[found]
+                    found = found[chief | ~np.isin(mention[found], mention[found[chief]])]
+                labels.decide(found, rule)
+        # "Born in Oslo" shows only a person, but any finer evidence goes first.
+        found = np.concatenate(only_person)
+        labels.decide(found[labels.undecided[mention[found]]], Rule.RELATION)
+
+    def _rules(
+        self, text: ShardTokens, mentions: Mentions, labels: _Labels
+    ) -> dict[Rule, Evidence]:
+        rules: dict[Rule, Evidence] = {}
+        store, settings = self._index.titles.store, self._settings
+        sentence = text.articles.token_sentence[mentions.start]
+        if settings.relation and store:
+            asking = np.flatnonzero(labels.undecided)
+            rules[Rule.RELATION] = Relations(store, self._implied, text, mentions, asking)
+        if settings.shared_type:
+            fine = labels.mention[~labels.is_root], labels.label[~labels.is_root]
+            rules[Rule.SHARED_TYPE] = SharedTypes(mentions.entity, sentence, *fine)
+        if settings.cues:
+            rules[Rule.CUE] = CueWords(text, self._cues, sentence)
+        return rules
+
+    def _with_parents(self, pairs: Ints) -> Ints:
+        parts = [pairs]
+        while len(pairs):
+            parent = self._parent[pairs & 0xFFFF]
+            parts.append(pairs := (pairs >> 16 << 16 | parent)[parent >= 0])
+        return distinct(np.concatenate(parts))
+
+
+def _parents(inventories: Inventories) -> Ints:
+    number = {label: n for n, label in enumerate(inventories.labels)}
+    return np.array([number.get((name, path.rpartition("/")[0]), -1) for name, path in number])
+
+
+def _scopes(articles: Articles, widest: str) -> list[Ints]:
+    """The number of each sentence, of its paragraph and of its section, up to the widest."""
+    paragraph = articles.sentence_paragraph
+    new_section = run_starts(articles.sentence_article) | run_starts(
+        articles.paragraph_section[paragraph]
+    )
+    scopes = {
+        "sentence": np.arange(len(paragraph)),
+        "paragraph": paragraph,
+        "section": offsets_of(new_section)[1:],
+    }
+    return list(scopes.values())[: list(scopes).index(widest) + 1]

@@ -1,0 +1,111 @@
+"""Lays a shard's sentences and mentions out as the columns of the corpus."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of, take_or, to_numpy
+from wikiner_build.base.records import Coarse
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.labels.pruning import FineTypes, Rule
+from wikiner_build.labelling.labels.verdicts import Doubt
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.types.table import has_class
+from wikiner_build.wiki.text.articles import Articles
+
+
+def corpus_columns(
+    articles: Articles,
+    pages: pa.Table,
+    mentions: Mentions,
+    fine: FineTypes,
+    doubts: Ints,
+    index: Index,
+) -> dict[str, pa.Array]:
+    """`pages` has a row per article. Mentions are sorted, apart, and lie in kept sentences."""
+    kept, offsets = articles.sentence_kept, articles.sentence_offsets
+    article, paragraph = articles.sentence_article[kept], articles.sentence_paragraph[kept]
+    sentence = articles.token_sentence[mentions.start]
+    token_kept = np.repeat(kept, np.diff(offsets))
+    token_offsets = offsets_of(np.diff(offsets)[kept])
+    mention_offsets = offsets_of(np.bincount(sentence, minlength=len(kept))[kept])
+    tags = _tags(mentions, index.coarse(mentions.type), len(articles.words))
+    position = np.arange(len(article)) - np.searchsorted(article, article)
+    return {
+        "article_id": pages["article_id"].take(article),
+        "revision_id": pages["revision_id"].take(article),
+        "title": _coded(article, pages["title"].combine_chunks()),
+        "section": pa.array(articles.paragraph_section[paragraph], pa.int32()),
+        "paragraph": pa.array(paragraph - articles.paragraph_offsets[article], pa.int32()),
+        "sentence": pa.array(position, pa.int32()),
+        "text": articles.span_texts(offsets[:-1][kept], offsets[1:][kept]),
+        "tokens": _lists(token_offsets, _coded(articles.words[token_kept], articles.vocabulary)),
+        "ner_tags": _lists(token_offsets, pa.array(tags[token_kept].astype(np.int64))),
+        "complete": pa.array(doubts[kept] == Doubt.NONE),
+        "doubt": _coded(doubts[kept], _names(Doubt), missing=doubts[kept] == Doubt.NONE),
+        "mentions": _lists(mention_offsets, _structs(mentions, fine, offsets[sentence], index)),
+    }
+
+
+def _tags(mentions: Mentions, coarse: Ints, size: int) -> Ints:
+    names = np.flatnonzero((mentions.kind == MentionKind.NAME) & has_class(coarse))
+    name, token = expand(mentions.start[names], mentions.end[names])
+    tags = np.zeros(size, np.int8)
+    tags[token] = 2 * coarse[names][name]
+    tags[mentions.start[names]] -= 1
+    return tags
+
+
+def _structs(
+    mentions: Mentions, fine: FineTypes, sentence_start: Ints, index: Index
+) -> pa.StructArray:
+    entities, entity = np.unique(np.maximum(mentions.entity, 0), return_inverse=True)
+    store, titles = index.titles.store, index.titles.texts(entities)
+    coarse = index.coarse(mentions.type)
+    unlinked = (mentions.entity < 0) | (to_numpy(pc.binary_length(titles)) == 0)[entity]  # [[_]]
+    unlinked |= index.is_subtopic.take(entities)[entity]
+    stored = np.where(entities < index.titles.stored, entities, -1)
+    numbers = take_or(store.wikidata, stored, 0) if store else np.zeros_like(entities)
+    wikidata = pc.binary_replace_slice(
+        pa.array(numbers).cast(pa.string()), 0, 0, "Q"
+    ).dictionary_encode()
+    fields = {
+        "start": pa.array(mentions.start - sentence_start, pa.int32()),
+        "end": pa.array(mentions.end - sentence_start, pa.int32()),
+        "entity": _coded(entity, titles, missing=unlinked),
+        "wikidata": _coded(
+            wikidata.indices.to_numpy()[entity],
+            wikidata.dictionary,
+            unlinked | (numbers[entity] == 0),
+        ),
+        "kind": _coded(mentions.kind, _names(MentionKind)),
+        "source": _coded(mentions.source, _names(MentionSource)),
+        "confidence": pa.array(mentions.confidence.round(2), pa.float32()),
+        "coarse": _coded(coarse, pa.array([c.name for c in Coarse]), missing=~has_class(coarse)),
+        "ambiguous": pa.array(fine.ambiguous),
+        "pruned_by": _coded(fine.rule, _names(Rule), missing=fine.rule == Rule.NONE),
+    }
+    for name in index.inventories.names:
+        own = np.array([inventory == name for inventory, _ in index.inventories.labels])
+        paths = pa.array([path for _, path in index.inventories.labels]).filter(own)
+        wanted = own[fine.label]
+        offsets = offsets_of(np.bincount(fine.mention[wanted], minlength=len(mentions)))
+        fields[name] = _lists(offsets, _coded(offsets_of(own)[fine.label[wanted]], paths))
+    return pa.StructArray.from_arrays(list(fields.values()), list(fields))
+
+
+def _names(members: Iterable[IntEnum]) -> pa.Array:
+    return pa.array([member.name.lower() for member in members])
+
+
+def _coded(codes: Ints, values: pa.Array, missing: Bools | None = None) -> pa.DictionaryArray:
+    indices = pa.array(codes.astype(np.int32, copy=False), mask=missing)
+    return pa.DictionaryArray.from_arrays(indices, values, safe=False)
+
+
+def _lists(offsets: Ints, values: pa.Array) -> pa.ListArray:
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)

@@ -1,0 +1,58 @@
+"""Whether every `O` of a sentence can be trusted, and if not, why."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Ints, expand
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.types.table import has_class
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.tokens import ShardTokens
+from wikiner_build.wiki.text.sentences import Flaw
+
+
+class Doubt(IntEnum):
+    """Of several reasons, the last is recorded."""
+
+    NONE = 0
+    DOUBTFUL_NAME = 1
+    UNEXPLAINED_NAME = 2
+    UNTYPED_LINK = 3
+    CASELESS_SCRIPT = 4
+    UNFINISHED = 5
+    LOST_TEXT = 6
+
+
+def sentence_doubts(
+    text: ShardTokens, index: Index, mentions: Mentions, least_confidence: float
+) -> Ints:
+    articles, coarse = text.articles, index.coarse(mentions.type)
+    doubts = np.zeros(len(articles.sentence_flaw), np.int8)
+    untyped = (mentions.kind == MentionKind.NAME) & ~has_class(coarse)
+    sentence = articles.token_sentence[mentions.start]
+    unsure = (mentions.kind == MentionKind.NAME) & (
+        mentions.confidence.round(2) < np.float32(least_confidence)
+    )
+    doubts[sentence[unsure]] = Doubt.DOUBTFUL_NAME
+    doubts[articles.token_sentence[_eponyms(text, mentions)]] = Doubt.DOUBTFUL_NAME
+    doubts[sentence[untyped]] = Doubt.UNEXPLAINED_NAME
+    doubts[sentence[untyped & (mentions.source == MentionSource.LINK)]] = Doubt.UNTYPED_LINK
+    doubts[articles.token_sentence[text.where(Is.CASELESS)]] = Doubt.CASELESS_SCRIPT
+    if index.is_caseless:
+        doubts[:] = Doubt.CASELESS_SCRIPT
+    doubts[articles.sentence_flaw == Flaw.UNFINISHED] = Doubt.UNFINISHED
+    doubts[articles.sentence_flaw == Flaw.LOST_TEXT] = Doubt.LOST_TEXT
+    return doubts
+
+
+def _eponyms(text: ShardTokens, mentions: Mentions) -> Ints:
+    """Tokens such as the first of "Asperger syndrome": a name, perhaps, inside a common noun."""
+    common = mentions[
+        (mentions.kind == MentionKind.CONCEPT) | (mentions.kind == MentionKind.NOMINAL)
+    ]
+    _, at = expand(common.start, common.end)
+    plain = Is.COMMON | Is.ACRONYM | Is.TITLE | Is.TITLE_PART | Is.NO_NAME | Is.TAXON | Is.HEAD_NOUN
+    return at[text.name_like[at] & ~text.has(at, plain) & ~text.italic[at]]

@@ -1,0 +1,56 @@
+"""The entities that each span could name, anywhere in the wiki."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of, rows_of, run_starts
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.labelling.index.aliases import Aliases, Origin
+
+# What a name is worth to an entity by its origin, counted in links. The page that has the bare
+# title is Wikipedia's primary topic.
+_WORTH = {Origin.TITLE: 3, Origin.REDIRECT: 3, Origin.KB_ALIAS: 0.5, Origin.SHORT_TITLE: 0.3}
+_DOMINANT_SHARE = 0.75
+_MANY_LINKS = 10  # with these, half suffices: "UK" goes to the charts too
+
+
+@dataclass
+class Senses:
+    """A row for each pair of a span and an entity that bears its name, in order of span."""
+
+    span: Ints
+    entity: Ints
+    origin: Ints
+    links: Ints  # with this name as their anchor and this entity as their target
+    dominant: Bools  # the name mostly means this entity
+
+    @property
+    def titled(self) -> Bools:
+        """Whether the name is a title or a redirect, and no mere alias."""
+        return self.origin <= Origin.REDIRECT
+
+    def __getitem__(self, rows: Ints | Bools) -> "Senses":
+        return Senses(**rows_of(vars(self), rows))
+
+
+def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
+    keys, name_of_span = np.unique(span_keys, return_inverse=True)
+    parts = []
+    for table in tables:
+        name, row = table.find(keys)
+        title, origin = table.entity[row], table.origin[row]
+        origin[(redirect[title] != title) & (origin <= Origin.SHORT_TITLE)] = Origin.REDIRECT
+        parts.append((name, redirect[title], origin, table.links[row]))
+    name, entity, origin, links = (np.concatenate(column) for column in zip(*parts, strict=True))
+    order = np.argsort(name << 35 | entity.astype(np.int64) << 3 | origin)
+    first = run_starts(name[order]) | run_starts(entity[order])
+    links = np.bincount(offsets_of(first)[1:] - 1, links[order]).astype(np.int64)
+    name, entity, origin = name[order[first]], entity[order[first]], origin[order[first]]
+
+    weight = links + np.array([_WORTH.get(each, 0) for each in Origin])[origin]
+    share = weight / np.maximum(np.bincount(name, weight, len(keys))[name], 0.3)
+    dominant = (share >= _DOMINANT_SHARE) | (share > 0.5) & (links > _MANY_LINKS)
+    offsets = offsets_of(np.bincount(name, minlength=len(keys)))
+    span, row = expand(offsets[name_of_span], offsets[name_of_span + 1])
+    return Senses(span, entity[row], origin[row], links[row], dominant[row])

@@ -1,0 +1,72 @@
+"""A shard's typed links, as examples for the model to learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Ints, run_starts
+from wikiner_build.base.columnar.keys import Keys, pair_keys, scrambled, string_keys
+from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.base.records import Coarse
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.subjects import Subjects
+from wikiner_build.labelling.namemodel.features import features
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.tokens import ShardTokens
+
+_USES_PER_NAME = 3  # "United States" has little to teach about new names
+_LINKS_PER_EXAMPLE = 3  # the others are untyped, or repeat a name
+_UNLINKED_SHARE = 0.6
+_TITLE_COLUMNS = 4
+
+
+@dataclass
+class Examples:
+    features: Ints  # flat on disk
+    sort: Ints
+    name: Keys
+    lot: Keys  # random, but drawn from the mention's place, so that shards have no bearing on it
+
+    def drawn(self, most: int) -> "Examples":
+        """Those with the lowest lots, in that order, and few of any one name."""
+        order = np.lexsort((self.lot, self.name))
+        position = np.arange(len(order))
+        use = position - np.maximum.accumulate(position * run_starts(self.name[order]))
+        rows = order[use < _USES_PER_NAME]
+        rows = rows[np.argsort(self.lot[rows])[:most]]
+        return Examples(*(column[rows] for column in vars(self).values()))
+
+
+def sample_examples(
+    text: ShardTokens, index: Index, mentions: Mentions, subjects: Subjects, most: int
+) -> Examples:
+    """The shard's share of a sample from which the wiki can draw about `most`."""
+    coarse = index.coarse(mentions.type)
+    named = (
+        (mentions.kind == MentionKind.NAME)
+        & (mentions.confidence >= 0.85)
+        & (coarse != Coarse.UNKNOWN)
+    )
+    common = (
+        (coarse == Coarse.CONCEPT)
+        & text.name_like[mentions.start]
+        & ~text.has(mentions.start, Is.TITLE | Is.TITLE_PART | Is.FIRST)
+    )
+    rows = np.flatnonzero(named | common)
+    start = mentions.start[rows]
+    article, names = text.articles.article_at(start), text.keys(start, mentions.end[rows])
+    place = start - text.articles.token_offsets[article]
+    lots = scrambled(pair_keys(place, string_keys(subjects.title)[article]))
+    # One use of a name in each article, or the subjects' names would crowd out the rest.
+    order = np.argsort(lots)
+    chosen = np.sort(order[grouped(pair_keys(article, names)[order])[0]])
+    share = _LINKS_PER_EXAMPLE * most / max(index.link_count, 1)
+    chosen = chosen[lots[chosen] < share * 2.0**64]
+    rows, names, lots = rows[chosen], names[chosen], lots[chosen]
+    slots = features(text, index, mentions, rows, subjects.type)
+    # Most names to be typed have no link, and so no title to go by.
+    unlinked = (mentions.source[rows] != MentionSource.LINK) | (lots % 100 < 100 * _UNLINKED_SHARE)
+    slots[unlinked, -_TITLE_COLUMNS:] = 0
+    return Examples(slots.ravel(), index.sort(mentions.type[rows]), names, lots)

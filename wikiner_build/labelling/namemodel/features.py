@@ -1,0 +1,192 @@
+"""The features of a name, as slots in a table of weights. Slot 0 means "absent".
+
+Stored weights hold these slots: a changed feature needs a new family name, and new weights.
+"""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, take_or
+from wikiner_build.base.columnar.keys import Keys, pair_keys, scrambled, string_keys
+from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.base.titles import without_qualifier, without_region
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.tokens import ShardTokens
+
+SLOT_BITS = 22
+# The first columns say which words the name has, the next what it looks like; the rest is context.
+WORD_COLUMNS = 7
+NAME_COLUMNS = 17
+_SHAPE = (
+    Is.NUMBER,
+    Is.YEAR,
+    Is.ACRONYM,
+    Is.INITIAL,
+    Is.COMMON,
+    Is.SOMETIMES_LOWERCASE,
+    Is.LOWERCASE,
+    Is.NUMERAL,
+    Is.PUNCTUATION,
+)
+
+
+def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
+    mixed = scrambled(values.astype(np.uint64) + string_keys([family]))
+    return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
+
+
+def _letters(text: ShardTokens, tokens: Ints, *cuts: tuple[int, int | None]) -> list[Keys]:
+    """The keys of prefixes and suffixes, cut once per distinct word."""
+    words = text.words(tokens)
+    first, place = grouped(words)
+    strings = text.articles.vocabulary.take(words[first])
+    return [string_keys(pc.utf8_slice_codeunits(strings, *cut))[place] for cut in cuts]
+
+
+def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> list[Ints]:
+    size = end - start
+    start = start + (text.has(start, Is.ARTICLE) & (size > 1))
+    last, several = end - 1, end - start > 1
+    first_key, last_key, second_key, inner_key = (
+        text.word_keys[text.words(at)] for at in (start, last, start + 1, last - 1)
+    )
+    head = text.head(start, end)
+    small_words = text.count(Is.OF, start, end).clip(max=1) + 2 * text.count(
+        Is.PARTICLE, start, end
+    ).clip(max=1)
+    small_words += 4 * text.count(
+        Is.LINKER | Is.CLITIC | Is.POSSESSIVE, start, end, unless=Is.OF
+    ).clip(max=1)
+    small_words += 8 * text.count(Is.HYPHEN, start, end).clip(max=1) + 16 * (size > end - start)
+    last_two, last_three, last_four, last_start = _letters(
+        text, last, (-2, None), (-3, None), (-4, None), (0, 3)
+    )
+    (first_end,) = _letters(text, start, (-3, None))
+    length = np.minimum(end - start, 5)
+    return [
+        _slots("word", first_key),
+        _slots("word", last_key, several),
+        _slots("word", second_key, end - start > 2),
+        _slots("word", inner_key, end - start > 3),
+        np.where(several, _slots("first", first_key), _slots("only", first_key)),
+        _slots("last", last_key, several),
+        _slots("head", text.lower_key(head), end - start > 2),
+        _slots("end2", last_two),
+        _slots("end3", last_three),
+        _slots("end4", last_four),
+        _slots("start3", last_start),
+        _slots("first end3", first_end, several),
+        _slots(
+            "shape",
+            pair_keys(length, pair_keys(text.facts(start, _SHAPE), text.facts(last, _SHAPE))),
+        ),
+        _slots("small words", pair_keys(length, small_words)),
+        _slots("head noun", pair_keys(several, index.sort(index.noun_types(text.lower_key(head))))),
+        _slots("first noun", index.sort(index.noun_types(text.lower_key(start))), several),
+        _slots("adjective", text.is_adjective(start, start + 1).astype(np.int8)),
+    ]
+
+
+def title_only_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> Ints:
+    """For names that come with no context, such as a knowledge base's titles."""
+    return np.stack(
+        [
+            *name_features(text, index, start, end),
+            _slots("no context", np.zeros(len(start), np.int8)),
+        ],
+        1,
+    )
+
+
+def features(
+    text: ShardTokens, index: Index, mentions: Mentions, rows: Ints, subject_types: Ints
+) -> Ints:
+    """A row of slots for each of `rows`. The other mentions, with their types, are context."""
+    start, end = mentions.start[rows], mentions.end[rows]
+    quoted = text.has(start - 1, Is.QUOTE) & (text.has(end, Is.QUOTE) | text.has(end + 1, Is.QUOTE))
+    setting = quoted + 2 * (text.italic[start] & text.italic[end - 1] & ~text.italic[start - 1])
+    sentence = text.articles.token_sentence
+
+    def word(at: Ints) -> Keys:
+        inside = sentence.take(at, mode="wrap") == sentence[start]
+        number = np.uint64(1) + text.has(at, Is.YEAR)
+        key = np.where(text.has(at, Is.NUMBER), number, text.lower_key(at))
+        return np.asarray(key * inside)
+
+    def noun(at: Ints) -> Ints:
+        return np.asarray(index.sort(index.noun_types(word(at))))
+
+    left, right = start - 1 - quoted, end + quoted
+    before, after = [word(left - n) for n in range(3)], [word(right + n) for n in range(3)]
+    single, subject = end - start == 1, index.sort(subject_types[text.articles.article_at(start)])
+    apposed = text.has(right, Is.COMMA) & text.has(right + 1, Is.DETERMINER)
+    columns = [
+        *name_features(text, index, start, end),
+        _slots("setting", pair_keys(setting, single)),
+        _slots("subject", pair_keys(pair_keys(setting, single), subject)),
+        _slots("-1", before[0]),
+        _slots("-2", before[1]),
+        _slots("-2 -1", pair_keys(before[1], before[0])),
+        _slots("-3 -2 -1", pair_keys(pair_keys(before[2], before[1]), before[0])),
+        _slots("+1", after[0]),
+        _slots("+2", after[1]),
+        _slots("+1 +2", pair_keys(after[0], after[1])),
+        _slots("-1 +1", pair_keys(before[0], after[0])),
+        _slots("noun -1", noun(left - text.has(left, Is.COMMA))),
+        _slots("noun -2", pair_keys(noun(left - 1), before[0] * text.has(left, Is.LINKER))),
+        _slots("noun +1", noun(right)),
+        _slots(
+            "apposition", np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2)), apposed
+        ),
+        *_neighbours(text, index, mentions, rows),
+        *_target_title(text, index, mentions[rows]),
+    ]
+    return np.stack(columns, 1)
+
+
+def _neighbours(text: ShardTokens, index: Index, mentions: Mentions, rows: Ints) -> list[Ints]:
+    """The class of a name just before or after, with the word between: "X, Y and Z"."""
+    columns = []
+    for family, other in (("previous", rows - 1), ("next", rows + 1)):
+        other = other.clip(0, len(mentions) - 1)
+        first, second = np.minimum(rows, other), np.maximum(rows, other)
+        gap = mentions.start[second] - mentions.end[first]
+        sort = index.sort(mentions.type[other]) * (mentions.kind[other] == MentionKind.NAME)
+        near = (gap >= 0) & (gap <= 3) & (sort > 0) & ~text.has(mentions.start[second], Is.FIRST)
+        between = pair_keys(gap, text.lower_key(mentions.start[second] - 1) * (gap > 0))
+        columns.append(_slots(family, pair_keys(index.coarse(sort), between), near))
+        columns.append(
+            _slots(
+                f"{family} sort",
+                sort,
+                near & text.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE),
+            )
+        )
+    return columns
+
+
+def _target_title(text: ShardTokens, index: Index, names: Mentions) -> list[Ints]:
+    """What a link's target adds to its anchor: "[[Hull City A.F.C.|Hull]]"."""
+    linked = np.flatnonzero((names.entity >= 0) & (names.source <= MentionSource.OUT_LINK))
+    titles = index.titles.texts(names.entity[linked])
+    naming = text.lexicon.naming
+    differs = naming.keys(titles) != text.keys(names.start[linked], names.end[linked])
+    titles, place = titles.filter(differs), np.full(len(names), -1)
+    place[linked[differs]] = np.arange(len(titles))
+    bare = without_region(without_qualifier(titles))
+
+    def part(family: str, strings: pa.Array, pattern: str) -> Ints:
+        found = pc.extract_regex(strings, pattern)
+        keys = string_keys(pc.struct_field(found, "part").fill_null(""))
+        return take_or(_slots(family, keys, keys != 0), place, 0)
+
+    return [
+        part("first", bare, r"^(?P<part>[^ ]+) "),
+        part("last", bare, r" (?P<part>[^ ]+)$"),
+        part("qualifier", titles, r"[( ](?P<part>[^ (]+)\)$"),
+        part("region", titles, r"(?P<part>,) [^(]*$"),
+    ]

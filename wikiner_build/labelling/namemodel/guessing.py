@@ -1,0 +1,149 @@
+"""Types the names that nothing else has typed, and checks indirect links and far matches."""
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints
+from wikiner_build.base.columnar.keys import pair_keys
+from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.base.records import Coarse
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.runs import is_no_name
+from wikiner_build.labelling.namemodel.features import features
+from wikiner_build.labelling.namemodel.weights import Weights, softmax
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.tokens import ShardTokens
+
+_FROM_AFAR = (MentionSource.TWO_HOP_TITLE, MentionSource.TWO_HOP_ALIAS, MentionSource.UNAMBIGUOUS)
+_FROM_LINKS = (MentionSource.LINK, MentionSource.ANCHOR, MentionSource.OUT_LINK)
+_INDIRECT_ODDS = 10
+_SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
+# Of its class's probability, a finer sort needs this share. A trade is mostly a guess by topic.
+_SORT_SHARE, _TRADE_SHARE = 0.6, 0.8
+
+
+def type_names(
+    text: ShardTokens, index: Index, weights: Weights, mentions: Mentions, subject_types: Ints
+) -> None:
+    untyped = index.coarse(mentions.type) == Coarse.UNKNOWN
+    indirect = _are_indirect(text, index, mentions)
+    unsure = untyped | indirect | np.isin(mentions.source, _FROM_AFAR)
+    rows = np.flatnonzero((mentions.kind == MentionKind.NAME) & unsure)
+    names = mentions[rows]
+    scores = weights.scores(features(text, index, mentions, rows, subject_types))
+    group, sorts = _pooled(text, names, scores)
+    sort_class = index.coarse(np.arange(len(sorts)))
+    by_class = [np.flatnonzero(sort_class == coarse) for coarse in Coarse]
+    totals = np.stack([sorts[own].sum(axis=0) for own in by_class], 1)
+    classes = totals.take(group, axis=0)
+
+    classes *= _priors(text, index, names)
+    classes /= classes.sum(axis=1, keepdims=True)
+    single = names.end - names.start == 1
+    matched = index.coarse(names.type)
+    odds = names.confidence / (1.01 - names.confidence) * np.where(single, 1, 4)
+    odds[indirect[rows]] = _INDIRECT_ODDS
+    classes[np.arange(len(rows)), matched] = (
+        classes[np.arange(len(rows)), matched] + 0.02
+    ) * np.where(matched > 0, odds, 0)
+    classes /= classes.sum(axis=1, keepdims=True)
+    best = classes.argmax(axis=1)
+    confidence = classes.max(axis=1) * np.where(
+        best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(text, names)
+    )
+
+    upheld = indirect[rows] & (best == matched)
+    confidence[upheld] = names.confidence[upheld]
+
+    sort = best.copy()
+    for fine, coarse in enumerate(sort_class):
+        share = _TRADE_SHARE if coarse == Coarse.PER else _SORT_SHARE
+        sort[(sorts[fine] > share * totals[:, coarse]).take(group) & (best == coarse)] = fine
+    overruled = (matched > 0) & (best != matched)
+    mentions.type[rows] = np.where(best == matched, names.type, sort)
+    mentions.confidence[rows] = confidence
+    mentions.entity[rows[overruled]] = -1
+    mentions.source[
+        rows[
+            overruled & (names.source != MentionSource.LINK)
+            | (names.source == MentionSource.UNEXPLAINED)
+        ]
+    ] = MentionSource.MODEL
+    common = rows[best >= Coarse.CONCEPT]
+    mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
+
+
+def _are_indirect(text: ShardTokens, index: Index, mentions: Mentions) -> Bools:
+    """The names that an editor has tied to a page of another name, by a pipe or a redirect."""
+    rows = np.flatnonzero(
+        np.isin(mentions.source, _FROM_LINKS) & (mentions.kind == MentionKind.NAME)
+    )
+    names = mentions[rows[mentions.end[rows] - mentions.start[rows] > 1]]
+    keys = text.keys(names.start, names.end)
+    piped = (names.confidence < _SURE_LINK) & ~index.is_name_of(keys, names.entity)
+    indirect = np.zeros(len(mentions), bool)
+    indirect[np.searchsorted(mentions.start, names.start)] = piped | index.is_redirect(keys)
+    return indirect
+
+
+def _priors(text: ShardTokens, index: Index, names: Mentions) -> Floats:
+    """What links cannot teach, since knowledge bases type few works, laws and streets."""
+    start, end = names.start, names.end
+    priors = np.ones((len(names), len(Coarse)), np.float32)
+    head, naming = text.head(start, end), text.lexicon.naming
+    noun = index.noun_types(text.lower_key(head))
+    headed = np.flatnonzero(text.has(head, Is.HEAD_NOUN) & (end - start > 1))
+    priors[headed, index.coarse(noun[headed])] = np.where(
+        index.types.strength[noun[headed]] > 1, 6, 2
+    )
+    set_off = text.is_set_off(start, end) & (
+        (names.source == MentionSource.WORK) | (names.source <= MentionSource.ANCHOR)
+    )
+    priors[set_off & ~text.italic[start], Coarse.PER] *= 1 if naming.quotes_mark_works else 0.05
+    set_off &= np.where(text.italic[start], naming.italics_mark_works, naming.quotes_mark_works)
+    priors[set_off, Coarse.MISC] *= np.where(text.italic[start[set_off]], 20, 8)
+    priors[set_off & text.italic[start], Coarse.ORG] *= 8  # newspapers
+    # People and places are transliterated; bands, firms and products keep their spelling.
+    priors[text.has(start, Is.FOREIGN), Coarse.PER] *= 0.05
+    priors[text.has(start, Is.FOREIGN), Coarse.LOC] *= 0.2
+    return priors
+
+
+def _pooled(text: ShardTokens, names: Mentions, scores: Floats) -> tuple[Ints, Floats]:
+    """A name means the same throughout an article, so its contexts vote together.
+
+    Gives each name's group, and for each sort its probability in each group.
+    """
+    keys = pair_keys(text.is_set_off(names.start, names.end), text.keys(names.start, names.end))
+    groups = pair_keys(text.articles.article_at(names.start), keys * np.uint64(3))
+    _, group = grouped(groups)
+    uses = np.bincount(group)
+    sums = np.stack([np.bincount(group, column) for column in scores.T])
+    return group, softmax((sums * (np.minimum(uses, 8) ** 0.15 / uses)).astype(np.float32).T).T
+
+
+def _span_trust(text: ShardTokens, names: Mentions) -> Floats:
+    """How likely it is that the span is one whole name at all."""
+    start, end = names.start, names.end
+    guessed = names.source == MentionSource.UNEXPLAINED
+    ordinary = text.count(Is.COMMON, start, end) == end - start
+    trust = np.where(guessed, 0.95, 0.98)
+    trust[guessed & ordinary] = 0.8
+    generic = (
+        ordinary
+        & (end - start == 1)
+        & (names.source != MentionSource.WORK)
+        & (names.source > MentionSource.ANCHOR)
+    )
+    trust[
+        generic
+        & (text.follows(start, Is.DETERMINER | Is.POSSESSIVE) | text.has(start, Is.VERY_COMMON))
+    ] = 0.4
+    species = (
+        (names.source == MentionSource.WORK) & (end - start == 2) & text.has(end - 1, Is.LOWERCASE)
+    )
+    trust[species | guessed & is_no_name(text, start, end) & (end - start == 1)] = 0.4
+    trust[guessed & (text.count(Is.EXCLAMATION, start, end) > 0)] = 0.4  # or two sentences
+    trust[guessed & (end - start > 5)] *= 0.8
+    return trust

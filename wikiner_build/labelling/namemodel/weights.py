@@ -1,0 +1,117 @@
+"""Softmax regression over sparse features, trained with AdaGrad."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Floats, Ints, distinct
+from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import read_arrays, write_arrays
+from wikiner_build.labelling.namemodel.features import SLOT_BITS, WORD_COLUMNS
+
+_STEP = 1 / 12  # of the stored weights, which are single bytes
+_BATCH = 2048
+_WORD_DROPOUT = 0.25  # the names to be typed are mostly new, so the context must learn to cope
+
+
+@dataclass
+class Weights:
+    slots: Ints  # sorted, and the first is 0
+    values: Floats  # a row per slot, a column per sort of name
+
+    @staticmethod
+    def blank(sorts: int) -> "Weights":
+        return Weights(np.zeros(1, np.int32), np.zeros((1, sorts), np.float32))
+
+    @cached_property
+    def _row(self) -> Ints:
+        row = np.zeros(1 << SLOT_BITS, np.int32)
+        row[self.slots] = np.arange(len(self.slots))
+        return row
+
+    def scores(self, features: Ints) -> Floats:
+        return _summed(self.values, self._row.take(features))
+
+    def trained(
+        self, features: Ints, sorts: Ints, epochs: int, rate: float, least_count: int = 2
+    ) -> "Weights":
+        """New weights, which start from these. The same examples always give the same ones."""
+        frequent = np.flatnonzero(np.bincount(features.ravel(), minlength=1) >= least_count)
+        slots = distinct(np.concatenate([self.slots, frequent.astype(np.int32)]))
+        learnt = Weights(slots, self.values.take(self._row[slots], axis=0))
+        rows, values = learnt._row.take(features), learnt.values
+        squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
+        for _ in range(epochs):
+            for batch in np.array_split(random.permutation(len(sorts)), len(sorts) // _BATCH + 1):
+                present = rows[batch]
+                present[random.random(len(batch)) < _WORD_DROPOUT, :WORD_COLUMNS] = 0
+                errors = softmax(_summed(values, present))
+                errors[np.arange(len(batch)), sorts[batch]] -= 1
+                _descend(values, squares, present, errors, rate)
+        return learnt
+
+    def save(self, path: Path, sorts: Sequence[str], least_weight: float = 0.0) -> None:
+        kept = (np.abs(self.values).max(axis=1) >= least_weight) | (self.slots == 0)
+        steps = np.round(self.values[kept] / _STEP).clip(-127, 127).astype(np.int8)
+        gaps = np.diff(self.slots[kept], prepend=0).astype(np.int32)
+        write_arrays(path, sorts=np.array(sorts), gaps=gaps, steps=steps)
+
+    @staticmethod
+    def load(path: Path, sorts: Sequence[str]) -> "Weights":
+        """A sort that the file lacks starts from nothing."""
+        arrays = read_arrays(path)
+        steps, names = arrays["steps"], arrays["sorts"].tolist()
+        slots = np.cumsum(arrays["gaps"], dtype=np.int32)
+        in_range = len(slots) and slots[0] == slots.min() == 0 and slots.max() >> SLOT_BITS == 0
+        if steps.shape != (len(slots), len(names)) or not in_range:
+            raise InputError(f"cannot read {path}", "its parts do not fit", "make it again")
+        columns = np.array([names.index(name) if name in names else -1 for name in sorts])
+        values = steps.take(columns, axis=1) * (np.float32(_STEP) * (columns >= 0))
+        return Weights(slots, values)
+
+
+@compiled(checked=False)
+def _summed(values: Floats, rows: Ints) -> Floats:
+    totals = np.zeros((len(rows), values.shape[1]), np.float32)
+    for example in range(len(rows)):
+        total = totals[example]
+        for row in rows[example]:
+            weights = values[row]
+            for sort in range(len(total)):
+                total[sort] += weights[sort]
+    return totals
+
+
+@compiled("values", "squares", checked=False)
+def _descend(values: Floats, squares: Floats, rows: Ints, errors: Floats, rate: float) -> None:
+    """One step of AdaGrad for a batch. Row 0 stays empty."""
+    place, used = np.full(len(values), -1, np.int32), np.empty(rows.size, np.int32)
+    gradients = np.zeros((min(rows.size, len(values)), values.shape[1]), np.float32)
+    count = 0
+    for example in range(len(rows)):
+        error = errors[example]
+        for row in rows[example]:
+            if row > 0:
+                if place[row] < 0:
+                    place[row], used[count] = count, row
+                    count += 1
+                gradient = gradients[place[row]]
+                for sort in range(len(error)):
+                    gradient[sort] += error[sort]
+    for number in range(count):
+        gradient, weights, square = gradients[number], values[used[number]], np.float32(0)
+        for slope in gradient:
+            square += slope * slope
+        squares[used[number]] += square
+        step = np.float32(rate) / np.sqrt(squares[used[number]])
+        for sort in range(len(weights)):
+            weights[sort] -= gradient[sort] * step
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))

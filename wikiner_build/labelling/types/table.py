@@ -1,0 +1,92 @@
+"""The distinct typings of a build, numbered, as arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of
+from wikiner_build.base.records import Coarse
+from wikiner_build.inventories import Inventories, Typing
+from wikiner_build.tables import Mappings
+
+
+def has_class(coarse: Ints) -> Bools:
+    """Whether it is one of the four CoNLL classes."""
+    return (coarse >= Coarse.PER) & (coarse <= Coarse.MISC)
+
+
+def read_sorts(mappings: Mappings, inventories: Inventories) -> dict[str, Typing]:
+    """The rows of `sorts.tsv`. The first ones are the bare classes, in the order of `Coarse`."""
+    sorts = {}
+    for row in mappings.rows("sorts.tsv", ["sort", "coarse"]):
+        labels = inventories.of_row(row)
+        sorts[row["sort"]] = Typing(
+            Coarse[row.choice("coarse", list(Coarse.__members__))], labels, labels
+        )
+    return sorts
+
+
+def bit_matrix(label_sets: Sequence[int], labels: int) -> Bools:
+    """A row per set, a column per label."""
+    width = labels // 8 + 1
+    packed = np.frombuffer(
+        b"".join(bits.to_bytes(width, "little") for bits in label_sets), np.uint8
+    )
+    return np.unpackbits(packed.reshape(-1, width), axis=1, count=labels, bitorder="little").view(
+        bool
+    )
+
+
+@dataclass
+class TypeTable:
+    """Indexed by type number. The numbers up to `Coarse.DATE` are the bare classes."""
+
+    coarse: Ints
+    strength: Ints
+    sort: Ints  # the row of `sorts.tsv` that fits best; those rows are the first types
+    label_offsets: Ints
+    label: Ints  # as numbered by `Inventories`
+    is_chief: Bools  # beside `label`
+
+    @staticmethod
+    def of(typings: Sequence[Typing], sorts: int, inventories: Inventories) -> "TypeTable":
+        labels = bit_matrix([typing.labels for typing in typings], len(inventories.labels))
+        chief = bit_matrix([typing.chief for typing in typings], len(inventories.labels))
+        coarse = np.array([typing.coarse for typing in typings], np.int8)
+        sort = coarse.astype(np.int16)
+        for number in reversed(range(len(Coarse), sorts)):
+            sort[(coarse == coarse[number]) & chief[:, labels[number]].all(axis=1)] = number
+        return TypeTable(
+            coarse,
+            np.array([typing.strength for typing in typings], np.int8),
+            sort,
+            offsets_of(labels.sum(axis=1)),
+            labels.nonzero()[1].astype(np.int16),
+            chief[labels],
+        )
+
+    def labels_of(self, types: Ints) -> tuple[Ints, Ints]:
+        """All labels of the types, as (place in `types`, place in `label`)."""
+        return expand(self.label_offsets[types], self.label_offsets[types + 1])
+
+    def having(self, labels: Iterable[int]) -> Bools:
+        """For each type, whether it has any of the labels."""
+        seen = offsets_of(np.isin(self.label, list(labels)))
+        return np.diff(seen[self.label_offsets]) > 0
+
+
+class TypeNumbers:
+    """Numbers typings as they come."""
+
+    def __init__(self, first: Iterable[Typing]) -> None:
+        self.typings = list(first)
+        self._numbers = {typing: n for n, typing in reversed(list(enumerate(self.typings)))}
+
+    def of(self, typings: Iterable[Typing]) -> Ints:
+        numbers = []
+        for typing in typings:
+            numbers.append(number := self._numbers.setdefault(typing, len(self.typings)))
+            if number == len(self.typings):
+                self.typings.append(typing)
+        return np.array(numbers, np.int32)

@@ -1,0 +1,1 @@
+"""Taggers, and the features that they can be given."""

@@ -1,0 +1,1 @@
+"""A network's inputs, pretrained ones included."""

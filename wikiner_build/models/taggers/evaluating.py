@@ -1,0 +1,122 @@
+"""`evaluate`: scores a saved model on a labelled file."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from wikiner_build.base.errors import InputError
+from wikiner_build.gold.examples import Span, Spanned, relabelled, span_labels
+from wikiner_build.gold.spans import read_spans, read_task
+from wikiner_build.models.taggers.finetypes import dates_are_times, in_types_of
+from wikiner_build.models.taggers.labelsets import common_ground, label_set
+from wikiner_build.models.taggers.loading import found_spans, load_model
+from wikiner_build.models.taggers.registry import MAIN_TASK, kind_of
+from wikiner_build.models.training.scoring import (
+    Mistake,
+    Scores,
+    nesting_scores,
+    score_spans,
+    typing_scores,
+)
+from wikiner_build.selection.options import choices
+
+_MOST_SHOWN = 250  # tokens; a file without empty lines is one sentence, with many errors
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: Scores
+    errors: list[dict[str, Any]]  # kind, line, gold, predicted and sentence
+    notes: list[str]
+    measures: dict[str, float] = field(default_factory=dict)  # of typing, or of nested names
+
+
+def evaluate(
+    model: str | Path,
+    file: str | Path,
+    *,
+    labelset: str | Path | None = None,
+    classes: str | Iterable[str] = (),
+    token_column: int | None = None,
+    tag_column: int | None = None,
+    task: str | None = None,
+    device: str = "auto",
+) -> Evaluation:
+    """Labels of different sets meet in the four classes. A typer is given the file's spans."""
+    tagger, manifest = load_model(Path(model), device, task)
+    typing = kind_of(manifest.options.model).reads == "mentions"
+    labels = [tag[2:] for tag in tagger.tags if tag[0] == "B"]
+    if task and task.lower() != MAIN_TASK:
+        gold = read_task(Path(file), task.lower(), token_column, tag_column)
+    else:
+        gold = read_spans(Path(file), token_column, tag_column, several=typing)
+    rename: Callable[[str], str] = str
+    if typing:
+        sentences, notes = in_types_of(labels, gold.sentences, labelset)
+        if dates_are_times(labels, sentences):
+            notes.append("the model's /date counts as /time, which the published FIGER has for it")
+            rename = _date_as_time
+        if set(labels).isdisjoint(span_labels(sentences)):
+            cause = f"it has no mention with one of the model's types, such as {labels[0]}"
+            fix = "give JSONL with those, or --labelset with a table of `label` and `types`"
+            raise InputError(f"cannot score a typer on {file}", cause, fix)
+    else:
+        sentences, rename, notes = _in_common(labels, gold.sentences, labelset, file)
+    present = set(span_labels(sentences))
+    known = sorted(set(map(rename, labels)) - {""} | present)
+    kept = set(choices("classes", classes, known) or known)
+    if (absent := sorted(kept - present)) and not typing:
+        notes.append(f"the file has no {', '.join(absent[:8])}; --classes leaves labels out")
+
+    def only_kept(spans: Iterable[Span]) -> list[Span]:
+        return [span for span in spans if span[2] in kept]
+
+    wanted = [only_kept(sentence.spans) for sentence in sentences]
+    found = [only_kept(relabelled(spans, rename)) for spans in found_spans(tagger, sentences)]
+    scores = score_spans(wanted, found)
+    errors = [
+        _error(m, sentences[m.sentence].tokens, gold.lines[m.sentence], gold.line_per_token)
+        for m in scores.mistakes
+    ]
+    measures = (typing_scores if typing else nesting_scores)(wanted, found)
+    return Evaluation(scores, errors, notes, measures)
+
+
+def _date_as_time(label: str) -> str:
+    return "/time" if label == "/date" else label
+
+
+def _in_common(
+    labels: list[str], sentences: Sequence[Spanned], labelset: str | Path | None, file: object
+) -> tuple[Sequence[Spanned], Callable[[str], str], list[str]]:
+    """The sentences to score on, what renames the model's labels, and notes."""
+    named = label_set(labelset, span_labels(sentences)) if labelset else None
+    sentences = named.applied(sentences) if named else sentences
+    ours, theirs = common_ground(labels, span_labels(sentences), file)
+    if named and not ours and named.covers(labels):
+        ours = named if set(map(named.label, labels)) != set(labels) else None
+    notes = [
+        f"the labels of the {whose} are mapped to the four classes by the table {table.name}"
+        for whose, table in (("model", ours), ("file", theirs))
+        if table and table.name
+    ]
+    return theirs.applied(sentences) if theirs else sentences, ours.label if ours else str, notes
+
+
+def _error(mistake: Mistake, tokens: list[str], line: int, per_token: bool) -> dict[str, Any]:
+    def text(start: int, end: int) -> str:
+        return " ".join(tokens[start : min(end, start + _MOST_SHOWN)])
+
+    def name(span: Span | None) -> dict[str, str] | None:
+        return span and {"text": text(*span[:2]), "label": span[2]}
+
+    start = min(span[0] for span in (mistake.gold, mistake.predicted) if span)
+    first = max(0, min(start - _MOST_SHOWN // 2, len(tokens) - _MOST_SHOWN))
+    return {
+        "kind": mistake.kind,
+        "line": line + start * per_token,
+        "gold": name(mistake.gold),
+        "predicted": name(mistake.predicted),
+        "sentence": text(first, len(tokens)),
+    }

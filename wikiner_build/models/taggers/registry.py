@@ -1,0 +1,85 @@
+"""What a kind of model must provide, and where each is found."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol, cast
+
+from wikiner_build.base.errors import InputError, install_extra, suggestion
+from wikiner_build.gold.examples import Span, Spanned
+from wikiner_build.models.training.epochs import Trainable
+from wikiner_build.models.training.options import Options
+
+
+class Model(Protocol):
+    @property
+    def tags(self) -> list[str]:
+        """All that it can predict."""
+
+    def predict(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        """A tag for each token. There may be thousands of sentences; none is empty.
+
+        An I- tag that continues nothing is read as B-.
+        """
+
+
+class SpanModel(Model, Protocol):
+    def find(self, sentences: Sequence[Spanned]) -> list[list[Span]]:
+        """Spans, which may overlap. Those that come in have no labels; only a typer reads them."""
+
+
+class Learner(Model, Trainable, Protocol):
+    """A model in training."""
+
+
+class ModelModule(Protocol):
+    def start(self, data: Any, options: Options) -> Learner:
+        """A new model, or one to fine-tune from `options.init_from`, a checked folder of its kind.
+
+        `data` is what its `Kind` reads. Its tags may differ from those of the saved model.
+        """
+
+    def load(self, folder: Path, options: Options) -> Model:
+        """`options` are those that it was trained with, but for the device. Paths are left out."""
+
+
+class Kind(NamedTuple):
+    module: str  # in `kinds`
+    options: tuple[str, ...]  # those that it heeds, besides COMMON_OPTIONS
+    extra: str = ""
+    needs: tuple[str, ...] = ()  # the modules that the extra brings
+    # `Sentences`; `Examples` of `Tasked`; or of `Spanned`, to be found or only to be typed.
+    reads: Literal["tags", "tasks", "spans", "mentions"] = "tags"
+
+
+MAIN_TASK = "ner"  # what a model of several tasks learns from DATA
+COMMON_OPTIONS = ("model", "seed", "device")
+_STEPS = ("epochs", "patience", "batch_size", "learning_rate")
+_INPUTS = ("char_encoder", "crf", "vectors", "vectors_file", "features")
+_NEURAL, _ENCODER = ("neural", ("torch", "safetensors")), ("encoder", ("torch", "transformers"))
+KINDS = {
+    "crf": Kind("crf", ("init_from", "epochs", "algorithm")),
+    "frequent": Kind("frequent", ("init_from",)),
+    "spacy": Kind("spacy_ner", ("init_from", *_STEPS)),
+    "bilstm-crf": Kind("bilstm", ("init_from", *_STEPS, "word_encoder", *_INPUTS), *_NEURAL),
+    "encoder": Kind("encoder", ("init_from", *_STEPS, "encoder"), *_ENCODER),
+    "sc-lstm": Kind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, "tasks"),
+    "mrc": Kind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, "spans"),
+    "typer": Kind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, "mentions"),
+}
+
+
+def kind_of(name: str) -> Kind:
+    if name not in KINDS:
+        cause = f"the models are {', '.join(KINDS)}"
+        raise InputError(f"cannot use the model {name!r}", cause, suggestion(name, list(KINDS)))
+    return KINDS[name]
+
+
+def model_module(name: str) -> ModelModule:
+    kind = kind_of(name)
+    if missing := [module for module in kind.needs if not find_spec(module)]:
+        cause = f"it needs {' and '.join(missing)}"
+        raise InputError(f"cannot use the model {name!r}", cause, install_extra(kind.extra))
+    return cast(ModelModule, import_module(f"{__package__}.kinds.{kind.module}"))

@@ -1,0 +1,1 @@
+"""What all models share: data, options, the loop, scores and layers."""

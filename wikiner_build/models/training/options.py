@@ -1,0 +1,116 @@
+"""How to train: one record for every kind of model."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from wikiner_build.base.errors import InputError, suggestion
+
+# The other options of an export choose a build's sentences for training too.
+NOT_SELECTING = ("dev", "test", "scheme", "nested", "sample", "seed")
+
+INHERITED = {"model", "word_encoder", "char_encoder", "crf", "vectors"}  # by fine-tuning
+_CHOICES = ("model", "algorithm", "word_encoder", "char_encoder", "vectors", "device", "sharing")
+
+
+class Typed(BaseModel):
+    """Each field is an option of `train`, and its description is the help."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator(*_CHOICES, "language", mode="before", check_fields=False)
+    @staticmethod
+    def _any_case(word: Any) -> Any:
+        return word.strip().lower() if isinstance(word, str) else word
+
+    @field_validator("features", "task", mode="before", check_fields=False)
+    @staticmethod
+    def _one_or_several(value: Any) -> Any:
+        return [value] if isinstance(value, str | Path) else value
+
+    @classmethod
+    def of(cls, values: Mapping[str, object]) -> Self:
+        """From values as a user typed them."""
+        try:
+            return cls.model_validate({k: v for k, v in values.items() if v is not None})
+        except ValidationError as error:
+            fault = error.errors()[0]
+        name, fields = str(fault["loc"][0]), cls.model_fields
+        if name not in fields:
+            fix = suggestion(name, list(fields))
+            raise InputError(f"cannot use {name!r}", "there is no such option", fix)
+        flag, cause = "--" + name.replace("_", "-"), fault["msg"].replace("Input", "it", 1)
+        fix = f"{flag}: {fields[name].description}"
+        raise InputError(f"cannot use {flag} {fault['input']}", cause, fix)
+
+
+class DataOptions(Typed):
+    """The options of `train` that concern its data."""
+
+    dev: Path | None = Field(None, description="a file to choose the best epoch by")
+    sample: int | None = Field(
+        None,
+        ge=0,
+        description="train on this many sentences (0: all); by default at most 200,000, "
+        "or 20,000 for typer and mrc",
+    )
+    language: str | None = Field(
+        None,
+        pattern=r"^[a-z-]+$",
+        description="of CoNLL files, such as en: `tag` cuts text by its rules",
+    )
+    labelset: str | Path | None = Field(
+        None, description="map labels to the four classes: auto, a shipped table or a file"
+    )
+    task: tuple[str, ...] = Field(
+        (), description="for sc-lstm: one more task, as NAME=FILE or NAME=FILE:COLUMN; repeatable"
+    )
+    token_column: int | None = Field(None, ge=0, description="from 0 (default: found)")
+    tag_column: int | None = Field(None, ge=0, description="from 0 (default: found)")
+    doubt_column: int | None = Field(
+        None, ge=0, description="where 1 marks the tokens to leave out of the loss"
+    )
+
+
+class Options(Typed):
+    """None leaves the value to the model."""
+
+    model: str = Field(
+        "crf",
+        description="crf (the default), frequent, spacy, bilstm-crf, encoder, sc-lstm, mrc, typer",
+    )
+    seed: int = Field(0, ge=0, lt=2**32, description="of the sample, the order and the weights (0)")
+    epochs: int | None = Field(None, ge=1, description="the most passes over the data")
+    patience: int = Field(
+        3, ge=0, description="stop after this many epochs without a better dev F1 (3; 0: never)"
+    )
+    init_from: Path | None = Field(None, description="fine-tune this saved model")
+    batch_size: int | None = Field(None, ge=1, description="sentences in one step")
+    learning_rate: float | None = Field(None, gt=0, description="a number such as 0.001")
+    device: str = Field("auto", description="auto (a GPU if there is one), cpu, cuda or mps")
+
+    algorithm: Literal["lbfgs", "pa"] | None = Field(
+        None, description="of the CRF: lbfgs, or pa (passive-aggressive), which is faster"
+    )
+
+    word_encoder: Literal["lstm", "cnn"] = Field("lstm", description="lstm (the default) or cnn")
+    char_encoder: Literal["none", "lstm", "cnn"] = Field(
+        "lstm", description="lstm (the default), cnn or none"
+    )
+    crf: bool = Field(True, description="a CRF as the last layer (the default)")
+    vectors: Literal["trained", "random", "pretrained", "fasttext"] = Field(
+        "trained", description="word vectors: trained (the default), random, pretrained or fasttext"
+    )
+    vectors_file: Path | None = Field(None, description="GloVe or word2vec text, or fastText")
+    features: tuple[Path, ...] = Field(
+        (), description="a folder that `pretrain` wrote; may be given several times"
+    )
+    encoder: str | None = Field(None, description="the name or folder of a Hugging Face encoder")
+    sharing: Literal["cell", "all", "none"] = Field(
+        "cell", description="what the tasks of sc-lstm share: cell (the default), all or none"
+    )
+    questions: Path | None = Field(
+        None, description="for mrc: a table with the columns label and question"
+    )

@@ -1,0 +1,1 @@
+"""Chooses and tags the sentences that are exported or learnt from."""

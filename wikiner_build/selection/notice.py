@@ -1,0 +1,145 @@
+"""What an export was made from and under which licences, and the list of its articles."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from wikiner_build.base.columnar.arrays import appended, run_starts, to_numpy
+from wikiner_build.base.files import checksum, open_to_write
+from wikiner_build.base.reports.cells import guarded
+from wikiner_build.base.version import __version__
+from wikiner_build.corpus.origin import demo_checksums, is_demo, revision_prefix, site_of
+from wikiner_build.corpus.splits import SPLITS
+from wikiner_build.selection.lines import joined
+from wikiner_build.selection.sentences import SelectedSentences
+
+NOTICE, ARTICLES = "NOTICE.md", "articles.tsv"
+
+_MADE_UP = "made up by a language model for the demo of wikiner-build; MIT licence"
+_KB_LICENCES = {
+    "dbpedia": "DBpedia, [CC BY-SA 3.0](https://creativecommons.org/licenses/by-sa/3.0/) and GFDL",
+    "wikidata": "Wikidata, [CC0](https://creativecommons.org/publicdomain/zero/1.0/)",
+    "freebase": "Freebase, CC BY",
+}
+_TERMS = {
+    "mit": """\
+The text is the demo wiki of wikiner-build. A language model wrote it, and it is under that
+project's MIT licence. It is not from Wikipedia, and its page and revision ids are made up, so
+{links} has no links.""",
+    "cc-by-sa-4.0": """\
+The text is by the contributors of Wikipedia, under
+[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/) (3.0 for dumps from before June
+2023). The links in {links} lead to the revision of each article, whose history names its authors.
+If you share this data, keep them and this notice with it, and use the same licence or a compatible
+one.""",
+    "unknown": """\
+The text is from a wiki other than Wikipedia, and a dump does not state its licence. Look that up
+before you share this data.""",
+}
+_ARTICLE_SCHEMA = pa.schema(
+    {"article_id": pa.int64(), "revision_id": pa.int64(), "title": pa.string()}
+    | {"split": pa.string(), "sentences": pa.int64(), "url": pa.string()}
+)
+
+
+def licence_id(manifest: Mapping[str, Any]) -> str:
+    """Of the text, as the Hugging Face Hub names it."""
+    if is_demo(manifest):
+        return "mit"
+    is_wikipedia = re.fullmatch(r"https?://[\w-]+\.wikipedia\.org", manifest["base_url"])
+    return "cc-by-sa-4.0" if is_wikipedia else "unknown"
+
+
+def terms(licence: str, links: str = "the field `url`") -> str:
+    """`links` names the place of the links to the articles."""
+    return _TERMS[licence].format(links=links)
+
+
+def write_articles(sentences: SelectedSentences, folder: Path) -> None:
+    site = site_of(sentences.corpus.manifest)
+    options = csv.WriteOptions(delimiter="\t")
+    with (
+        open_to_write(folder / ARTICLES) as file,
+        csv.CSVWriter(file, _ARTICLE_SCHEMA, write_options=options) as writer,
+    ):
+        for rows in sentences.places(["revision_id", "title"]):
+            first = np.flatnonzero(run_starts(to_numpy(rows["article_id"])))
+            articles = rows.take(first)
+            links = joined(revision_prefix(site or ""), articles["revision_id"])
+            columns = [
+                articles["article_id"],
+                articles["revision_id"],
+                guarded(articles["title"]),
+                pa.array(SPLITS).take(articles["split"]),
+                np.diff(appended(first, len(rows))),
+                links if site else pa.nulls(len(first), pa.string()),
+            ]
+            writer.write_table(pa.table(columns, schema=_ARTICLE_SCHEMA))
+
+
+def source_table(manifest: Mapping[str, Any]) -> str:
+    demo = demo_checksums()
+    sources = [
+        *((file, f"dump of {_code(manifest['wiki'])}") for file in manifest["dumps"]),
+        *(
+            (file, _KB_LICENCES.get(file["kb"], "knowledge base"))
+            for file in manifest["knowledge_bases"]
+        ),
+        *((file, "own table") for file in manifest.get("own_tables", ())),
+    ]
+    return "| file | what it is | SHA-256 |\n| --- | --- | --- |\n" + "".join(
+        f"| {_code(f['name'])} | {_MADE_UP if f['sha256'] in demo else what} | `{f['sha256']}` |\n"
+        for f, what in sources
+    )
+
+
+def notice(sentences: SelectedSentences, format: str) -> str:
+    """Markdown. It holds no path and no date, so the same export gives the same notice."""
+    manifest = sentences.corpus.manifest
+    options = {"format": format, **sentences.selection.model_dump()}
+    settings = json.dumps(
+        {"export": options, "build": manifest["settings"]}, indent=1, default=_file
+    )
+    counts = {
+        **{f"in {split}": count for split, count in sentences.counts.items()},
+        **{f"left out: {reason}": count for reason, count in sentences.left_out.items()},
+    }
+    count_rows = "".join(f"| {what} | {count:,} |\n" for what, count in counts.items())
+    untagged = f"\n{sentences.untagged_names:,} names in these sentences are tagged `O`.\n"
+    return f"""# A named-entity corpus made with wikiner-build
+
+{terms(licence_id(manifest), f"`{ARTICLES}`")}
+
+The text was changed: markup was removed, and sentences were selected, cut into tokens and
+labelled. A program made the labels, from links and knowledge bases, and some are wrong.
+
+## Sources
+
+{source_table(manifest)}
+## Sentences
+
+| sentences | number |
+| --- | --- |
+{count_rows}{untagged if sentences.untagged_names else ""}
+## Settings
+
+Built by version {manifest["version"]}, exported by version {__version__}.
+
+```json
+{settings}
+```
+"""
+
+
+def _file(path: Path) -> dict[str, str]:
+    return {"name": path.name, "sha256": checksum(path)}
+
+
+def _code(text: str) -> str:
+    return "`" + re.sub(r"[`|\x00-\x1f]", "_", text) + "`"

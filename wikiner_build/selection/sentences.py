@@ -1,0 +1,346 @@
+"""Streams the selected sentences of a build, for exports and for training.
+
+A first pass over the corpus decides each sentence's fate and keeps it in one byte. Any number
+of later passes then read the same sentences, a shard at a time.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wikiner_build.base.columnar.arrays import Ints, offsets_of, to_numpy
+from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keysets import contains
+from wikiner_build.base.errors import InputError
+from wikiner_build.base.workers import progress_bar, worker_count
+from wikiner_build.corpus.flat import Flat, read_rows
+from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.schema import CLASSES
+from wikiner_build.corpus.splits import SPLITS, scrambled, split_of
+from wikiner_build.gold.spans import read_tokens
+from wikiner_build.selection.nesting import InnerNames, count_uses
+from wikiner_build.selection.options import Selection, choice
+from wikiner_build.selection.repeats import Buckets, Wordings, passage_keys, template_keys
+from wikiner_build.selection.tagging import (
+    Tagger,
+    classed_names,
+    count_labels,
+    mention_columns,
+    rejected_names,
+    tagged_names,
+)
+from wikiner_build.selection.titlelists import find_articles
+from wikiner_build.wiki.languages import CASELESS_ADVICE, is_caseless
+
+Result = TypeVar("Result")
+
+_MOST_TOKENS_PER_NAME = 500  # ordinary text has a name in every 10 to 40
+_MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
+# Why a sentence is left out, in the order in which that is tried: its words, and the remedy.
+_REASONS = {
+    "title": ("article not chosen", "check the titles: they are those of the articles in the dump"),
+    "incomplete": (
+        "not complete",
+        "build from more articles or with --kb, or pass --include-incomplete",
+    ),
+    "class": ("name of another class", "add --classes, or pass --keep-filtered"),
+    "source": ("name from another source", "add --sources, or pass --keep-filtered"),
+    "confidence": ("name with too little confidence", "lower --min-confidence"),
+    "label": ("name without a fine label", "pass --coarse-fallback"),
+    "nameless": ("no name", "leave out --with-names"),
+    "excluded": ("in an excluded file", "check --exclude"),
+    "split": ("also in another split", ""),
+    "repeat": ("repeated or templated", ""),
+    "sample": ("not sampled", ""),
+}
+_CODES = {reason: code for code, reason in enumerate(_REASONS, 1)}
+
+
+def next_to_no_names(names: int, tokens: int) -> bool:
+    return names * _MOST_TOKENS_PER_NAME < tokens
+
+
+class _Survey(NamedTuple):
+    """Of one shard, per sentence."""
+
+    left_out: Ints
+    split: Ints
+    wording: Keys
+    template: Keys
+    label_counts: Counter[str]
+    totals: Counter[
+        str
+    ]  # `tokens` and `tagged` names that are kept; all `names`, and the `classed`
+
+
+class SelectedSentences:
+    """`scratch` is where the first pass keeps its keys for a while, 34 bytes a sentence."""
+
+    def __init__(
+        self,
+        build: str | Path,
+        selection: Selection,
+        *,
+        scratch: Path | None = None,
+        jobs: int | None = None,
+        quiet: bool = False,
+    ) -> None:
+        self.corpus = Corpus(build)
+        labels = choice("labels", selection.labels, ["coarse", *_inventories(self.corpus)])
+        self.selection = selection.model_copy(update={"labels": labels})
+        self._threads, self._quiet = jobs or min(worker_count(None), _MOST_THREADS), quiet
+        self._columns = ["article_id", "tokens", "complete", *mention_columns(self.selection)]
+        self._chosen, unknown = find_articles(self.corpus, selection.titles)
+        self._barred, unknown_barred = find_articles(self.corpus, selection.exclude_titles)
+        self.unknown_titles = unknown + unknown_barred
+        self._excluded = [passage_keys(read_tokens(path)) for path in selection.exclude]
+
+        sizes = [pq.read_metadata(file).num_rows for file in self.corpus.files]
+        self._first_row = offsets_of(np.array(sizes, np.int64))
+        self._left_out = np.zeros(self._first_row[-1], np.uint8)  # 0, or one of _CODES
+        self._totals: Counter[str] = Counter()
+        with TemporaryDirectory(dir=scratch) as folder:
+            label_counts = self._choose(Path(folder))
+        if selection.sample:
+            self._draw(selection.sample)
+        least_confidence = self.corpus.manifest["settings"]["confidence"]["complete"]
+        self._tagger = Tagger(self.selection, label_counts, least_confidence)
+        self.labels, self.tags = self._tagger.labels, self._tagger.tags
+        self.counts, self.left_out = self._count(build)  # sentences by split, and by reason
+        self._inner_names = None
+        if selection.nested:
+            uses = self._each_shard(lambda shard: count_uses(self.corpus.files[shard]), "names")
+            self._inner_names = InnerNames((u for _, u in uses), selection.classes or CLASSES)
+
+    def require_names(self) -> None:
+        """Refuses sentences that would teach a tagger only `O`. It judges before any sampling."""
+        tagged, tokens, classed, names = (
+            self._totals[n] for n in ("tagged", "tokens", "classed", "names")
+        )
+        if not next_to_no_names(tagged, tokens):
+            return
+        cause = f"its sentences would have next to no names: {tagged:,} in {tokens:,} tokens"
+        fix = "select more names, or pass --with-names to leave out the sentences that have none"
+        if 2 * classed <= names:
+            cause += f"; the build knows the class of {classed:,} of the {names:,} names it found"
+            fix = "build with a knowledge base (--kb); docs/languages.md says how for any language"
+        raise InputError(f"cannot teach a tagger with {self.corpus.folder}", cause, fix)
+
+    def tables(self, split: str, columns: Sequence[str] = ()) -> Iterator[pa.Table]:
+        """One table for each shard with sentences of the split, in dump order.
+
+        The columns are `article_id`, `split` (a place in SPLITS), `tokens`, `complete`,
+        `ner_tags` (places in `self.tags`), `mentions` with their `label`, and `doubtful` (per
+        token) if `selection.has_doubts`, and `nested` if the selection asks for it.
+        `columns` adds others of the corpus: "title", "mentions.entity", or "mentions" for all
+        fields. Strings in lists are dictionary-encoded.
+        """
+        return self.map(lambda rows: rows, columns, split=split)
+
+    def map(
+        self,
+        work: Callable[[pa.Table], Result],
+        columns: Sequence[str] = (),
+        *,
+        split: str | None = None,
+        progress: str | None = None,
+    ) -> Iterator[Result]:
+        """Runs `work` on the `tables` of one split or of all, on several threads."""
+        splits = [choice("split", split, SPLITS)] if split else SPLITS
+        return (result for _, result in self._map(work, columns, [splits], progress))
+
+    def map_splits(
+        self, work: Callable[[pa.Table], Result], splits: Sequence[str]
+    ) -> Iterator[tuple[str, Result]]:
+        """What `map` gives for each of the splits, from one pass over the corpus."""
+        results = self._map(work, (), [[split] for split in splits], None)
+        return ((splits[group], result) for group, result in results)
+
+    def _map(
+        self,
+        work: Callable[[pa.Table], Result],
+        columns: Sequence[str],
+        groups: Sequence[Sequence[str]],
+        progress: str | None,
+    ) -> Iterator[tuple[int, Result]]:
+        """A result for each shard and each group of splits that it has sentences of."""
+        codes = [[SPLITS.index(split) for split in group] for group in groups]
+
+        def task(shard: int) -> list[tuple[int, Result]]:
+            splits, kept = self._splits(shard), self._fates(shard) == 0
+            masks = [kept & np.isin(splits, group) for group in codes]
+            if not np.any(masks):
+                return []
+            rows = read_rows(self.corpus.files[shard], [*self._columns, *columns])
+            rows = rows.append_column("split", [splits])
+            return [(n, work(self._tagged(rows.filter(m)))) for n, m in enumerate(masks) if m.any()]
+
+        return (result for _, results in self._each_shard(task, progress) for result in results)
+
+    def places(self, columns: Sequence[str]) -> Iterator[pa.Table]:
+        """Only `article_id`, `split` and some plain columns, which is much faster."""
+        for shard, file in enumerate(self.corpus.files):
+            if (wanted := self._fates(shard) == 0).any():
+                rows = read_shard(file, ["article_id", *columns])
+                yield rows.append_column("split", [self._splits(shard)]).filter(wanted)
+
+    @cached_property
+    def untagged_names(self) -> int:
+        """How many names, known or suspected, are tagged O."""
+
+        def count(rows: pa.Table) -> int:
+            flat = Flat(rows)
+            return int(flat.field("label").filter(flat.has("kind", ["name"])).null_count)
+
+        return sum(self.map(count)) if self.selection.has_doubts else 0
+
+    def _each_shard(
+        self, task: Callable[[int], Result], progress: str | None
+    ) -> Iterator[tuple[int, Result]]:
+        """In order, and never far ahead of the caller, so that memory stays bounded."""
+        waiting = deque(np.flatnonzero(np.diff(self._first_row)).tolist())
+        sizes = [file.stat().st_size for file in self.corpus.files]
+        running: deque[tuple[int, Future[Result]]] = deque()
+        bar = progress_bar(progress or "", sum(sizes), self._quiet or not progress)
+        with bar, ThreadPoolExecutor(self._threads) as pool:
+            while waiting or running:
+                while waiting and len(running) <= self._threads:
+                    running.append((waiting[0], pool.submit(task, waiting.popleft())))
+                shard, future = running.popleft()
+                yield shard, future.result()
+                bar.update(sizes[shard])
+
+    def _tagged(self, rows: pa.Table) -> pa.Table:
+        rows = self._tagger(rows)
+        return self._inner_names(rows) if self._inner_names else rows
+
+    def _fates(self, shard: int) -> Ints:
+        return self._left_out[self._first_row[shard] : self._first_row[shard + 1]]
+
+    def _splits(self, shard: int) -> Ints:
+        ids = to_numpy(read_shard(self.corpus.files[shard], ["article_id"])["article_id"])
+        return split_of(ids, self.selection.dev, self.selection.test)
+
+    def _kept_rows(self, shard: int) -> Ints:
+        return np.asarray(np.flatnonzero(self._fates(shard) == 0) + self._first_row[shard])
+
+    def _survey(self, shard: int) -> _Survey:
+        selection, flat = self.selection, Flat(read_rows(self.corpus.files[shard], self._columns))
+        ids, wordings = to_numpy(flat.rows["article_id"]), Wordings(flat)
+        faults = {"title": contains(self._barred, ids)}
+        if selection.titles:
+            faults["title"] |= ~contains(self._chosen, ids)
+        if not selection.include_incomplete:
+            faults["incomplete"] = ~to_numpy(flat.rows["complete"])
+        if not selection.keep_filtered:
+            faults |= {why: flat.holds(m) for why, m in rejected_names(flat, selection).items()}
+        tagged = tagged_names(flat, selection)
+        if selection.with_names:
+            faults["nameless"] = ~flat.holds(tagged)
+        if self._excluded:
+            faults["excluded"] = wordings.among(np.concatenate(self._excluded))
+        left_out = np.select(list(faults.values()), [_CODES[reason] for reason in faults], 0)
+        totals = Counter(
+            tokens=int(np.diff(flat.offsets)[left_out == 0].sum()),
+            tagged=int(tagged[left_out[flat.sentence] == 0].sum()),
+            classed=int(classed_names(flat).sum()),
+            names=int(flat.has("kind", ["name"]).sum()),
+        )
+        return _Survey(
+            left_out,
+            split_of(ids, selection.dev, selection.test),
+            wordings.keys,
+            template_keys(flat) if selection.max_repeats else wordings.keys,
+            count_labels(flat, selection),
+            totals,
+        )
+
+    def _choose(self, folder: Path) -> Counter[str]:
+        wordings = Buckets(folder / "wordings", len(self._left_out))
+        templates = Buckets(folder / "templates", len(self._left_out))
+        label_counts: Counter[str] = Counter()
+        for shard, survey in self._each_shard(self._survey, "select"):
+            self._fates(shard)[:] = survey.left_out
+            kept, rows = survey.left_out == 0, self._kept_rows(shard)
+            wordings.add(survey.wording[kept], rows, survey.split[kept])
+            templates.add(survey.template[kept], rows, survey.split[kept])
+            label_counts += survey.label_counts
+            self._totals += survey.totals
+        for rows in wordings.in_later_split():
+            self._left_out[rows] = _CODES["split"]
+        if self.selection.max_repeats:
+            for rows in templates.past_cap(self.selection.max_repeats, self._left_out):
+                self._left_out[rows] = _CODES["repeat"]
+        return label_counts
+
+    def _draw(self, size: int) -> None:
+        """Keeps the sentences with the lowest lots, so a larger sample holds a smaller one.
+
+        The lowest of each split goes before all others, so that sampling empties no split.
+        """
+        salt, top = scrambled(np.array([self.selection.seed])), np.uint64(48)
+
+        def lots_of(rows: Ints) -> Keys:
+            return scrambled(rows.astype(np.uint64) + salt)
+
+        shards = range(len(self.corpus.files))
+        lowest = np.full(len(SPLITS), np.iinfo(np.uint64).max, np.uint64)
+        for shard in shards:
+            splits = self._splits(shard)[self._fates(shard) == 0]
+            np.minimum.at(lowest, splits, lots_of(self._kept_rows(shard)))
+
+        def lots() -> Iterator[tuple[Ints, Keys]]:
+            for rows in map(self._kept_rows, shards):
+                drawn = lots_of(rows)
+                for split, lot in enumerate(lowest):
+                    drawn[drawn == lot] = split
+                yield rows, drawn
+
+        # Counting the lots by their top bits finds the limit without holding them all.
+        counts = np.zeros(1 << 16, np.int64)
+        for _, drawn in lots():
+            counts += np.bincount((drawn >> top).astype(np.int64), minlength=len(counts))
+        if counts.sum() > size:
+            before = offsets_of(counts)
+            edge = int(np.searchsorted(before, size)) - 1
+            near = np.sort(np.concatenate([drawn[drawn >> top == edge] for _, drawn in lots()]))
+            for rows, drawn in lots():
+                self._left_out[rows[drawn > near[size - before[edge] - 1]]] = _CODES["sample"]
+
+    def _count(self, build: str | Path) -> tuple[Counter[str], Counter[str]]:
+        splits, fates = np.zeros(len(SPLITS), np.int64), np.zeros(len(_CODES) + 1, np.int64)
+        for shard in range(len(self.corpus.files)):
+            splits += np.bincount(self._splits(shard)[self._fates(shard) == 0], None, len(splits))
+            fates += np.bincount(self._fates(shard), None, len(fates))
+        if fates[_CODES["incomplete"]] and is_caseless(self.corpus.manifest["counts"]):
+            raise InputError(
+                f"cannot take the complete sentences of {build}",
+                "it has next to none",
+                CASELESS_ADVICE,
+            )
+        reasons = [
+            (*_REASONS[why], int(fates[code])) for why, code in _CODES.items() if fates[code]
+        ]
+        if not splits.any():
+            cause = ", ".join(f"{words} {count:,}" for words, _, count in reasons)
+            raise InputError(
+                f"cannot take a sentence from {build}",
+                f"all are left out: {cause}" if reasons else "it has no sentence",
+                reasons[-1][1] if reasons else "build from a dump that has articles",
+            )
+        counts = Counter(dict(zip(SPLITS, splits.tolist(), strict=True)))
+        return counts, Counter({words: count for words, _, count in reasons})
+
+
+def _inventories(corpus: Corpus) -> list[str]:
+    """A mention has a list of labels for each."""
+    fields = [pq.read_schema(file).field("mentions").type.value_type for file in corpus.files[:1]]
+    return [field.name for mention in fields for field in mention if pa.types.is_list(field.type)]

@@ -1,0 +1,143 @@
+"""Gives each name one label, and each token its tag."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    covered,
+    expand,
+    matching,
+    owners,
+    to_numpy,
+)
+from wikiner_build.corpus.flat import Flat, as_lists, coded, codes_of, list_offsets, places_in
+from wikiner_build.corpus.schema import CLASSES
+from wikiner_build.selection.options import SCHEMES, Selection
+from wikiner_build.wiki.text.rules import CASELESS_LETTER
+
+_COMMON_USES = 20  # in a shard
+
+
+def mention_columns(selection: Selection) -> list[str]:
+    """What this module reads."""
+    fields = ("start", "end", "kind", "source", "confidence", "coarse", selection.labels)
+    return [f"mentions.{field}" for field in fields]
+
+
+def classed_names(flat: Flat) -> Bools:
+    return flat.has("kind", ["name"]) & flat.has("coarse", CLASSES)
+
+
+def rejected_names(flat: Flat, selection: Selection) -> dict[str, Bools]:
+    """The names with a class that get no tag, by reason."""
+    reasons = {}
+    if selection.classes:
+        reasons["class"] = ~flat.has("coarse", selection.classes)
+    if selection.sources:
+        reasons["source"] = ~flat.has("source", selection.sources)
+    if selection.min_confidence:
+        reasons["confidence"] = _below(flat, selection.min_confidence)
+    if selection.labels != "coarse" and not selection.coarse_fallback:
+        reasons["label"] = np.diff(list_offsets(flat.field(selection.labels))) == 0
+    names = classed_names(flat)
+    return {reason: names & rejected for reason, rejected in reasons.items()}
+
+
+def tagged_names(flat: Flat, selection: Selection) -> Bools:
+    tagged = classed_names(flat)
+    for rejected in rejected_names(flat, selection).values():
+        tagged &= ~rejected
+    return tagged
+
+
+def count_labels(flat: Flat, selection: Selection) -> Counter[str]:
+    """How many names carry each fine label."""
+    if selection.labels == "coarse":
+        return Counter()
+    paths = flat.field(selection.labels).filter(classed_names(flat)).flatten()
+    counts = np.bincount(codes_of(paths), minlength=len(paths.dictionary))
+    return +Counter(dict(zip(paths.dictionary.to_pylist(), counts.tolist(), strict=True)))
+
+
+class Tagger:
+    """`tags[i]` names the number i of `ner_tags`: O, and then each label with each prefix.
+
+    A name has several fine labels, all true of it. Its tag is the one that the fewest names of
+    the build carry, since that says the most: a child before its parent, airline before company.
+    """
+
+    def __init__(
+        self, selection: Selection, label_counts: Mapping[str, int], least_confidence: float
+    ) -> None:
+        self._selection, self._least_confidence = selection, least_confidence
+        with_classes = selection.labels == "coarse" or selection.coarse_fallback
+        classes = [name for name in CLASSES if name in (selection.classes or CLASSES)]
+        self.labels = [*(classes if with_classes else []), *sorted(label_counts)]
+        prefixes = SCHEMES[selection.scheme]
+        self.tags = ["O", *(f"{prefix}-{label}" for label in self.labels for prefix in prefixes)]
+        self._by_rarity = sorted(label_counts, key=lambda p: (label_counts[p], -p.count("/"), p))
+
+    def __call__(self, rows: pa.Table) -> pa.Table:
+        """Adds `ner_tags`, `doubtful` if there may be doubts, and `label` to the mentions."""
+        flat = Flat(rows)
+        label = np.where(tagged_names(flat, self._selection), self._label_of(flat), -1)
+        mentions = with_fields(flat.mentions, label=coded(label, self.labels))
+        rows = rows.drop_columns("mentions")
+        rows = rows.append_column("ner_tags", as_lists(flat.offsets, self._tags(flat, label)))
+        if self._selection.has_doubts:
+            doubtful = self._doubtful(flat, label)
+            rows = rows.append_column("doubtful", as_lists(flat.offsets, doubtful))
+        return rows.append_column("mentions", as_lists(flat.mention_offsets, mentions))
+
+    def _label_of(self, flat: Flat) -> Ints:
+        label = places_in(flat.field("coarse"), self.labels)
+        if self._by_rarity:
+            paths = flat.field(self._selection.labels)
+            rank = places_in(paths.flatten(), self._by_rarity)
+            best = np.full(len(label), len(self._by_rarity))
+            np.minimum.at(best, owners(list_offsets(paths))[rank >= 0], rank[rank >= 0])
+            fine = np.array([*map(self.labels.index, self._by_rarity), -1])[best]
+            label = np.where(fine >= 0, fine, label)
+        return label
+
+    def _tags(self, flat: Flat, label: Ints) -> Ints:
+        prefixes, tagged = SCHEMES[self._selection.scheme], label >= 0
+        start, end = flat.start[tagged], flat.end[tagged]
+        first_tag = 1 + len(prefixes) * label[tagged]
+        tags = np.zeros(len(flat.words), np.int64)
+        name, token = expand(start, end)
+        tags[token] = first_tag[name] + prefixes.index("I")
+        if "B" in prefixes:
+            tags[start] = first_tag + prefixes.index("B")
+        if "E" in prefixes:
+            last = np.where(end - start > 1, prefixes.index("E"), prefixes.index("S"))
+            tags[end - 1] = first_tag + last
+        return tags
+
+    def _doubtful(self, flat: Flat, label: Ints) -> Bools:
+        unsure = flat.has("kind", ["name"]) & ((label < 0) | _below(flat, self._least_confidence))
+        caseless = matching(flat.vocabulary, CASELESS_LETTER)
+        # A tagger needs some `O` to learn from: the words that are common, and never in a name.
+        names = flat.has("kind", ["name"])
+        common = np.bincount(flat.words, minlength=len(caseless)) >= _COMMON_USES
+        common[flat.words[expand(flat.start[names], flat.end[names])[1]]] = False
+        caseless = caseless & ~common
+        incomplete = np.repeat(~to_numpy(flat.rows["complete"]), np.diff(flat.offsets))
+        size = len(flat.words)
+        explained = covered(size, flat.start, flat.end)
+        unspotted: Bools = caseless[flat.words] & incomplete & ~explained
+        return covered(size, flat.start[unsure], flat.end[unsure]) | unspotted
+
+
+def with_fields(structs: pa.StructArray, **added: object) -> pa.StructArray:
+    fields = dict(zip(structs.type.names, structs.flatten(), strict=True)) | added
+    return pa.StructArray.from_arrays(list(fields.values()), list(fields))
+
+
+def _below(flat: Flat, confidence: float) -> Bools:
+    return to_numpy(flat.field("confidence")) < np.float32(confidence)

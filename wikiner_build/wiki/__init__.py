@@ -1,0 +1,1 @@
+"""From Wikimedia's servers to sentences and tokens."""

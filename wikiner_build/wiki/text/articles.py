@@ -1,0 +1,76 @@
+"""The parsed articles of one shard: what the first stage stores and later ones read."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import pyarrow as pa
+
+from wikiner_build.base.columnar.arrays import Bools, Ints, offsets_of, owners, to_numpy
+from wikiner_build.base.titles import has_section, normalise_titles
+from wikiner_build.wiki.text.passages import Passages, Segmenter
+from wikiner_build.wiki.wikitext import Prose
+
+# Each article ends with a paragraph of these, which no corpus keeps. A rule that looks at the
+# tokens around a name therefore never sees another article, wherever the shard ends.
+MARGIN_TOKENS = 8
+_MARGIN, _NO_SECTION = " ".join("¶" * MARGIN_TOKENS), -1
+
+
+@dataclass
+class Articles(Passages):
+    paragraph_offsets: Ints  # per article, and one more
+    paragraph_section: Ints
+    targets: pa.Array  # the distinct normalised titles that the shard links to
+    link_target: Ints  # per link in prose: its place in `targets`
+    link_to_section: Bools  # per link in prose
+    out_link_offsets: Ints  # per article, and one more
+    out_link_target: Ints  # the links outside prose: in infoboxes, tables and lists
+
+    def columns(self) -> dict[str, pa.Array]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def sentence_article(self) -> Ints:
+        return owners(self.paragraph_offsets)[self.sentence_paragraph]
+
+    @cached_property
+    def token_sentence(self) -> Ints:
+        return owners(self.sentence_offsets)
+
+    @cached_property
+    def token_offsets(self) -> Ints:
+        """Per article, and one more."""
+        return self.sentence_offsets[
+            np.searchsorted(self.sentence_paragraph, self.paragraph_offsets)
+        ]
+
+    def article_at(self, tokens: Ints) -> Ints:
+        return self.sentence_article.take(self.token_sentence.take(tokens))
+
+
+def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: bool) -> Articles:
+    def offsets(lists: list[list[str]]) -> Ints:
+        return offsets_of(np.array([len(items) for items in lists], np.int64))
+
+    paragraphs, out_links = [[*p.paragraphs, _MARGIN] for p in prose], [p.out_links for p in prose]
+    passages = segment(list(chain(*paragraphs)), owners(offsets(paragraphs)))
+    written = pa.array(list(chain(*(p.targets for p in prose), *out_links)), pa.string())
+    written = written.dictionary_encode()
+    titles = normalise_titles(written.dictionary, capitalise_titles).dictionary_encode()
+    target = to_numpy(titles.indices.take(written.indices))
+    return Articles(
+        **vars(passages),
+        paragraph_offsets=offsets(paragraphs),
+        paragraph_section=np.array(
+            [n for p in prose for n in (*p.sections, _NO_SECTION)], np.int32
+        ),
+        targets=titles.dictionary,
+        link_target=target[: len(passages.link_start)],
+        link_to_section=has_section(written.dictionary).take(
+            to_numpy(written.indices)[: len(passages.link_start)]
+        ),
+        out_link_offsets=offsets(out_links),
+        out_link_target=target[len(passages.link_start) :],
+    )

@@ -1,6 +1,0 @@
-"""A page's wikitext becomes paragraphs of prose with marked links."""
-
-from wikiner_build.wikitext.extractor import Prose, ProseExtractor
-from wikiner_build.wikitext.limits import Skipped
-
-__all__ = ["Prose", "ProseExtractor", "Skipped"]
