@@ -131,7 +131,7 @@ class Pair(Mention, kw_only=True):
         return f"{self.entity} → {self.source} → {self.tail}"
 
 
-class Sentence(Item, kw_only=True):
+class SentenceItem(Item, kw_only=True):
     tokens: list[Span]
     names: list[Span]  # those in `ner_tags`
 
@@ -169,7 +169,7 @@ class Sample(Struct, kw_only=True):
     design: Design
     strata: dict[str, int]  # how many mentions the corpus has in each
     mentions: list[Mention]  # in random order, so any first part is a sample too
-    sentences: list[Sentence]
+    sentences: list[SentenceItem]
     pairs: list[Pair] = []  # in the place of both, in a sample of relation examples
 
     @property

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from wikiner_build.audit.items import KEYS, PAIR_KEYS, Item, Mention, Sentence, Verdict
+from wikiner_build.audit.items import KEYS, PAIR_KEYS, Item, Mention, SentenceItem, Verdict
 from wikiner_build.audit.session import Audit
 from wikiner_build.audit.sheets import guidelines
 
@@ -81,7 +81,7 @@ class Judging:
 
 
 def _fits(verdict: Verdict, item: Item | None) -> bool:
-    if isinstance(item, Sentence):
+    if isinstance(item, SentenceItem):
         return isinstance(verdict, list) and all(
             item.is_untagged(span, verdict[:number]) for number, span in enumerate(verdict)
         )

@@ -16,7 +16,7 @@ from wikiner_build.audit.items import (
     WRONG_SPAN,
     Mention,
     Row,
-    Sentence,
+    SentenceItem,
     is_tagged,
 )
 from wikiner_build.audit.report import AuditReport, JudgedMention, JudgedSentence, summarise
@@ -149,7 +149,7 @@ class _Gold:
         readings = [place for place, _ in right - wanted]  # each stands in for what it overlaps
         exact = sum(n in right or any(_overlap(n[0], at) for at in readings) for n in wanted)
         self.exact.append(Observation(exact, len(wanted), 1, row["title"]))
-        item = Sentence.of(row)
+        item = SentenceItem.of(row)
         missed = [
             (item.tokens[place.start][0], item.tokens[place.end - 1][1])
             for place, _ in wanted

@@ -19,7 +19,7 @@ from wikiner_build.audit.items import (
     WRONG_RELATION,
     Mention,
     Pair,
-    Sentence,
+    SentenceItem,
     Span,
 )
 from wikiner_build.relations.names import NO_RELATION
@@ -48,7 +48,7 @@ class JudgedMention(NamedTuple):
 
 
 class JudgedSentence(NamedTuple):
-    item: Sentence
+    item: SentenceItem
     missed: dict[str, list[Span]]  # by judge
     found: float  # how many names are tagged
     cluster: Hashable
@@ -62,7 +62,7 @@ class Precision:
 
 
 @dataclass(frozen=True)
-class Example:
+class ErrorExample:
     title: str
     text: str
     span: Span
@@ -76,7 +76,7 @@ class ErrorGroup:
     source: str
     kind: str
     share: float  # of all mentions, in percent
-    examples: list[Example]
+    examples: list[ErrorExample]
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class AuditReport:
     recall: dict[str, Estimate]
     agreement: list[Agreement]
     errors: list[ErrorGroup]
-    missed: list[Example]
+    missed: list[ErrorExample]
     carried_over: int = 0
     biased: bool = False  # verdicts were carried over, and what has changed is not yet judged
     other_samples: list[OtherSample] = field(default_factory=list)
@@ -194,7 +194,9 @@ class Weighted:
                 group = verdict, item.source, item.kind
                 shares[group] += 100 * weight * votes / len(verdicts) / total
                 tail = item.tail_span if isinstance(item, Pair) else None
-                examples[group].append(Example(item.title, item.text, item.span, item.label, tail))
+                examples[group].append(
+                    ErrorExample(item.title, item.text, item.span, item.label, tail)
+                )
         ranked = sorted(shares, key=lambda group: (-shares[group], group))
         return [ErrorGroup(*group, round(shares[group], 2), examples[group]) for group in ranked]
 
@@ -228,7 +230,7 @@ def summarise(
         agreement=_agreement(mentions, sorted(judges)),
         errors=weighted.errors(),
         missed=[
-            Example(s.item.title, s.item.text, span, "" if s.item.complete else "not complete")
+            ErrorExample(s.item.title, s.item.text, span, "" if s.item.complete else "not complete")
             for s in sorted(sentences, key=lambda s: not s.item.complete)
             for span in sorted({span for spans in s.missed.values() for span in spans})
         ],

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from wikiner_build.audit.items import Design, Item, Mention, Sample, Sentence
+from wikiner_build.audit.items import Design, Item, Mention, Sample, SentenceItem
 from wikiner_build.base.columnar.arrays import (
     Ints,
     appended,
@@ -72,7 +72,7 @@ def draw_sample(corpus: Corpus, design: Design) -> Sample:
         design=design,
         strata=strata,
         mentions=[item for item in items if isinstance(item, Mention)],
-        sentences=[item for item in items if isinstance(item, Sentence)],
+        sentences=[item for item in items if isinstance(item, SentenceItem)],
     )
 
 
@@ -202,7 +202,7 @@ def _fetch(file: Path, draws: Draws, strata: list[str], inventory: str) -> list[
         before = " ".join(table["text"][first:at].to_pylist())
         after = " ".join(table["text"][at + 1 : end].to_pylist())
         if stratum == _SENTENCES:
-            items.append((turn, Sentence.of(row, before=before, after=after)))
+            items.append((turn, SentenceItem.of(row, before=before, after=after)))
         else:
             more = {"before": before, "after": after, "stratum": strata[stratum]}
             items.append((turn, Mention.of(row, row["mentions"][nth], inventory, **more)))

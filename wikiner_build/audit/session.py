@@ -16,7 +16,7 @@ from wikiner_build.audit.report import (
 )
 from wikiner_build.audit.sampling import draw_sample
 from wikiner_build.audit.sheets import read_sheets, write_sheets
-from wikiner_build.audit.store import DEFAULT_JUDGE, Entry, Store
+from wikiner_build.audit.store import DEFAULT_JUDGE, AuditStore, Entry
 from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.corpus.reader import Corpus
@@ -38,7 +38,7 @@ class Audit:
         else:
             self.corpus = Corpus(build, defer_check=True)  # only drawing a sample reads it
             own = self.corpus.folder.resolve().parent / "audit"
-        self.store = Store(Path(folder or own))
+        self.store = AuditStore(Path(folder or own))
         self._build = self.corpus.manifest["fingerprint"]
 
     def sample(

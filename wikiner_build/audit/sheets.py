@@ -13,7 +13,7 @@ from wikiner_build.audit.items import (
     Mention,
     Pair,
     Sample,
-    Sentence,
+    SentenceItem,
     Span,
     Verdict,
 )
@@ -51,7 +51,7 @@ def write_sheets(sample: Sample, folder: Path) -> None:
             claims = [label, item.entity or "", " ".join(item.types)]
             marked = item.marked([item.span])
             mentions.append([name, "", item.title, _context(item), marked, *claims])
-        elif isinstance(item, Sentence):
+        elif isinstance(item, SentenceItem):
             sentences.append([name, "", item.title, item.marked(item.names)])
     sheets = map(_csv, [pairs] if sample.pairs else [mentions, sentences])
     files = dict(zip(sheet_names(sample), sheets, strict=True)) | {GUIDELINES: guidelines(sample)}
@@ -121,7 +121,7 @@ def _header(path: Path, lines: Sequence[str]) -> tuple[int, str, list[str]]:
 
 
 def _verdict(row: Row, cell: str, item: Item) -> Verdict:
-    if isinstance(item, Sentence):
+    if isinstance(item, SentenceItem):
         return _missed(row, cell, item)
     assert isinstance(item, Mention)
     verdicts = list(item.keys.values())
@@ -132,7 +132,7 @@ def _verdict(row: Row, cell: str, item: Item) -> Verdict:
     return spellings[spelling]
 
 
-def _missed(row: Row, cell: str, sentence: Sentence) -> list[Span]:
+def _missed(row: Row, cell: str, sentence: SentenceItem) -> list[Span]:
     spans: list[Span] = []
     if cell.casefold() == _NOTHING_MISSED:
         return spans

@@ -102,7 +102,7 @@ def _whole_lines(data: bytes) -> bytes:
     return data if data.endswith(b"}") else data[: data.rfind(b"\n") + 1]
 
 
-class Store:
+class AuditStore:
     def __init__(self, folder: Path) -> None:
         self.folder, self._index = folder, folder / "audit.json"
 

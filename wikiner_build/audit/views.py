@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from wikiner_build.audit.estimates import Estimate
-from wikiner_build.audit.report import AuditReport, Example, Precision
+from wikiner_build.audit.report import AuditReport, ErrorExample, Precision
 from wikiner_build.base.reports.pages import render_page, write_page
 from wikiner_build.base.reports.plots import Plot, bars, intervals
 from wikiner_build.base.reports.tables import Cell, Table
@@ -60,7 +60,7 @@ def print_report(report: AuditReport) -> None:
     console.print(plain(_progress(report)), end="\n\n")
     print_tables([*_summaries(report), *_breakdowns(report), *_glossaries(report)], console)
 
-    def quote(example: Example) -> None:
+    def quote(example: ErrorExample) -> None:
         line = plain("  ")
         for text, role in _excerpt(example):
             tag = "" if role == "mention" else role
@@ -218,7 +218,7 @@ def _glossaries(report: AuditReport) -> list[Table]:
     return tables
 
 
-def _excerpt(example: Example) -> Iterator[tuple[str, str]]:
+def _excerpt(example: ErrorExample) -> Iterator[tuple[str, str]]:
     """The mentions, each with its role, and the text near them, which has none."""
     roles = {example.span: "mention"}
     if example.tail_span:

@@ -23,10 +23,10 @@ from wikiner_build.builder.stages.survey import read_page_facts
 from wikiner_build.corpus.mentions import MentionSource
 from wikiner_build.gold.alignment import AlignedPassage, Place
 from wikiner_build.gold.passages import Passage, read_passages
-from wikiner_build.labelling.coreference.classifier import Evidence
-from wikiner_build.labelling.coreference.layout import Layout
+from wikiner_build.labelling.coreference.classifier import CandidateFeatures
+from wikiner_build.labelling.coreference.layout import ArticleLayout
 from wikiner_build.labelling.coreference.resolver import Coreference
-from wikiner_build.labelling.coreference.training import Example, fit
+from wikiner_build.labelling.coreference.training import LabelledCandidate, fit
 from wikiner_build.runner.stage import Build
 
 _COMMAND = "learn coreference"
@@ -90,14 +90,14 @@ def learn_coreference(
 class _Recorder(Coreference):
     """Keeps the evidence that it is asked to weigh."""
 
-    seen: list[Evidence]
+    seen: list[CandidateFeatures]
 
-    def probability(self, evidence: Evidence) -> Floats:
+    def probability(self, evidence: CandidateFeatures) -> Floats:
         self.seen.append(evidence)
         return super().probability(evidence)
 
 
-def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[Evidence]]:
+def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[CandidateFeatures]]:
     """Every candidate of a shard, among the mentions that the present weights give."""
     shard, recorder = (
         open_shard(build, number),
@@ -113,7 +113,7 @@ def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[Evidence]
 
 def labelled_candidates(
     build: Build, passages: Sequence[Passage]
-) -> Iterator[tuple[Passage, list[Example]]]:
+) -> Iterator[tuple[Passage, list[LabelledCandidate]]]:
     """The passages that the dump has, each with its candidates."""
     by_title = defaultdict(list)
     for passage in passages:
@@ -125,7 +125,7 @@ def labelled_candidates(
             continue
         shard, evidence = shard_evidence(build, number)
         articles = shard.text.articles
-        first = Layout(articles).first_sentence
+        first = ArticleLayout(articles).first_sentence
         for article in wanted:
             offsets = articles.sentence_offsets[first[article] : first[article + 1] + 1].tolist()
             sentences = [
@@ -139,8 +139,8 @@ def labelled_candidates(
 
 
 def _examples(
-    aligned: AlignedPassage, offsets: list[int], evidence: list[Evidence]
-) -> Iterator[Example]:
+    aligned: AlignedPassage, offsets: list[int], evidence: list[CandidateFeatures]
+) -> Iterator[LabelledCandidate]:
     own = {place: mention for place, mention in aligned.placed() if mention.main}
     for part in evidence:
         for row in np.flatnonzero((part.start >= offsets[0]) & (part.start < offsets[-1])):
@@ -156,4 +156,4 @@ def _examples(
             if not is_part and (place not in own or own[place].required):
                 features = tuple(name for name, holds in part.features.items() if holds[row])
                 kind = part.kinds[part.kind[row]]
-                yield Example(aligned.passage.title, kind, features, place in own)
+                yield LabelledCandidate(aligned.passage.title, kind, features, place in own)

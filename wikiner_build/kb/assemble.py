@@ -22,7 +22,7 @@ from wikiner_build.base.columnar.arrays import (
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.titles import MAX_REDIRECT_CHAIN
 from wikiner_build.kb.disk import DiskColumn, by_window
-from wikiner_build.kb.facts import SCHEMAS, Kind, wiki_key
+from wikiner_build.kb.facts import SCHEMAS, FactKind, wiki_key
 from wikiner_build.kb.names import same_name, write_name_index
 from wikiner_build.kb.rows import NONE, FactsByRow
 from wikiner_build.kb.runs import SortedRuns
@@ -36,7 +36,9 @@ def assemble(
     """Gives how many there are of each thing."""
     facts = FactsByRow(pieces, wiki, columns, scratch)
     class_set = _write_classes(facts, columns, scratch)
-    gender, wikidata = (_numbers(facts, kind, scratch) for kind in (Kind.GENDER, Kind.WIKIDATA))
+    gender, wikidata = (
+        _numbers(facts, kind, scratch) for kind in (FactKind.GENDER, FactKind.WIKIDATA)
+    )
     steps = _redirect_steps(facts, (class_set, wikidata), scratch)
     redirect, heir = DiskColumn(columns.folder / "redirect.bin"), DiskColumn(scratch / "heir.bin")
     redirects = 0
@@ -81,7 +83,7 @@ def _used(labels: pa.DictionaryArray) -> pa.Array:
 def _redirect_steps(facts: FactsByRow, pages: Sequence[DiskColumn], scratch: Path) -> DiskColumn:
     """The row that each row redirects to, if any. A row with a value in `pages` is a page."""
     steps = DiskColumn.filled(scratch / "steps.bin", facts.row_count, NONE)
-    for rows, objects, _ in facts.read(Kind.REDIRECT):
+    for rows, objects, _ in facts.read(FactKind.REDIRECT):
         targets = facts.rows(objects)
         sound = (targets >= 0) & (targets != rows)
         steps.lower(rows[sound], targets[sound])
@@ -136,7 +138,7 @@ def _write_inherited(name: str, values: DiskColumn, heir: DiskColumn, columns: C
     return count
 
 
-def _numbers(facts: FactsByRow, kind: Kind, scratch: Path) -> DiskColumn:
+def _numbers(facts: FactsByRow, kind: FactKind, scratch: Path) -> DiskColumn:
     """One number per row: the lowest where sources disagree."""
     values = DiskColumn.filled(scratch / f"{kind.table}.bin", facts.row_count, NONE)
     for rows, numbers, _ in facts.read(kind):
@@ -198,7 +200,7 @@ def _write_relations(
 ) -> int:
     used: list[pa.Array] = []
     edges = SortedRuns(scratch / "relations", "ends", "name", "inverse")
-    for rows, objects, labels in facts.read(Kind.RELATION):
+    for rows, objects, labels in facts.read(FactKind.RELATION):
         targets = facts.rows(objects)
         titled = np.flatnonzero(targets >= 0)
         heads, tails = (heir[ends[titled]].astype(np.int64) for ends in (rows, targets))
@@ -231,7 +233,7 @@ def _write_aliases(
     facts: FactsByRow, heir: DiskColumn, columns: ColumnWriter, scratch: Path
 ) -> int:
     aliases = SortedRuns(scratch / "aliases", "row", "key")
-    for rows, wikis, labels in facts.read(Kind.ALIAS):
+    for rows, wikis, labels in facts.read(FactKind.ALIAS):
         texts = pc.utf8_trim_whitespace(labels.cast(pa.string()))
         sound = (pc.binary_length(texts).to_numpy() > 0) & (
             (wikis == 0) | (wikis == wiki_key(facts.wiki))

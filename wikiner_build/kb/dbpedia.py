@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, strings_from, to_numpy
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.titles import normalise_titles
-from wikiner_build.kb.facts import Facts, Kind, Source, UnreadableError, texts
+from wikiner_build.kb.facts import FactKind, Facts, KbFormat, UnreadableError, texts
 from wikiner_build.kb.ntriples import Triples, cut, unescape
 from wikiner_build.kb.store import Gender
 
@@ -39,11 +39,14 @@ def _read_triples(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
     if (chosen := triples.with_predicate(_TYPE) & to_iri).any():
         classes = _prefixed(triples.objects(chosen))
         chosen[chosen] = known = to_numpy(classes.is_valid())
-        _add(facts, Kind.CLASS, triples.subjects(chosen), labels=classes.filter(known))
+        _add(facts, FactKind.CLASS, triples.subjects(chosen), labels=classes.filter(known))
 
     redirects = triples.with_predicate(f"{_ONTOLOGY}wikiPageRedirects$")
     relations = triples.with_predicate(_ONTOLOGY) & ~triples.with_predicate(f"{_ONTOLOGY}wikiPage")
-    for kind, chosen in (Kind.REDIRECT, redirects & to_iri), (Kind.RELATION, relations & to_iri):
+    for kind, chosen in (
+        (FactKind.REDIRECT, redirects & to_iri),
+        (FactKind.RELATION, relations & to_iri),
+    ):
         if chosen.any():
             targets, articles = _nodes(facts, triples.objects(chosen))
             chosen[chosen] = articles
@@ -51,18 +54,20 @@ def _read_triples(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
             _add(facts, kind, triples.subjects(chosen), targets, names)
 
     if (chosen := triples.with_predicate(_ALIAS) & ~to_iri).any():
-        _add(facts, Kind.ALIAS, triples.subjects(chosen), labels=triples.literals(chosen)[0])
+        _add(facts, FactKind.ALIAS, triples.subjects(chosen), labels=triples.literals(chosen)[0])
 
     if (chosen := triples.with_predicate(f"{_FOAF}gender$") & ~to_iri).any():
         words = pa.array([gender.name.lower() for gender in Gender])
         genders = pc.index_in(triples.literals(chosen)[0], words).fill_null(Gender.UNKNOWN.value)
-        _add(facts, Kind.GENDER, triples.subjects(chosen), genders.to_numpy().astype(np.uint64))
+        _add(facts, FactKind.GENDER, triples.subjects(chosen), genders.to_numpy().astype(np.uint64))
 
     if (chosen := triples.with_predicate(_SAME_AS) & to_iri).any():
         items = triples.objects(chosen)
         chosen[chosen] = known = matching(items, _WIKIDATA)
         numbers = pc.replace_substring_regex(items.filter(known), _WIKIDATA, r"\1")
-        _add(facts, Kind.WIKIDATA, triples.subjects(chosen), numbers.cast(pa.uint64()).to_numpy())
+        _add(
+            facts, FactKind.WIKIDATA, triples.subjects(chosen), numbers.cast(pa.uint64()).to_numpy()
+        )
 
     if (chosen := triples.with_predicate(_SUBCLASS) & to_iri).any():
         _add_subclasses(facts, triples.subjects(chosen), triples.objects(chosen))
@@ -91,7 +96,7 @@ def _add_subclasses(facts: Facts, children: pa.Array, parents: pa.Array) -> None
 
 def _add(
     facts: Facts,
-    kind: Kind,
+    kind: FactKind,
     subjects: pa.Array,
     objects: Keys | None = None,
     labels: pa.Array | None = None,
@@ -164,6 +169,6 @@ def _is_ontology(head: str) -> bool:
 
 
 SOURCES = (
-    Source("dbpedia", _has_triples, _read_triples, _LACKING),
-    Source("dbpedia", _is_ontology, _read_ontology, _LACKING, by_line=False),
+    KbFormat("dbpedia", _has_triples, _read_triples, _LACKING),
+    KbFormat("dbpedia", _is_ontology, _read_ontology, _LACKING, by_line=False),
 )

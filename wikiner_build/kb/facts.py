@@ -50,7 +50,7 @@ def texts(strings: Iterable[str]) -> pa.Array:
     return pa.array(strings, pa.string())
 
 
-class Kind(IntEnum):
+class FactKind(IntEnum):
     """Each kind says which parts of a fact it uses."""
 
     CLASS = 0  # subject, label
@@ -80,7 +80,7 @@ SCHEMAS = {
     ),
     **{
         kind.table: pa.schema({"subject": pa.uint64(), "object": pa.uint64(), "label": _LABELS})
-        for kind in Kind
+        for kind in FactKind
     },
     "subclasses": pa.schema({"child": pa.string(), "parent": pa.string()}),
 }
@@ -118,7 +118,7 @@ class Facts:
 
     def add(
         self,
-        kind: Kind,
+        kind: FactKind,
         subjects: Keys,
         objects: Keys | None = None,
         labels: pa.Array | None = None,
@@ -146,7 +146,7 @@ class UnreadableError(Exception):
 
 
 @dataclass(frozen=True)
-class Source:
+class KbFormat:
     """One format of one knowledge base."""
 
     kb: str

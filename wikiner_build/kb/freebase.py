@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, strings_from, to_numpy
 from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.titles import normalise_titles
-from wikiner_build.kb.facts import Facts, Kind, Source, language_of, repeated, wiki_key
+from wikiner_build.kb.facts import FactKind, Facts, KbFormat, language_of, repeated, wiki_key
 from wikiner_build.kb.ntriples import Triples, cut
 from wikiner_build.kb.store import Gender
 
@@ -38,21 +38,21 @@ def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
 
     if (chosen := triples.with_predicate(_TYPE) & to_iri).any():
         classes = _paths("freebase:", triples.objects(chosen))
-        facts.add(Kind.CLASS, _subjects(triples, chosen), labels=classes)
+        facts.add(FactKind.CLASS, _subjects(triples, chosen), labels=classes)
 
     if (chosen := triples.with_predicate(rf"{_NS}common\.topic\.notable_types$") & to_iri).any():
         subjects, types = _subjects(triples, chosen), triples.objects(chosen)
         by_id = matching(types, rf"{_NS}[mg]\.")
         prefixes = repeated("freebase-notable:", by_id.sum())
         nodes = _nodes(types.filter(by_id)) ^ _AS_TYPE
-        facts.add(Kind.CLASS_NODE, subjects[by_id], nodes, prefixes)
+        facts.add(FactKind.CLASS_NODE, subjects[by_id], nodes, prefixes)
         classes = _paths("freebase-notable:", types.filter(~by_id))
-        facts.add(Kind.CLASS, subjects[~by_id], labels=classes)
+        facts.add(FactKind.CLASS, subjects[~by_id], labels=classes)
 
     if (chosen := triples.with_predicate(rf"{_NS}people\.person\.profession$") & to_iri).any():
         professions = _nodes(triples.objects(chosen))
         prefixes = repeated("freebase-profession:", len(professions))
-        facts.add(Kind.CLASS_NODE, _subjects(triples, chosen), professions, prefixes)
+        facts.add(FactKind.CLASS_NODE, _subjects(triples, chosen), professions, prefixes)
 
     if (gendered := triples.with_predicate(_GENDER) & to_iri).any():
         found = pc.index_in(
@@ -60,12 +60,14 @@ def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
         )
         genders = pa.array(_GENDERS.values(), pa.uint64()).take(found.drop_null())
         subjects = _subjects(triples, gendered)[to_numpy(found.is_valid())]
-        facts.add(Kind.GENDER, subjects, genders.to_numpy())
+        facts.add(FactKind.GENDER, subjects, genders.to_numpy())
 
     properties = triples.with_predicate(_PROPERTY) & ~triples.with_predicate(_BOOKKEEPING)
     if (chosen := properties & to_iri & ~gendered).any():
         names = _paths("freebase:", triples.predicates.filter(chosen))
-        facts.add(Kind.RELATION, _subjects(triples, chosen), _nodes(triples.objects(chosen)), names)
+        facts.add(
+            FactKind.RELATION, _subjects(triples, chosen), _nodes(triples.objects(chosen)), names
+        )
     facts.count_lines(unused + triples.line_count, triples.malformed)
 
 
@@ -96,7 +98,7 @@ def _read_keys(triples: Triples, wikis: tuple[str, ...], facts: Facts) -> None:
     paths, iris = triples.literals(as_path)[0], triples.objects(as_iri)
 
     chosen, types = _narrowed(as_path, paths, _TYPE_PATH)
-    facts.add(Kind.NODE_NAME, _subjects(triples, chosen) ^ _AS_TYPE, labels=types)
+    facts.add(FactKind.NODE_NAME, _subjects(triples, chosen) ^ _AS_TYPE, labels=types)
 
     for wiki in wikis:
         # "en_title" has the article's title, and "en" has those of its redirects too.
@@ -121,10 +123,10 @@ def _read_names(triples: Triples, wikis: tuple[str, ...], facts: Facts) -> None:
         return
     (texts, languages), nodes = triples.literals(chosen), _subjects(triples, chosen)
     english = names[chosen] & matching(languages, "^en$")
-    facts.add(Kind.NODE_NAME, nodes[english], labels=texts.filter(english))
+    facts.add(FactKind.NODE_NAME, nodes[english], labels=texts.filter(english))
     for wiki in wikis:
         own = matching(languages, f"^(?:{language_of(wiki)}|{wiki.removesuffix('wiki')})(?:-|$)")
-        facts.add(Kind.ALIAS, nodes[own], np.full(own.sum(), wiki_key(wiki)), texts.filter(own))
+        facts.add(FactKind.ALIAS, nodes[own], np.full(own.sum(), wiki_key(wiki)), texts.filter(own))
 
 
 def _code(wiki: str) -> str:
@@ -176,4 +178,4 @@ def _has_triples(head: str) -> bool:
 
 
 _LACKING = "no Freebase topic has both facts and a Wikipedia key of {wiki}"
-SOURCES = (Source("freebase", _has_triples, _read, _LACKING, multilingual=True),)
+SOURCES = (KbFormat("freebase", _has_triples, _read, _LACKING, multilingual=True),)

@@ -7,10 +7,10 @@ from pathlib import Path
 from wikiner_build.base.compression import compression_of, read_chunks
 from wikiner_build.base.errors import InputError
 from wikiner_build.kb import dbpedia, freebase, wikidata
-from wikiner_build.kb.facts import Source
+from wikiner_build.kb.facts import KbFormat
 from wikiner_build.kb.store import Store
 
-SOURCES: tuple[Source, ...] = (*dbpedia.SOURCES, *freebase.SOURCES, *wikidata.SOURCES)
+SOURCES: tuple[KbFormat, ...] = (*dbpedia.SOURCES, *freebase.SOURCES, *wikidata.SOURCES)
 WHAT_IS_READ = "give DBpedia's N-Triples, Freebase's RDF dump or Wikidata's JSON dump"
 _HEAD_BYTES = 1 << 16
 _SIGNS = {
@@ -23,7 +23,7 @@ _SIGNS = {
 
 @dataclass
 class Inputs:
-    files: dict[Path, Source] = field(default_factory=dict)
+    files: dict[Path, KbFormat] = field(default_factory=dict)
     stores: dict[Path, Store] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)  # the cause, by file
 
@@ -35,7 +35,7 @@ def find_inputs(paths: Sequence[Path], out: Path) -> Inputs:
         for path in _walk(named, {out.resolve()}):
             if Store.is_store(path):
                 inputs.stores[path.resolve()] = Store(path)
-            elif isinstance(source := _source_of(path), Source):
+            elif isinstance(source := _source_of(path), KbFormat):
                 inputs.files[path.resolve()] = source
             elif path == named:
                 raise source
@@ -58,7 +58,7 @@ def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _walk(child, seen)
 
 
-def _source_of(path: Path) -> Source | InputError:
+def _source_of(path: Path) -> KbFormat | InputError:
     """The format, or why there is none. Damage is raised: such a file is never just skipped."""
     try:
         compression_of(path)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import expand
-from wikiner_build.kb.facts import Facts, Kind, repeated, wiki_key
+from wikiner_build.kb.facts import FactKind, Facts, repeated, wiki_key
 from wikiner_build.kb.runs import BATCH_ROWS
 from wikiner_build.kb.store import Store
 
@@ -28,20 +28,27 @@ def _facts_of_rows(store: Store, first: int, end: int) -> Facts:
     of_wiki = wiki_key(store.wiki)
 
     moved = store.redirect[rows] != rows
-    facts.add(Kind.REDIRECT, nodes[moved], store.keys[store.redirect[rows[moved]]] ^ of_wiki)
-    for kind, values in (Kind.GENDER, store.gender[rows]), (Kind.WIKIDATA, store.wikidata[rows]):
+    facts.add(FactKind.REDIRECT, nodes[moved], store.keys[store.redirect[rows[moved]]] ^ of_wiki)
+    for kind, values in (
+        (FactKind.GENDER, store.gender[rows]),
+        (FactKind.WIKIDATA, store.wikidata[rows]),
+    ):
         facts.add(kind, nodes[values != 0], values[values != 0].astype(np.uint64))
 
     sets = store.class_set[rows]
     owner, at = expand(store.set_offsets[sets], store.set_offsets[sets + 1])
-    facts.add(Kind.CLASS, nodes[owner], labels=store.class_names.take(store.set_classes[at]))
+    facts.add(FactKind.CLASS, nodes[owner], labels=store.class_names.take(store.set_classes[at]))
 
     owner, at = expand(store.relation_offsets[rows], store.relation_offsets[rows + 1])
     forward = store.relation_ids[at] % 2 == 0
     owner, at = owner[forward], at[forward]
     names = pa.array(store.relation_names, pa.string()).take(store.relation_ids[at])
-    facts.add(Kind.RELATION, nodes[owner], store.keys[store.relation_targets[at]] ^ of_wiki, names)
+    facts.add(
+        FactKind.RELATION, nodes[owner], store.keys[store.relation_targets[at]] ^ of_wiki, names
+    )
 
     low, high = np.searchsorted(store.alias_rows, [first, end]).tolist()
-    facts.add(Kind.ALIAS, nodes[store.alias_rows[low:high] - first], labels=store.aliases[low:high])
+    facts.add(
+        FactKind.ALIAS, nodes[store.alias_rows[low:high] - first], labels=store.aliases[low:high]
+    )
     return facts

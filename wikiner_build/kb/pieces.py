@@ -21,7 +21,7 @@ from wikiner_build.base.compression import (
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import checksum, crc, fingerprint, read_json, write_json, write_table
 from wikiner_build.base.version import __version__
-from wikiner_build.kb.facts import Facts, Source, UnreadableError
+from wikiner_build.kb.facts import Facts, KbFormat, UnreadableError
 from wikiner_build.kb.inputs import WHAT_IS_READ
 from wikiner_build.kb.store import FORMAT
 
@@ -63,7 +63,7 @@ class Extraction:
     """The reading of one file."""
 
     path: Path
-    source: Source
+    source: KbFormat
     wikis: tuple[str, ...]
     folder: Path
     piece_bytes: int = PIECE_BYTES

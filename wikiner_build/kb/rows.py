@@ -11,7 +11,7 @@ from wikiner_build.base.columnar.arrays import Ints, distinct, expand, find, run
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.files import read_table
 from wikiner_build.kb.disk import DiskColumn
-from wikiner_build.kb.facts import Kind, wiki_key
+from wikiner_build.kb.facts import FactKind, wiki_key
 from wikiner_build.kb.runs import BATCH_ROWS, SortedRuns
 from wikiner_build.kb.store import ColumnWriter
 
@@ -60,7 +60,7 @@ class FactsByRow:
         at[~with_id] = self._keys.find(nodes[~with_id] ^ wiki_key(self.wiki))
         return at
 
-    def read(self, kind: Kind) -> Iterator[tuple[Ints, Keys, pa.DictionaryArray]]:
+    def read(self, kind: FactKind) -> Iterator[tuple[Ints, Keys, pa.DictionaryArray]]:
         """Rows of subjects, objects and labels, batch by batch."""
         for table in self.tables(kind.table):
             subjects = table["subject"].to_numpy()
@@ -72,9 +72,9 @@ class FactsByRow:
 
     def classes(self) -> Iterator[tuple[Ints, pa.DictionaryArray]]:
         """Rows, and a class of each."""
-        for rows, _, labels in self.read(Kind.CLASS):
+        for rows, _, labels in self.read(FactKind.CLASS):
             yield rows, labels
-        for rows, nodes, prefixes in self.read(Kind.CLASS_NODE):
+        for rows, nodes, prefixes in self.read(FactKind.CLASS_NODE):
             first, end = (np.searchsorted(self._class_nodes, nodes, s) for s in ("left", "right"))
             which, at = expand(first, end)
             parts = prefixes.take(which).cast(pa.string()), self._class_node_names.take(at)
@@ -96,10 +96,10 @@ class FactsByRow:
     def _name_class_nodes(self) -> tuple[Keys, pa.Array]:
         """The nodes that serve as classes, sorted, and their names."""
         wanted = np.zeros(0, np.uint64)
-        for _, nodes, _ in self.read(Kind.CLASS_NODE):
+        for _, nodes, _ in self.read(FactKind.CLASS_NODE):
             wanted = distinct(np.concatenate([wanted, nodes]))
         found, named = [wanted[:0]], [pa.array([], pa.string())]
-        for table in self.tables(Kind.NODE_NAME.table):
+        for table in self.tables(FactKind.NODE_NAME.table):
             nodes = table["subject"].to_numpy()
             used = find(wanted, nodes) >= 0
             found.append(nodes[used])

@@ -15,9 +15,9 @@ import pyarrow.compute as pc
 
 from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import (
+    FactKind,
     Facts,
-    Kind,
-    Source,
+    KbFormat,
     UnreadableError,
     language_of,
     repeated,
@@ -161,13 +161,13 @@ class _Entities:
             items, wikis, titles = zip(*self._titles, strict=True)
             nodes = np.array(items, np.uint64)
             facts.add_titles(texts(wikis), normalise_titles(texts(titles)), nodes)
-            facts.add(Kind.WIKIDATA, np.unique(nodes), np.unique(nodes))
+            facts.add(FactKind.WIKIDATA, np.unique(nodes), np.unique(nodes))
         if self._aliases:
             items, wikis, aliases = zip(*self._aliases, strict=True)
             keys = np.array(list(map(wiki_key, wikis)))
-            facts.add(Kind.ALIAS, np.array(items, np.uint64), keys, texts(aliases))
+            facts.add(FactKind.ALIAS, np.array(items, np.uint64), keys, texts(aliases))
         if self._genders:
-            facts.add(Kind.GENDER, *np.array(self._genders, np.uint64).T)
+            facts.add(FactKind.GENDER, *np.array(self._genders, np.uint64).T)
         if self._claims:
             self._give_claims(facts)
 
@@ -181,16 +181,16 @@ class _Entities:
 
         for name, prefix in (_INSTANCE_OF, CLASS_PREFIX), (_OCCUPATION, OCCUPATION_PREFIX):
             chosen = (properties == name)[which]
-            facts.add(Kind.CLASS, subjects[chosen], labels=_named(prefix, values[chosen]))
+            facts.add(FactKind.CLASS, subjects[chosen], labels=_named(prefix, values[chosen]))
 
         chosen = (properties == _SUBCLASS_OF)[which]
         facts.add_subclasses(*(_named(CLASS_PREFIX, ends[chosen]) for ends in (subjects, values)))
         classes = np.unique(subjects[chosen])
-        facts.add(Kind.CLASS, classes, labels=repeated("wikidata:subclass", len(classes)))
+        facts.add(FactKind.CLASS, classes, labels=repeated("wikidata:subclass", len(classes)))
 
         chosen = ~np.isin(properties, (_INSTANCE_OF, _SUBCLASS_OF))[which]
         labels = pa.DictionaryArray.from_arrays(which[chosen], _named("wikidata:", properties))
-        facts.add(Kind.RELATION, subjects[chosen], values[chosen], labels)
+        facts.add(FactKind.RELATION, subjects[chosen], values[chosen], labels)
 
 
 def _named(prefix: str, values: Any) -> pa.Array:
@@ -269,6 +269,6 @@ def _has_entity_lines(head: str) -> bool:
 
 _LACKING = "no Wikidata item has a sitelink to an article of {wiki}"
 SOURCES = (
-    Source("wikidata", _has_entity_lines, _read_lines, _LACKING, multilingual=True),
-    Source("wikidata", _has_entities, _read_document, _LACKING, by_line=False, multilingual=True),
+    KbFormat("wikidata", _has_entity_lines, _read_lines, _LACKING, multilingual=True),
+    KbFormat("wikidata", _has_entities, _read_document, _LACKING, by_line=False, multilingual=True),
 )

@@ -18,7 +18,7 @@ from wikiner_build.relations.instances import Instances, Symbols
 _FIX = "give the folder of `relations build`, or JSON with `sents`, `vertexSet` and `labels`"
 
 
-class _Mention(msgspec.Struct):
+class _DocredMention(msgspec.Struct):
     sent_id: int
     pos: tuple[int, int]
     type: str
@@ -32,7 +32,7 @@ class _Fact(msgspec.Struct):
 
 class _Document(msgspec.Struct):
     sents: list[list[str]]
-    entities: list[list[_Mention]] = msgspec.field(name="vertexSet")
+    entities: list[list[_DocredMention]] = msgspec.field(name="vertexSet")
     labels: list[_Fact]
 
 

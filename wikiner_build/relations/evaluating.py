@@ -16,7 +16,7 @@ from wikiner_build.relations.bags import read_bags
 from wikiner_build.relations.docred import read_docred
 from wikiner_build.relations.extraction import NewFact, Search, find_facts
 from wikiner_build.relations.folder import RelationCorpus
-from wikiner_build.relations.models import Manifest, load_classifier, read_manifest
+from wikiner_build.relations.models import RelationManifest, load_classifier, read_manifest
 from wikiner_build.relations.scoring import Ranking, bag_scores, rank
 from wikiner_build.relations.sources import source_of
 
@@ -62,7 +62,7 @@ def evaluate_relations(
     )
 
 
-def _check_held_out(corpus: RelationCorpus, manifest: Manifest) -> None:
+def _check_held_out(corpus: RelationCorpus, manifest: RelationManifest) -> None:
     if corpus.splitting != manifest.splitting:
         now, then = (
             " ".join(f"--{name} {value}" for name, value in options.items())
@@ -120,7 +120,7 @@ def _holds_facts(file: Path) -> bool:
     return False
 
 
-def _examples(path: Path, manifest: Manifest) -> RelationCorpus:
+def _examples(path: Path, manifest: RelationManifest) -> RelationCorpus:
     corpus = RelationCorpus(path)
     if (language := corpus.manifest["language"]) != manifest.language:
         cause = f"the model has learnt {manifest.language!r}, and the examples are in {language!r}"

@@ -19,10 +19,10 @@ from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.relations.bags import half_of
 from wikiner_build.relations.folder import ENDS, RelationCorpus
 from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
-from wikiner_build.relations.models import Classifier, Manifest, load_classifier
+from wikiner_build.relations.models import RelationClassifier, RelationManifest, load_classifier
 from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.pairs import ShardPairs, both_ways, unordered_keys
-from wikiner_build.relations.sources import Source
+from wikiner_build.relations.sources import FactSource
 from wikiner_build.tables import Mappings
 
 _SENTENCES = 3  # that are kept of one fact
@@ -30,7 +30,7 @@ _BLOCK = 20_000
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FactSupport:
     score: float
     text: str
     head: tuple[int, int]  # characters
@@ -47,16 +47,16 @@ class NewFact:
     score: float  # log odds, of its best sentence
     head_known: bool  # to the source. If not, it may have the fact under another title.
     tail_known: bool
-    sentences: list[Evidence] = field(default_factory=list)
+    sentences: list[FactSupport] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Search:
     model: Path
-    manifest: Manifest
+    manifest: RelationManifest
     device: str
     top: int
-    source: Source
+    source: FactSource
 
 
 def find_facts(
@@ -113,7 +113,7 @@ def _in_shard(search: Search, file: Path, examples: Path, prefix: str | None) ->
             (row["spans"][start[m]][0], row["spans"][end[m] - 1][1]) for m in (head[n], tail[n])
         )
         url, odds = prefix and f"{prefix}{row['revision_id']}", round(float(score[n]), 3)
-        evidence = Evidence(odds, row["text"], a, b, row["title"], url)
+        evidence = FactSupport(odds, row["text"], a, b, row["title"], url)
         name = search.manifest.relations[relation[n]]
         ends_known = is_known[pairs.entity[head[n]]], is_known[pairs.entity[tail[n]]]
         facts.append(NewFact(heads[n], name, tails[n], odds, *ends_known, [evidence]))
@@ -121,7 +121,7 @@ def _in_shard(search: Search, file: Path, examples: Path, prefix: str | None) ->
 
 
 def _scored(
-    pairs: ShardPairs, related: KeySet, classifier: Classifier, manifest: Manifest
+    pairs: ShardPairs, related: KeySet, classifier: RelationClassifier, manifest: RelationManifest
 ) -> tuple[Ints, Ints, Ints, Floats]:
     """Head, tail, best relation and its log odds, of the candidates that more likely have one."""
     symbols = Symbols(*(pairs.sentences[name].combine_chunks() for name in ("tokens", "ner_tags")))

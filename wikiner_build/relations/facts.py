@@ -29,7 +29,7 @@ class Edges(NamedTuple):
 
 
 @dataclass
-class Facts:
+class RelationFacts:
     edges: Edges
     names: list[str]
     relation: Ints  # by id: its place in `names`
@@ -38,20 +38,22 @@ class Facts:
     signatures: Signatures  # by place in `names`
 
     @staticmethod
-    def of(edges: Edges, spellings: Sequence[str], names: RelationNames) -> "Facts":
+    def of(edges: Edges, spellings: Sequence[str], names: RelationNames) -> "RelationFacts":
         named = [names.of(spelling) for spelling in spellings]
         number = {name: n for n, name in enumerate(sorted({name for name, _ in named}))}
         relation = np.repeat(np.array([number[name] for name, _ in named], np.int64), 2)
         forward = np.array([way for _, turned in named for way in (not turned, turned)], bool)
         symmetric = np.array([name in names.symmetric for name in number], bool)[relation]
-        return Facts(edges, list(number), relation, forward, symmetric, names.signatures([*number]))
+        return RelationFacts(
+            edges, list(number), relation, forward, symmetric, names.signatures([*number])
+        )
 
     @staticmethod
-    def of_store(store: Store, names: RelationNames) -> "Facts":
+    def of_store(store: Store, names: RelationNames) -> "RelationFacts":
         edges = store.keys, store.relation_offsets, store.relation_targets, store.relation_ids
         is_entity = store.redirect == np.arange(len(store), dtype=np.int32)
         standing = np.where(is_entity, np.int8(DESCRIBED), np.int8(UNKNOWN))
-        return Facts.of(Edges(*edges, standing), store.relation_names[::2], names)
+        return RelationFacts.of(Edges(*edges, standing), store.relation_names[::2], names)
 
     def rows(self, titles: pa.Array | list[str]) -> Ints:
         """-1 for an unknown title."""

@@ -12,7 +12,7 @@ from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.files import read_columns, read_table, write_columns
 from wikiner_build.base.titles import follow_redirects, normalise_titles
-from wikiner_build.relations.facts import DESCRIBED, NAMED, UNKNOWN, Edges, Facts
+from wikiner_build.relations.facts import DESCRIBED, NAMED, UNKNOWN, Edges, RelationFacts
 from wikiner_build.relations.names import IGNORED, INFOBOX, RelationNames
 from wikiner_build.wiki.wikitext.characters import decode_entities
 
@@ -86,7 +86,7 @@ def join_fields(path: Path, shards: Sequence[Path]) -> int:
     return len(head)
 
 
-def read_facts(path: Path, names: RelationNames) -> Facts:
+def read_facts(path: Path, names: RelationNames) -> RelationFacts:
     columns = read_columns(path)
     spellings = columns.pop("spellings").to_pylist()
-    return Facts.of(Edges(**columns), spellings, names)
+    return RelationFacts.of(Edges(**columns), spellings, names)

@@ -13,7 +13,7 @@ from wikiner_build.base.files import write_array
 from wikiner_build.relations.bags import HALVES, Bags
 from wikiner_build.relations.features import features
 from wikiner_build.relations.instances import Instances
-from wikiner_build.relations.models import Options
+from wikiner_build.relations.models import RelationOptions
 
 _MOST_FEATURES = 150_000
 _BLOCK = 50_000  # instances whose features are made at a time
@@ -46,7 +46,7 @@ class Mintz:
 class _Learner(Mintz):
     """AdaGrad, bag by bag."""
 
-    def __init__(self, bags: Bags, options: Options) -> None:
+    def __init__(self, bags: Bags, options: RelationOptions) -> None:
         keys = _commonest(bags.instances)
         super().__init__(keys, np.zeros((HALVES, len(keys), bags.labels.shape[1]), np.float32))
         self._squares = np.full_like(self._weights, 0.1)
@@ -74,7 +74,7 @@ class _Learner(Mintz):
         self._squares = np.load(folder / "squares.npy")
 
 
-def start(bags: Bags, options: Options) -> _Learner:
+def start(bags: Bags, options: RelationOptions) -> _Learner:
     return _Learner(bags, options)
 
 

@@ -19,12 +19,12 @@ MANIFEST = "relation-model.json"
 _NEEDS = {"mintz": (), "pcnn": ("torch", "safetensors")}
 
 
-class Classifier(Protocol):
+class RelationClassifier(Protocol):
     def scores(self, instances: Instances, half: Ints) -> Floats:
         """Log odds, by instance and relation. `half` says which set of weights scores each."""
 
 
-class Options(BaseModel):
+class RelationOptions(BaseModel):
     model: str
     epochs: int | None
     relations: int
@@ -33,11 +33,11 @@ class Options(BaseModel):
     device: str
 
 
-class Manifest(BaseModel):
+class RelationManifest(BaseModel):
     format_version: int = FORMAT_VERSION
     version: str = __version__
     fingerprint: str  # of the examples and the options
-    options: Options
+    options: RelationOptions
     language: str
     relations: list[str]
     spellings: dict[str, list[str]]
@@ -60,10 +60,10 @@ def model_module(name: str) -> ModuleType:
     return import_module(f"{__package__}.{name}")
 
 
-def read_manifest(folder: Path) -> Manifest:
-    return read_listing(folder, Manifest, MANIFEST, FORMAT_VERSION, "relations train")
+def read_manifest(folder: Path) -> RelationManifest:
+    return read_listing(folder, RelationManifest, MANIFEST, FORMAT_VERSION, "relations train")
 
 
-def load_classifier(folder: Path, name: str, device: str) -> Classifier:
-    classifier: Classifier = model_module(name).load(folder, device)
+def load_classifier(folder: Path, name: str, device: str) -> RelationClassifier:
+    classifier: RelationClassifier = model_module(name).load(folder, device)
     return classifier

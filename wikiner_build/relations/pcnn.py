@@ -19,7 +19,7 @@ from wikiner_build.models.training.learning import Learnable, Schedule, TorchLea
 from wikiner_build.models.training.saving import save_tensors
 from wikiner_build.relations.bags import HALVES, Bags
 from wikiner_build.relations.instances import CLASS, FORM, Instances
-from wikiner_build.relations.models import Options
+from wikiner_build.relations.models import RelationOptions
 
 _WORDS, _WORD_WIDTH, _PLACE_WIDTH, _TRAIT_WIDTH, _FILTERS = 15_000, 50, 5, 12, 128
 _AROUND = 6  # symbols before the first mention and after the second
@@ -152,7 +152,7 @@ def _commonest(keys: Keys) -> Keys:
     return keys[firsts[order]]
 
 
-def start(bags: Bags, options: Options) -> TorchLearner:
+def start(bags: Bags, options: RelationOptions) -> TorchLearner:
     torch.manual_seed(options.seed)
     words, traits = _commonest(_laid_out(bags.instances)[0]), _commonest(_traits(bags.instances))
     taught = np.concatenate([bags.teaches(half) for half in range(HALVES)])

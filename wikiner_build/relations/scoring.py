@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 
 from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, owners
 from wikiner_build.relations.bags import Bags
-from wikiner_build.relations.models import Classifier
+from wikiner_build.relations.models import RelationClassifier
 
 _BLOCK, _CELLS = 50_000, 500_000
 _TOP = (10, 100, 200, 300, 500, 1000, 2000, 5000)
 
 
 @dataclass(frozen=True)
-class Scores:
+class RelationScores:
     """In percent. A fact is found if its probability is above one half."""
 
     precision: float
@@ -25,16 +25,16 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Ranking(Scores):
+class Ranking(RelationScores):
     pairs: int
     best_f1: float  # anywhere on the curve
     auc: float  # average precision
     precision_at: dict[int, float]
     curve: list[tuple[int, float]]  # recall, and the precision where the ranking first reaches it
-    by_relation: dict[str, Scores]
+    by_relation: dict[str, RelationScores]
 
 
-def bag_scores(classifier: Classifier, bags: Bags) -> Floats:
+def bag_scores(classifier: RelationClassifier, bags: Bags) -> Floats:
     """That of a bag's best sentence, for each relation."""
     scores, bag = np.full(bags.labels.shape, -np.inf, np.float32), owners(bags.offsets)
     for start in range(0, len(bag), _BLOCK):
@@ -89,12 +89,12 @@ def _true_ranks(scores: Floats, labels: Bools, weights: Floats) -> tuple[Floats,
     return np.cumsum(counts[:-1]), float(counts.sum())
 
 
-def _scores(scores: Floats, labels: Bools, weights: Floats) -> Scores:
+def _scores(scores: Floats, labels: Bools, weights: Floats) -> RelationScores:
     above = scores > 0
     right, found, facts = int(labels[above].sum()), above.sum(1) @ weights, int(labels.sum())
     shares = right / max(found, 1), right / max(facts, 1), 2 * right / max(found + facts, 1)
     precision, recall, f1 = map(_percent, shares)
-    return Scores(precision, recall, f1, facts)
+    return RelationScores(precision, recall, f1, facts)
 
 
 def _percent(share: float) -> float:

@@ -14,7 +14,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import read_sealed
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.kb.store import Store
-from wikiner_build.relations.facts import Facts
+from wikiner_build.relations.facts import RelationFacts
 from wikiner_build.relations.folder import INFOBOX_FACTS, STORE, WORK, RelationCorpus
 from wikiner_build.relations.infoboxes import read_facts
 from wikiner_build.relations.names import RelationNames
@@ -25,16 +25,16 @@ _BLOCK = 1000  # pairs at a time: a name may stand for hundreds of titles
 
 
 @dataclass(frozen=True)
-class Source:
+class FactSource:
     """A store, or the file with the facts of the infoboxes."""
 
     place: Store | Path
 
     @cached_property
-    def _facts(self) -> Facts:
+    def _facts(self) -> RelationFacts:
         names = RelationNames(Mappings())  # any will do, since no relation is asked for by name
         if isinstance(self.place, Store):
-            return Facts.of_store(self.place, names)
+            return RelationFacts.of_store(self.place, names)
         return read_facts(self.place, names)
 
     def knows(self, titles: pa.Array) -> Bools:
@@ -59,17 +59,17 @@ def _named(store: Store, titles: pa.Array) -> tuple[Ints, Ints]:
     return np.searchsorted(store.name_keys, keys), np.searchsorted(store.name_keys, keys, "right")
 
 
-def source_of(examples: RelationCorpus, corpus: Corpus, kb: str | Path | None) -> Source:
+def source_of(examples: RelationCorpus, corpus: Corpus, kb: str | Path | None) -> FactSource:
     """`kb` says where the store lies, if it has moved."""
     problem, folder = f"cannot find the facts that {examples.folder} was made from", examples.folder
     if not (wanted := examples.manifest.get("store")):
         if not (folder / INFOBOX_FACTS).is_file():
             raise InputError(problem, f"{INFOBOX_FACTS} is gone", "run `relations build` again")
-        return Source((folder / INFOBOX_FACTS).resolve())
+        return FactSource((folder / INFOBOX_FACTS).resolve())
     recorded = [folder / path for path in read_sealed(folder / WORK / STORE).get("store_paths", [])]
     for place in [kb] if kb else [*recorded, None]:  # None: the build's own
         with suppress(InputError):
             if (store := open_store(corpus, place)) and store.fingerprint == wanted:
-                return Source(store)
+                return FactSource(store)
     cause = f"{kb} is not their store" if kb else "their store has moved or changed"
     raise InputError(problem, cause, "name it with --kb STORE, or run `relations build` again")

@@ -18,7 +18,7 @@ from wikiner_build.corpus.splits import SPLITS, scrambled, split_of
 from wikiner_build.corpus.writer import write_parquet
 from wikiner_build.kb.store import Store
 from wikiner_build.relations import infoboxes
-from wikiner_build.relations.facts import Facts
+from wikiner_build.relations.facts import RelationFacts
 from wikiner_build.relations.folder import ENDS, FORMAT_VERSION, PLACE, SCHEMA
 from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.pairs import ShardPairs, bag_keys, both_ways, unordered_keys
@@ -40,9 +40,9 @@ def _names(build: Build) -> RelationNames:
 
 
 @lru_cache(maxsize=1)
-def _facts(build: Build) -> Facts:
+def _facts(build: Build) -> RelationFacts:
     if build.store:
-        return Facts.of_store(Store(build.store), _names(build))
+        return RelationFacts.of_store(Store(build.store), _names(build))
     return infoboxes.read_facts(build.file("facts", 0, "arrow"), _names(build))
 
 
@@ -61,7 +61,7 @@ def _join_fields(build: Build, task: Task) -> Outcome:
     return Outcome([path])
 
 
-def _labelled(pairs: ShardPairs, facts: Facts) -> Iterator[tuple[_Directed, _Directed]]:
+def _labelled(pairs: ShardPairs, facts: RelationFacts) -> Iterator[tuple[_Directed, _Directed]]:
     """Block by block: the facts, and in both orders the pairs that may become negatives."""
     rows = facts.rows(pairs.entities.dictionary)
     for first, second in pairs.blocks():

@@ -19,7 +19,13 @@ from wikiner_build.models.training.epochs import run_epochs
 from wikiner_build.models.training.folder import model_output, publish, training_folder
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
 from wikiner_build.relations.folder import RelationCorpus
-from wikiner_build.relations.models import MANIFEST, Manifest, Options, model_module, read_manifest
+from wikiner_build.relations.models import (
+    MANIFEST,
+    RelationManifest,
+    RelationOptions,
+    model_module,
+    read_manifest,
+)
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.scoring import bag_scores, rank
 from wikiner_build.relations.seed import check_seed
@@ -61,7 +67,9 @@ def train_relations(
         if size is not None and size < 1:
             raise InputError(f"cannot use {name}={size}", "it is too small", "give 1 or more")
     check_seed(seed)
-    options = Options.model_validate({"model": model, "seed": seed, "device": device, **sizes})
+    options = RelationOptions.model_validate(
+        {"model": model, "seed": seed, "device": device, **sizes}
+    )
     model_module(model)
     corpus, ran = RelationCorpus(examples), 0
     output = model_output(out, "relations train", MANIFEST, corpus.folder)
@@ -77,8 +85,8 @@ def train_relations(
 
 
 def _train(
-    corpus: RelationCorpus, output: Output, options: Options, digest: str, quiet: bool
-) -> tuple[Manifest, int]:
+    corpus: RelationCorpus, output: Output, options: RelationOptions, digest: str, quiet: bool
+) -> tuple[RelationManifest, int]:
     names = _commonest(corpus, options.relations)
     share = options.max_bags / corpus.manifest["bags"]
     bags, dev = (read_bags(corpus, split, names, share) for split in ("train", "dev"))
@@ -95,7 +103,7 @@ def _train(
         judge = dev_f1 if dev.labels.any() else None
         run = run_epochs(learner, work, size, judge, unit="bags", quiet=quiet)
         spellings = corpus.manifest["spellings"]
-        manifest = Manifest(
+        manifest = RelationManifest(
             fingerprint=digest,
             options=options,
             language=corpus.manifest["language"],

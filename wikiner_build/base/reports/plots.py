@@ -9,7 +9,7 @@ _TICKS = 5
 
 
 @dataclass(frozen=True)
-class Mark:
+class PlotMark:
     """Positions are percentages of the plot's width."""
 
     at: float
@@ -20,10 +20,10 @@ class Mark:
 @dataclass(frozen=True)
 class Plot:
     title: str
-    rows: list[tuple[str, list[Mark]]]  # a label, and a mark for each series
+    rows: list[tuple[str, list[PlotMark]]]  # a label, and a mark for each series
     series: list[str] = field(default_factory=list)
-    ticks: list[Mark] = field(default_factory=list)
-    target: Mark | None = None
+    ticks: list[PlotMark] = field(default_factory=list)
+    target: PlotMark | None = None
 
 
 def bars(title: str, values: Mapping[str, float], text: Callable[[float], str] = figure) -> Plot:
@@ -39,7 +39,10 @@ def grouped_bars(
     longest = max(map(max, rows.values()), default=0) or 1
     return Plot(
         title,
-        [(label, [Mark(100 * v / longest, text(v)) for v in row]) for label, row in rows.items()],
+        [
+            (label, [PlotMark(100 * v / longest, text(v)) for v in row])
+            for label, row in rows.items()
+        ],
         [name for name in series if name],
     )
 
@@ -59,9 +62,9 @@ def intervals(
     return Plot(
         title,
         [
-            (label, [Mark(at(value), percent(value), (at(low), at(high)))])
+            (label, [PlotMark(at(value), percent(value), (at(low), at(high)))])
             for label, value, low, high in estimates
         ],
-        ticks=[Mark(at(tick), f"{tick:.0%}") for tick in ticks],
-        target=None if target is None else Mark(at(target), percent(target)),
+        ticks=[PlotMark(at(tick), f"{tick:.0%}") for tick in ticks],
+        target=None if target is None else PlotMark(at(target), percent(target)),
     )

@@ -20,7 +20,7 @@ from wikiner_build.builder.stages.survey import read_casing, read_survey
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb import ClassTyper, Store
 from wikiner_build.labelling.index.aliases import Aliases, kb_aliases, title_aliases
-from wikiner_build.labelling.index.building import Evidence, own_keys
+from wikiner_build.labelling.index.building import IndexBuilder, own_keys
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.index.titles import Titles
 from wikiner_build.labelling.types import Nouns
@@ -97,7 +97,9 @@ def _titles(build: Build) -> Outcome:
     inventories = Inventories(mappings)
     sorts = read_sorts(mappings, inventories)
     numbers = TypeNumbers(sorts.values())
-    evidence = Evidence(store, own_keys((read_survey(build, n) for n in shards), store), numbers)
+    evidence = IndexBuilder(
+        store, own_keys((read_survey(build, n) for n in shards), store), numbers
+    )
     for shard in shards:
         evidence.add(read_survey(build, shard))
     titles, redirect = evidence.titles(), evidence.redirects()

@@ -18,7 +18,7 @@ from wikiner_build.labelling.index.link_graph import (
     relation_links,
     write_lists,
 )
-from wikiner_build.labelling.namemodel.examples import Examples
+from wikiner_build.labelling.namemodel.examples import NameExamples
 from wikiner_build.labelling.namemodel.weights import Weights
 from wikiner_build.labelling.types.table import read_sorts
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
@@ -40,10 +40,10 @@ def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, Weights | None]:
     )
 
 
-def read_examples(build: Build) -> Examples:
+def read_examples(build: Build) -> NameExamples:
     """With a row of features per example."""
-    parts = [Examples(**part) for part in _parts(build, "examples")]
-    found = Examples(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+    parts = [NameExamples(**part) for part in _parts(build, "examples")]
+    found = NameExamples(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
     count = len(found.sort)
     found.features = found.features.reshape(count, len(found.features) // max(count, 1))
     return found.drawn(build.config.model.examples)

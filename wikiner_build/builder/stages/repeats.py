@@ -9,7 +9,7 @@ import numpy as np
 from wikiner_build.base.files import read_columns, write_columns
 from wikiner_build.builder.stages.parse import count_read, read_articles, read_identities
 from wikiner_build.runner.stage import Build, Outcome
-from wikiner_build.wiki.dump.repeats import Repeats
+from wikiner_build.wiki.dump.repeats import RepeatedPages
 from wikiner_build.wiki.text.articles import Articles
 from wikiner_build.wiki.text.sentences import Flaw
 
@@ -21,7 +21,7 @@ def _file(build: Build) -> Path:
 def find_repeats(build: Build) -> Outcome:
     """Its counts take back what `parse` has counted of the superseded articles."""
     shards = [read_identities(build, number) for number in range(build.shard_count)]
-    repeats, read = Repeats.find(shards), Counter[str]()
+    repeats, read = RepeatedPages.find(shards), Counter[str]()
     write_columns(_file(build), vars(repeats))
     for number, own in enumerate(shards):
         if repeats.superseded(number, own).any():
@@ -33,7 +33,7 @@ def find_repeats(build: Build) -> Outcome:
 
 def read_last_articles(build: Build, shard: int) -> Articles:
     """No sentence of a superseded article is kept."""
-    articles, repeats = read_articles(build, shard), Repeats(**read_columns(_file(build)))
+    articles, repeats = read_articles(build, shard), RepeatedPages(**read_columns(_file(build)))
     superseded = repeats.superseded(shard, read_identities(build, shard))
     if not superseded.any():
         return articles

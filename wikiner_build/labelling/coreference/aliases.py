@@ -7,7 +7,7 @@ from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
-from wikiner_build.labelling.coreference.layout import Layout
+from wikiner_build.labelling.coreference.layout import ArticleLayout
 from wikiner_build.labelling.coreference.lookup import last_alike, overlaps
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
@@ -21,7 +21,7 @@ _CLASSES = (Coarse.ORG, Coarse.LOC, Coarse.MISC)
 
 def noun_phrase_aliases(text: ShardTokens, index: Index, mentions: Mentions) -> Mentions:
     """Only where one entity fits: no other of its sort has been named in the paragraph."""
-    layout = Layout(text.articles)
+    layout = ArticleLayout(text.articles)
     noun_types = take_or(index.noun_type, KeySet(index.noun_keys).find(text.word_keys), 0)
     is_noun = np.isin(index.coarse(noun_types), _CLASSES)
     uses = places_of(is_noun, text.articles.words)

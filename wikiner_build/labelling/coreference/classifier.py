@@ -13,7 +13,7 @@ Features = dict[str, Bools]
 
 
 @dataclass
-class Evidence:
+class CandidateFeatures:
     """Candidates, and what holds of each."""
 
     start: Ints
@@ -59,7 +59,7 @@ class Classifier:
                 weights[row["feature"]] = weight
         return Classifier(weights)
 
-    def probability(self, evidence: Evidence) -> Floats:
+    def probability(self, evidence: CandidateFeatures) -> Floats:
         kinds = tuple(evidence.kinds)
         scores = self._by_kind(kinds, None).take(evidence.kind)
         for feature, holds in evidence.features.items():

@@ -12,14 +12,14 @@ from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import Coarse
 from wikiner_build.labelling.coreference.classifier import Features
-from wikiner_build.labelling.coreference.layout import Layout
+from wikiner_build.labelling.coreference.layout import ArticleLayout
 from wikiner_build.labelling.coreference.lookup import last_before
 from wikiner_build.labelling.coreference.words import (
     DETERMINER,
     PRONOUN,
-    Grammar,
+    ReferenceWords,
     Role,
-    Words,
+    TokenRoles,
     holds,
 )
 from wikiner_build.labelling.index.lookup import Index
@@ -33,10 +33,10 @@ _CLAUSE_REACH = 3
 
 class SubjectContext:
     def __init__(
-        self, grammar: Grammar, text: ShardTokens, index: Index, subjects: Subjects
+        self, grammar: ReferenceWords, text: ShardTokens, index: Index, subjects: Subjects
     ) -> None:
         self.text, self.index, self.subjects = text, index, subjects
-        self.words, self.layout = Words(grammar, text), Layout(text.articles)
+        self.words, self.layout = TokenRoles(grammar, text), ArticleLayout(text.articles)
         self.coarse = index.coarse(subjects.type)
         self.is_person = self.coarse == Coarse.PER
         self.is_work = index.is_a(subjects.type, *_WORKS) & (self.coarse == Coarse.MISC)

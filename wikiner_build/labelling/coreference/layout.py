@@ -8,7 +8,7 @@ from wikiner_build.base.columnar.arrays import Bools, Ints, appended, run_starts
 from wikiner_build.wiki.text.articles import Articles
 
 
-class Layout:
+class ArticleLayout:
     def __init__(self, articles: Articles) -> None:
         self._articles = articles
         count = len(articles.paragraph_offsets)

@@ -7,11 +7,15 @@ from wikiner_build.base.columnar.keys import pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind
-from wikiner_build.labelling.coreference.classifier import Evidence, Features, first_that_holds
+from wikiner_build.labelling.coreference.classifier import (
+    CandidateFeatures,
+    Features,
+    first_that_holds,
+)
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.lookup import last_alike, last_before, occurrences
-from wikiner_build.labelling.coreference.own_names import Introductions, Titles, is_whole
-from wikiner_build.labelling.coreference.repeats import Repeats
+from wikiner_build.labelling.coreference.own_names import Introductions, SubjectTitles, is_whole
+from wikiner_build.labelling.coreference.repeats import TitleRepeats
 from wikiner_build.labelling.coreference.words import Role
 from wikiner_build.labelling.mentions.candidates import Candidates, Form
 from wikiner_build.labelling.mentions.columns import Mentions
@@ -24,12 +28,12 @@ _MOST_PARTICLES = 2
 
 
 def name_evidence(
-    shard: SubjectContext, repeats: Repeats, links: Mentions, spans: Candidates
-) -> Evidence:
+    shard: SubjectContext, repeats: TitleRepeats, links: Mentions, spans: Candidates
+) -> CandidateFeatures:
     return _Names(shard, repeats, links, spans).evidence()
 
 
-def _with_titles(shard: SubjectContext, repeats: Repeats, spans: Candidates) -> Candidates:
+def _with_titles(shard: SubjectContext, repeats: TitleRepeats, spans: Candidates) -> Candidates:
     """Adds the likes of "Ely railway station" and "On Your Way, Riley", and sorts the spans."""
     new = (repeats.end - repeats.start > 1) & shard.text.has(repeats.start, Is.CAPITAL | Is.NUMBER)
     start, end = repeats.start[new], repeats.end[new]
@@ -45,9 +49,9 @@ def _with_titles(shard: SubjectContext, repeats: Repeats, spans: Candidates) -> 
 
 class _Names:
     def __init__(
-        self, shard: SubjectContext, repeats: Repeats, links: Mentions, spans: Candidates
+        self, shard: SubjectContext, repeats: TitleRepeats, links: Mentions, spans: Candidates
     ) -> None:
-        self.shard, self.titles = shard, Titles(shard)
+        self.shard, self.titles = shard, SubjectTitles(shard)
         self.own = own = Introductions(shard, self.titles, spans)
         links = links[links.kind == MentionKind.NAME]
         subject = shard.subjects.entity.take(shard.layout.article(links.start))
@@ -71,7 +75,7 @@ class _Names:
         self.start, self.end, self.article = spans.start, spans.end, spans.article
         self.name = pair_keys(spans.article, spans.key)
 
-    def evidence(self) -> Evidence:
+    def evidence(self) -> CandidateFeatures:
         kinds, shape = self._kinds()
         kind = first_that_holds(kinds)
         features = shape | self._form() | self._context() | self._rivals(kinds)
@@ -83,7 +87,7 @@ class _Names:
             start = start - (
                 self._is_own_particle(start - 1) & ~self.shard.text.has(start, Is.FIRST)
             )
-        return Evidence(start, self.end[rows], names, kind[rows], features)
+        return CandidateFeatures(start, self.end[rows], names, kind[rows], features)
 
     def _is_own_particle(self, tokens: Ints) -> Bools:
         """Such as "van" and "Van", in the article on Vincent van Gogh."""

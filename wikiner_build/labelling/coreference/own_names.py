@@ -31,7 +31,7 @@ def is_whole(spans: Candidates) -> Bools:
     return _IS_WHOLE.take(spans.form)
 
 
-class Titles:
+class SubjectTitles:
     """Its sets, like those of `Introductions`, hold pairs of an article and a key."""
 
     def __init__(self, shard: SubjectContext) -> None:
@@ -75,7 +75,7 @@ class Titles:
 class Introductions:
     """The names that a lead sets in bold, or announces with words such as "born"."""
 
-    def __init__(self, shard: SubjectContext, titles: Titles, spans: Candidates) -> None:
+    def __init__(self, shard: SubjectContext, titles: SubjectTitles, spans: Candidates) -> None:
         self._shard, text, layout = shard, shard.text, shard.layout
         self._verbs = self._first_verbs()
         spans = spans[np.flatnonzero(spans.start < layout.lead_end.take(spans.article))]

@@ -8,7 +8,11 @@ from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, run_start
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import Coarse
-from wikiner_build.labelling.coreference.classifier import Evidence, Features, first_that_holds
+from wikiner_build.labelling.coreference.classifier import (
+    CandidateFeatures,
+    Features,
+    first_that_holds,
+)
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.discourse import Discourse
 from wikiner_build.labelling.coreference.lookup import (
@@ -17,14 +21,14 @@ from wikiner_build.labelling.coreference.lookup import (
     occurrences,
     overlaps,
 )
-from wikiner_build.labelling.coreference.repeats import Repeats
+from wikiner_build.labelling.coreference.repeats import TitleRepeats
 from wikiner_build.labelling.coreference.words import DETERMINER, Role
 from wikiner_build.labelling.words.lexicon import Is
 
 _MOST_MODIFIERS = 4  # tokens: "the 12-mile road"
 
 
-def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> Evidence:
+def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> CandidateFeatures:
     """For "the" or "this" with a noun that fits the subject, such as "the band"."""
     text, words, layout = shard.text, shard.words, shard.layout
     nouns = _nouns(shard)
@@ -69,10 +73,10 @@ def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> Evidence:
     features |= _context(shard, start, head + 1) | _rivals(shard, discourse, start, head, uses)
     features["plural or verb follows"] &= ~features["opens the main clause"]  # there it is the verb
     names = [f"noun: {kind}" for kind in kinds]
-    return Evidence(start, head + 1, names, first_that_holds(kinds), features)
+    return CandidateFeatures(start, head + 1, names, first_that_holds(kinds), features)
 
 
-def term_evidence(shard: SubjectContext, repeats: Repeats) -> Evidence:
+def term_evidence(shard: SubjectContext, repeats: TitleRepeats) -> CandidateFeatures:
     """For the title and the bold words of a subject that has no name, such as "archery"."""
     text, words = shard.text, shard.words
     fits = (~repeats.has_a_name & (shard.coarse != Coarse.DATE))[
@@ -92,7 +96,7 @@ def term_evidence(shard: SubjectContext, repeats: Repeats) -> Evidence:
     }
     start = start - opened
     features |= _context(shard, start, end)
-    return Evidence(start, end, ["term"], np.zeros(len(start), np.int64), features)
+    return CandidateFeatures(start, end, ["term"], np.zeros(len(start), np.int64), features)
 
 
 def _topical_nouns(shard: SubjectContext) -> tuple[Ints, Keys]:

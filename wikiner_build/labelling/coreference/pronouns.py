@@ -4,7 +4,11 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, appended, expand, take_or
 from wikiner_build.base.records import Coarse
-from wikiner_build.labelling.coreference.classifier import Evidence, Features, first_that_holds
+from wikiner_build.labelling.coreference.classifier import (
+    CandidateFeatures,
+    Features,
+    first_that_holds,
+)
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.discourse import Discourse, Topic
 from wikiner_build.labelling.coreference.lookup import last_before
@@ -32,7 +36,7 @@ _IMPERSONAL_REACH = 4
 _PLURAL_REACH = 10
 
 
-def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Evidence]:
+def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[CandidateFeatures]:
     """For the pronouns that agree with the subject in gender and number."""
     at = shard.marked(PRONOUN)
     at = at[discourse.is_free(at, at + 1) & ~shard.text.has(at, Is.ACRONYM)]
@@ -75,7 +79,7 @@ def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Eviden
                 f"female, {name}": features["female"] & features[name] for name in _RIVALRY
             }
         evidence.append(
-            Evidence(tokens, tokens + 1, list(forms), first_that_holds(forms), features)
+            CandidateFeatures(tokens, tokens + 1, list(forms), first_that_holds(forms), features)
         )
     return evidence
 

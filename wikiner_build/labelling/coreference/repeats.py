@@ -17,7 +17,7 @@ _LONGEST = 14  # tokens
 _NEVER_NAMED = ("/living_thing", "/chemistry", "/biology")
 
 
-class Repeats:
+class TitleRepeats:
     """A subject that may have no name also repeats in small letters, in the plural, and as the
     bold words of its first sentence."""
 

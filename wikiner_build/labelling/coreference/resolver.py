@@ -5,14 +5,14 @@ import numpy as np
 from wikiner_build.base.columnar.arrays import Floats
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
-from wikiner_build.labelling.coreference.classifier import Classifier, Evidence
+from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Classifier
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.discourse import Discourse
 from wikiner_build.labelling.coreference.names import name_evidence
 from wikiner_build.labelling.coreference.phrases import phrase_evidence, term_evidence
 from wikiner_build.labelling.coreference.pronouns import pronoun_evidence
-from wikiner_build.labelling.coreference.repeats import Repeats
-from wikiner_build.labelling.coreference.words import Grammar
+from wikiner_build.labelling.coreference.repeats import TitleRepeats
+from wikiner_build.labelling.coreference.words import ReferenceWords
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.candidates import Candidates
 from wikiner_build.labelling.mentions.columns import Mentions
@@ -28,7 +28,7 @@ _UNTRAINED = {"name": -3.0, "name: title": 6.0, "name: bold & introduced in bold
 
 class Coreference:
     def __init__(self, language: str, mappings: Mappings) -> None:
-        self._grammar = Grammar(language, mappings)
+        self._grammar = ReferenceWords(language, mappings)
         trained = Classifier.read(language, mappings)
         self._classifier = trained if trained.weights else Classifier(_UNTRAINED)
 
@@ -45,7 +45,7 @@ class Coreference:
         They may overlap. A term is no name: it keeps "Tiger barbs" from becoming one.
         """
         shard = SubjectContext(self._grammar, text, index, subjects)
-        repeats = Repeats(shard)
+        repeats = TitleRepeats(shard)
         names = self._accepted(shard, name_evidence(shard, repeats, links, spans), MentionKind.NAME)
         names.type[index.coarse(names.type) >= Coarse.CONCEPT] = Coarse.MISC
         terms = self._accepted(shard, term_evidence(shard, repeats), MentionKind.NOMINAL)
@@ -70,10 +70,12 @@ class Coreference:
         ]
         return Mentions.merged([phrases, *pronouns])
 
-    def probability(self, evidence: Evidence) -> Floats:
+    def probability(self, evidence: CandidateFeatures) -> Floats:
         return self._classifier.probability(evidence)
 
-    def _accepted(self, shard: SubjectContext, evidence: Evidence, kind: MentionKind) -> Mentions:
+    def _accepted(
+        self, shard: SubjectContext, evidence: CandidateFeatures, kind: MentionKind
+    ) -> Mentions:
         probability = self.probability(evidence)
         rows = np.flatnonzero(probability > _LEAST_PROBABILITY)
         article = shard.layout.article(evidence.start[rows])

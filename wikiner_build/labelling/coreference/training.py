@@ -16,7 +16,7 @@ _STEPS = 25
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledCandidate:
     title: str
     kind: str
     features: tuple[str, ...]
@@ -26,7 +26,7 @@ class Example:
         return [n for feature in (None, *self.features) for n in weight_names(self.kind, feature)]
 
 
-def fit(examples: Sequence[Example]) -> dict[str, float]:
+def fit(examples: Sequence[LabelledCandidate]) -> dict[str, float]:
     rows_of: dict[str, list[int]] = defaultdict(list)
     for row, example in enumerate(examples):
         for name in example.weight_names():

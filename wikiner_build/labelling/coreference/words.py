@@ -62,7 +62,7 @@ _AGREEMENTS, _FORMS, _ROLES = list(_NAMES)[:4], list(_NAMES)[4:8], list(_NAMES)[
 _ENDINGS = ["plural ending", "verb ending", "adverb ending", "participle ending"]
 
 
-class Grammar:
+class ReferenceWords:
     def __init__(self, language: str, mappings: Mappings) -> None:
         folder = f"languages/{language}/labels"
         roles: dict[str, int] = defaultdict(int)
@@ -88,10 +88,10 @@ class Grammar:
         return list(compress(self._words, holds(self.flags, role).tolist()))
 
 
-class Words:
+class TokenRoles:
     """The roles of a shard's tokens."""
 
-    def __init__(self, grammar: Grammar, text: ShardTokens) -> None:
+    def __init__(self, grammar: ReferenceWords, text: ShardTokens) -> None:
         self.grammar, self._text = grammar, text
         self._roles = take_or(grammar.flags, grammar.keys.find(text.lower_keys), 0)
         self.open_words: Bools = ~holds(self._roles, ~(Role.CONTRAST | Role.IMPERSONAL | Role.KIN))

@@ -35,7 +35,7 @@ def own_keys(surveys: Iterable[Survey], store: Store | None) -> Keys:
     return keys[first_rows(store.keys, keys) < 0] if store else keys
 
 
-class Evidence:
+class IndexBuilder:
     """All that the dump says of each title."""
 
     def __init__(self, store: Store | None, keys: Keys, numbers: TypeNumbers) -> None:

@@ -36,7 +36,7 @@ _MAX_RELATED = 16  # entities of one article that are tried for a mention
 _APPOSITION_TOKENS = 8
 
 
-class Evidence(Protocol):
+class LabelSupport(Protocol):
     def supports(self, scope: Ints, mention: Ints, label: Ints) -> Bools:
         """Whether each mention's label has support nearby. `scope` numbers each sentence's."""
 

@@ -15,8 +15,8 @@ from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.labels.context import (
     Cues,
     CueWords,
-    Evidence,
     LabelSets,
+    LabelSupport,
     Relations,
     SharedTypes,
     describing_nouns,
@@ -26,7 +26,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 from wikiner_build.wiki.text.articles import Articles
 
 
-class Rule(IntEnum):
+class PruningRule(IntEnum):
     NONE = 0
     NOUN = 1
     RELATION = 2
@@ -62,7 +62,7 @@ class _Labels:
         self.undecided = mentions
         self.keep = ~mentions[self.mention] | self.is_root & self.person[self.mention]
 
-    def decide(self, labels: Ints, rule: Rule) -> None:
+    def decide(self, labels: Ints, rule: PruningRule) -> None:
         self.keep[labels] = True
         mentions = self.mention[labels]
         self.rule[mentions[self.undecided[mentions]]] = rule
@@ -99,12 +99,12 @@ class Pruner:
         )
         self._by_surroundings(text, mentions, labels)
         rest = labels.undecided[labels.mention] & (labels.chief | (settings.otherwise == "all"))
-        labels.decide(np.flatnonzero(rest), Rule.CHIEF)
+        labels.decide(np.flatnonzero(rest), PruningRule.CHIEF)
 
         kept: Ints = labels.mention[labels.keep] << 16 | labels.label[labels.keep]
         kept = self._with_parents(np.concatenate([kept, added]))
         unchanged = np.bincount(kept >> 16, minlength=len(mentions)) == labels.count(slice(None))
-        labels.rule[unchanged & (labels.rule != Rule.NOUN)] = Rule.NONE
+        labels.rule[unchanged & (labels.rule != PruningRule.NOUN)] = PruningRule.NONE
         return FineTypes(kept >> 16, kept & 0xFFFF, ambiguous, labels.rule)
 
     def _by_nouns(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> Ints:
@@ -114,7 +114,10 @@ class Pruner:
         described, named = described[owner], self._index.types.label[at]
         bare = mentions.type[described] <= Coarse.MISC
         telling = bare | labels.person[described] & (self._parent[named] >= 0)
-        labels.rule[described[telling]], labels.undecided[described[telling]] = Rule.NOUN, False
+        labels.rule[described[telling]], labels.undecided[described[telling]] = (
+            PruningRule.NOUN,
+            False,
+        )
         return np.asarray(described[telling] << 16 | named[telling])
 
     def _by_surroundings(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> None:
@@ -129,31 +132,31 @@ class Pruner:
                 found = asked[evidence.supports(scope, mention[asked], labels.label[asked])]
                 person = labels.person[mention[found]]
                 vague = person & labels.is_root[found]
-                only_person += [found[vague]] if rule == Rule.RELATION else []
-                found = found[~vague & (person | (rule != Rule.CUE))]
-                if rule == Rule.SHARED_TYPE and prefers_chief:
+                only_person += [found[vague]] if rule == PruningRule.RELATION else []
+                found = found[~vague & (person | (rule != PruningRule.CUE))]
+                if rule == PruningRule.SHARED_TYPE and prefers_chief:
                     # Two singers who have both acted are named together as singers.
                     chief = labels.chief[found]
                     found = found[chief | ~np.isin(mention[found], mention[found[chief]])]
                 labels.decide(found, rule)
         # "Born in Oslo" shows only a person, but any finer evidence goes first.
         found = np.concatenate(only_person)
-        labels.decide(found[labels.undecided[mention[found]]], Rule.RELATION)
+        labels.decide(found[labels.undecided[mention[found]]], PruningRule.RELATION)
 
     def _rules(
         self, text: ShardTokens, mentions: Mentions, labels: _Labels
-    ) -> dict[Rule, Evidence]:
-        rules: dict[Rule, Evidence] = {}
+    ) -> dict[PruningRule, LabelSupport]:
+        rules: dict[PruningRule, LabelSupport] = {}
         store, settings = self._index.titles.store, self._settings
         sentence = text.articles.token_sentence[mentions.start]
         if settings.relation and store:
             asking = np.flatnonzero(labels.undecided)
-            rules[Rule.RELATION] = Relations(store, self._implied, text, mentions, asking)
+            rules[PruningRule.RELATION] = Relations(store, self._implied, text, mentions, asking)
         if settings.shared_type:
             fine = labels.mention[~labels.is_root], labels.label[~labels.is_root]
-            rules[Rule.SHARED_TYPE] = SharedTypes(mentions.entity, sentence, *fine)
+            rules[PruningRule.SHARED_TYPE] = SharedTypes(mentions.entity, sentence, *fine)
         if settings.cues:
-            rules[Rule.CUE] = CueWords(text, self._cues, sentence)
+            rules[PruningRule.CUE] = CueWords(text, self._cues, sentence)
         return rules
 
     def _with_parents(self, pairs: Ints) -> Ints:

@@ -11,7 +11,7 @@ from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of, 
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.index.lookup import Index
-from wikiner_build.labelling.labels.pruning import FineTypes, Rule
+from wikiner_build.labelling.labels.pruning import FineTypes, PruningRule
 from wikiner_build.labelling.labels.verdicts import Doubt
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.types.table import has_class
@@ -87,7 +87,7 @@ def _structs(
         "confidence": pa.array(mentions.confidence.round(2), pa.float32()),
         "coarse": _coded(coarse, pa.array([c.name for c in Coarse]), missing=~has_class(coarse)),
         "ambiguous": pa.array(fine.ambiguous),
-        "pruned_by": _coded(fine.rule, _names(Rule), missing=fine.rule == Rule.NONE),
+        "pruned_by": _coded(fine.rule, _names(PruningRule), missing=fine.rule == PruningRule.NONE),
     }
     for name in index.inventories.names:
         own = np.array([inventory == name for inventory, _ in index.inventories.labels])

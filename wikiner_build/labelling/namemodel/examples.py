@@ -23,25 +23,25 @@ _TITLE_COLUMNS = 4
 
 
 @dataclass
-class Examples:
+class NameExamples:
     features: Ints  # flat on disk
     sort: Ints
     name: Keys
     lot: Keys  # random, but drawn from the mention's place, so that shards have no bearing on it
 
-    def drawn(self, most: int) -> "Examples":
+    def drawn(self, most: int) -> "NameExamples":
         """Those with the lowest lots, in that order, and few of any one name."""
         order = np.lexsort((self.lot, self.name))
         position = np.arange(len(order))
         use = position - np.maximum.accumulate(position * run_starts(self.name[order]))
         rows = order[use < _USES_PER_NAME]
         rows = rows[np.argsort(self.lot[rows])[:most]]
-        return Examples(*(column[rows] for column in vars(self).values()))
+        return NameExamples(*(column[rows] for column in vars(self).values()))
 
 
 def sample_examples(
     text: ShardTokens, index: Index, mentions: Mentions, subjects: Subjects, most: int
-) -> Examples:
+) -> NameExamples:
     """The shard's share of a sample from which the wiki can draw about `most`."""
     coarse = index.coarse(mentions.type)
     named = (
@@ -69,4 +69,4 @@ def sample_examples(
     # Most names to be typed have no link, and so no title to go by.
     unlinked = (mentions.source[rows] != MentionSource.LINK) | (lots % 100 < 100 * _UNLINKED_SHARE)
     slots[unlinked, -_TITLE_COLUMNS:] = 0
-    return Examples(slots.ravel(), index.sort(mentions.type[rows]), names, lots)
+    return NameExamples(slots.ravel(), index.sort(mentions.type[rows]), names, lots)

@@ -24,7 +24,7 @@ class Vote(NamedTuple):
 NO_VOTE = Vote()
 
 
-class Patterns:
+class VotePatterns:
     """The rows of patterns.tsv for one source, as a single expression."""
 
     def __init__(self, rows: list[Row], inventories: Inventories, prefix: str = "") -> None:
@@ -52,7 +52,7 @@ def _vote_of(row: Row, inventories: Inventories) -> Vote:
     return Vote(typing_of(row, inventories, 2 if weight >= GOOD else 1), weight)
 
 
-class Evidence:
+class Voter:
     def __init__(
         self, language: str, mappings: Mappings, inventories: Inventories, grammar: Grammar
     ) -> None:
@@ -61,7 +61,7 @@ class Evidence:
         folder = f"languages/{language}/types"
         rows = mappings.rows(f"{folder}/patterns.tsv", ["source", "pattern", "coarse"], 2)
         self.patterns = {
-            source: Patterns(
+            source: VotePatterns(
                 [row for row in rows if row.choice("source", _SOURCES) == source],
                 inventories,
                 r"\|\s*" if source == "field" else "",

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories, Typing
-from wikiner_build.labelling.types.evidence import Evidence
+from wikiner_build.labelling.types.evidence import Voter
 from wikiner_build.labelling.types.nouns import typing_of
 from wikiner_build.labelling.types.table import read_sorts
 from wikiner_build.tables import Mappings
@@ -15,7 +15,7 @@ _AFTER_GIVEN_NAME = re.compile(r"(?: (?:\w{1,3} |\w['’]){0,2}[^\W\d_][^\s\d,]*
 
 class Targets:
     def __init__(
-        self, language: str, mappings: Mappings, inventories: Inventories, evidence: Evidence
+        self, language: str, mappings: Mappings, inventories: Inventories, evidence: Voter
     ) -> None:
         self._evidence = evidence
         people = (t for t in read_sorts(mappings, inventories).values() if t.coarse == Coarse.PER)

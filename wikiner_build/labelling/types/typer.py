@@ -7,7 +7,7 @@ import pyarrow as pa
 from wikiner_build.base.records import Coarse
 from wikiner_build.base.titles import without_qualifier
 from wikiner_build.inventories import Inventories, Typing
-from wikiner_build.labelling.types.evidence import GOOD, NO_VOTE, Evidence, Vote
+from wikiner_build.labelling.types.evidence import GOOD, NO_VOTE, Vote, Voter
 from wikiner_build.labelling.types.leads import Lead, read_leads
 from wikiner_build.labelling.types.nouns import FEMALE, MALE
 from wikiner_build.labelling.types.phrases import load_grammar
@@ -34,7 +34,7 @@ class PageType:
 class PageTyper:
     def __init__(self, language: str, mappings: Mappings, inventories: Inventories) -> None:
         self._grammar = load_grammar(language, mappings)
-        self._evidence = Evidence(language, mappings, inventories, self._grammar)
+        self._evidence = Voter(language, mappings, inventories, self._grammar)
         self.targets = Targets(language, mappings, inventories, self._evidence)
 
     def of_qualifier(self, qualifier: str) -> Typing:

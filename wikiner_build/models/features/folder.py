@@ -23,7 +23,7 @@ Kind = Literal["ls", "ghawi", "lexicon"]
 Files = Mapping[str, bytes]
 
 
-class Manifest(BaseModel):
+class FeaturesManifest(BaseModel):
     """It holds no path, since features get published."""
 
     format_version: int = FORMAT_VERSION
@@ -39,14 +39,16 @@ class Manifest(BaseModel):
     files: dict[str, str] = {}  # checksums
 
 
-def read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path) -> FeaturesManifest:
     problem = f"cannot use {folder} as features"
-    return read_unchecked(folder, Manifest, MANIFEST, FORMAT_VERSION, "pretrain", problem, _AGAIN)
+    return read_unchecked(
+        folder, FeaturesManifest, MANIFEST, FORMAT_VERSION, "pretrain", problem, _AGAIN
+    )
 
 
 def read_features(
     folder: Path, kinds: Collection[Kind] = get_args(Kind)
-) -> tuple[Manifest, dict[str, bytes]]:
+) -> tuple[FeaturesManifest, dict[str, bytes]]:
     """The manifest, and the contents of the files that a tagger needs."""
     manifest, files = read_manifest(folder), {}
     if manifest.kind not in kinds:
@@ -62,14 +64,14 @@ def read_features(
     return manifest, files
 
 
-def is_whole(folder: Path, manifest: Manifest) -> bool:
+def is_whole(folder: Path, manifest: FeaturesManifest) -> bool:
     return all(
         (folder / name).is_file() and (name == GAZETTEER or checksum(folder / name) == digest)
         for name, digest in manifest.files.items()
     )
 
 
-def check_language(folder: Path, manifest: Manifest, language: str) -> None:
+def check_language(folder: Path, manifest: FeaturesManifest, language: str) -> None:
     """The language xx is that of a CoNLL file about which nothing is said."""
     if language not in ("xx", manifest.language):
         cause = f"they are for the language {manifest.language}, and the data is {language}"

@@ -62,7 +62,7 @@ class _Dilated(nn.Module):
         return states
 
 
-class Encoder(Learnable[Sentence]):
+class GhawiEncoder(Learnable[Sentence]):
     """Learns each token's tag among the four classes, and the FIGER type of each name."""
 
     def __init__(self, shape: Shape, space: TypeSpace) -> None:
@@ -142,9 +142,9 @@ class Encoder(Learnable[Sentence]):
         save_tensors(self.state_dict(), folder / WEIGHTS)
 
     @staticmethod
-    def of(files: Files) -> "Encoder":
+    def of(files: Files) -> "GhawiEncoder":
         with torch.random.fork_rng([]):  # a training may be under way
-            encoder = Encoder(msgspec.json.decode(files[SHAPE], type=Shape), TypeSpace(files))
+            encoder = GhawiEncoder(msgspec.json.decode(files[SHAPE], type=Shape), TypeSpace(files))
         encoder.load_state_dict(load(files[WEIGHTS]))
         return encoder
 

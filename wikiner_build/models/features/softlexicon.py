@@ -20,7 +20,7 @@ _BEGIN, _MIDDLE, _END, _WHOLE = _PLACES = range(4)
 _SET_WIDTH = len(CLASSES) + 1
 
 
-class Matcher:
+class LexiconMatcher:
     """Spaces are ignored, so that `Jean-Paul` as one token matches it as three."""
 
     def __init__(self, spaced_names: pa.Array, any_case: bool) -> None:
@@ -65,9 +65,9 @@ class SoftLexicon:
     def __init__(self, files: Files) -> None:
         table = table_of(files[NAMES])
         by_class = np.stack([to_numpy(table[name]) for name in CLASSES], 1)
-        self._views: list[tuple[Matcher, Matrix]] = []
+        self._views: list[tuple[LexiconMatcher, Matrix]] = []
         for column, any_case in OTHER_USES.items():
-            matcher = Matcher(table["tokens"].chunk(0), any_case)
+            matcher = LexiconMatcher(table["tokens"].chunk(0), any_case)
             counts = np.zeros(by_class.shape, np.int64)
             np.add.at(counts, matcher.first, by_class)
             total = counts.sum(1, keepdims=True)

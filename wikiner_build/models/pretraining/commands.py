@@ -14,8 +14,8 @@ from wikiner_build.corpus.reader import Corpus
 from wikiner_build.models.features.folder import (
     GAZETTEER,
     MANIFEST,
+    FeaturesManifest,
     Kind,
-    Manifest,
     check_language,
     is_whole,
     read_features,
@@ -30,7 +30,7 @@ from wikiner_build.models.pretraining.options import (
     LsOptions,
     Pretraining,
 )
-from wikiner_build.models.pretraining.source import WHOLE_CORPUS, Job, Learnt, Shard
+from wikiner_build.models.pretraining.source import WHOLE_CORPUS, Job, Learnt, TrustedNames
 from wikiner_build.models.training.folder import model_output, publish, training_folder
 from wikiner_build.selection.notice import licence_id
 from wikiner_build.selection.options import Selection
@@ -43,7 +43,7 @@ _SENTENCES_FOR_VECTORS = 4_000_000  # if GhAWi has to learn its own
 @dataclass(frozen=True)
 class PretrainingReport:
     out: Path
-    manifest: Manifest
+    manifest: FeaturesManifest
     was_done: bool  # before this call
 
 
@@ -137,14 +137,14 @@ def _pretrain(
     if finished := _finished(out, kind, digest):
         return PretrainingReport(out, finished, True)
     selected = SelectedSentences(build, selection, jobs=jobs, quiet=quiet)
-    first = next((shard for shard in selected.map(Shard) if len(shard.start)), None)
+    first = next((shard for shard in selected.map(TrustedNames) if len(shard.start)), None)
     if not first:
         fix = "build with a knowledge base: --kb"
         raise InputError(f"cannot pretrain on {build}", "no name in it has a type", fix)
     common_words = first.common_words()
     with training_folder(output, digest, kind) as work:
         learnt = learn(Job(selected, work, output.staging, jobs, quiet), options)
-        manifest = Manifest(
+        manifest = FeaturesManifest(
             kind=kind,
             fingerprint=digest,
             language=origin["language"],
@@ -170,7 +170,7 @@ def _contents(value: Any) -> Any:
     return value
 
 
-def _finished(out: Path, kind: Kind, digest: str) -> Manifest | None:
+def _finished(out: Path, kind: Kind, digest: str) -> FeaturesManifest | None:
     old = None
     with suppress(InputError):
         old = read_manifest(out)

@@ -16,10 +16,10 @@ from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.files import copy_files, write_file
 from wikiner_build.corpus.schema import CLASSES, NER_TAGS
 from wikiner_build.models.features.folder import Files
-from wikiner_build.models.features.ghawi import LONGEST_PASSAGE, Encoder, Shape, joint_tags
+from wikiner_build.models.features.ghawi import LONGEST_PASSAGE, GhawiEncoder, Shape, joint_tags
 from wikiner_build.models.features.space import TypeSpace
 from wikiner_build.models.pretraining.options import GhawiOptions
-from wikiner_build.models.pretraining.source import Job, Learnt, Shard
+from wikiner_build.models.pretraining.source import Job, Learnt, TrustedNames
 from wikiner_build.models.training.data import Block, Sentence, Sentences
 from wikiner_build.models.training.epochs import run_epochs
 from wikiner_build.models.training.learning import Schedule, TorchLearner
@@ -55,7 +55,7 @@ def learn_ghawi(job: Job, options: GhawiOptions, vectors: Files) -> Learnt:
     epochs = min(ceil(tokens / (options.checkpoint_every or size.checkpoint_every)), wanted)
     rounds = Rounds(passages, ceil(wanted / epochs))
     torch.manual_seed(options.seed)
-    encoder = Encoder(msgspec.structs.replace(size.shape, types=types), TypeSpace(vectors))
+    encoder = GhawiEncoder(msgspec.structs.replace(size.shape, types=types), TypeSpace(vectors))
     schedule = Schedule(epochs, _BATCH_PASSAGES, options.learning_rate or size.learning_rate)
     learner = TorchLearner(encoder, rounds, options, schedule)
     run = run_epochs(learner, job.work, len(rounds), unit="passages", quiet=job.quiet)
@@ -113,7 +113,7 @@ def _passages(job: Job, tokens: int, seed: int, tags: list[str]) -> Sentences:
 
 def _cut(rows: pa.Table, share: float, seed: int) -> Block:
     """The tags are places in `joint_tags`."""
-    shard = Shard(rows)
+    shard = TrustedNames(rows)
     flat, random = shard.flat, shard.random(seed)
     fine = np.maximum(shard.label - len(CLASSES) + 1, 0)  # 0 for a name that has only a class
     opening = 1 + 2 * shard.coarse + fine * (len(NER_TAGS) - 1)

@@ -16,9 +16,14 @@ from wikiner_build.base.files import naming, open_to_write
 from wikiner_build.corpus.flat import as_lists
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.models.features.folder import GAZETTEER
-from wikiner_build.models.features.softlexicon import LONGEST_NAME, NAMES, OTHER_USES, Matcher
+from wikiner_build.models.features.softlexicon import (
+    LONGEST_NAME,
+    NAMES,
+    OTHER_USES,
+    LexiconMatcher,
+)
 from wikiner_build.models.pretraining.options import LexiconOptions
-from wikiner_build.models.pretraining.source import Job, Learnt, Shard, Tally
+from wikiner_build.models.pretraining.source import Job, Learnt, Tally, TrustedNames
 from wikiner_build.models.training.data import Block
 
 _COUNTED = 3  # times as many rows as are kept
@@ -43,7 +48,7 @@ def learn_lexicon(job: Job, options: LexiconOptions) -> Learnt:
 
 def _mentions(rows: pa.Table) -> pa.Table:
     """One row for each distinct name and label of a shard."""
-    shard = Shard(rows)
+    shard = TrustedNames(rows)
     flat, short = shard.flat, np.flatnonzero(shard.end - shard.start <= LONGEST_NAME)
     start, end = shard.start[short], shard.end[short]
     words = flat.vocabulary.take(flat.words[expand(start, end)[1]])
@@ -85,10 +90,12 @@ def _by_name(mentions: pa.Table, labels: list[str]) -> pa.Table:
 
 def _other_uses(job: Job, names: pa.Table) -> list[Ints]:
     """How often each name's words occur where none of them can be part of a name."""
-    matchers = [Matcher(names["tokens"].combine_chunks(), case) for case in OTHER_USES.values()]
+    matchers = [
+        LexiconMatcher(names["tokens"].combine_chunks(), case) for case in OTHER_USES.values()
+    ]
 
     def find(rows: pa.Table) -> list[Ints]:
-        shard = Shard(rows)
+        shard = TrustedNames(rows)
         flat, found = shard.flat, list[Ints]()
         named = covered(len(flat.words), shard.start, shard.end) | shard.doubtful
         text = Block(flat.vocabulary, flat.words, flat.offsets, named.view(np.int8), named)

@@ -14,7 +14,7 @@ from wikiner_build.base.workers import worker_count
 from wikiner_build.models.features import space
 from wikiner_build.models.features.subwords import fasttext
 from wikiner_build.models.pretraining.options import LsOptions
-from wikiner_build.models.pretraining.source import Job, Learnt, Shard, Tally
+from wikiner_build.models.pretraining.source import Job, Learnt, Tally, TrustedNames
 from wikiner_build.models.training.data import Block
 from wikiner_build.selection.sentences import SelectedSentences
 
@@ -37,7 +37,7 @@ class TrainingText:
     def __iter__(self) -> Iterator[list[str]]:
         self._epoch += 1
         random = np.random.default_rng([self._seed, self._epoch])
-        for block in self._selected.map(lambda rows: self._twice(Shard(rows))):
+        for block in self._selected.map(lambda rows: self._twice(TrustedNames(rows))):
             for part in block.parts(random.permutation(len(block))):
                 yield from part.tokens()
 
@@ -52,7 +52,7 @@ class TrainingText:
         return words.total(), names.total(), sentences
 
     def _count(self, rows: pa.Table) -> tuple[pa.Table, pa.Table, int]:
-        shard = Shard(rows)
+        shard = TrustedNames(rows)
         block, single = self._twice(shard), shard.end - shard.start == 1
         uses = np.bincount(block.words, minlength=len(block.vocabulary))
         mentions = {
@@ -63,7 +63,7 @@ class TrainingText:
         words = pa.table({"word": block.vocabulary, "count": uses}).filter(uses > 0)
         return words, pa.table(mentions), len(block)
 
-    def _twice(self, shard: Shard) -> Block:
+    def _twice(self, shard: TrustedNames) -> Block:
         """Every sentence in small letters, and then again those that have a name, with types."""
         flat = shard.flat
         vocabulary = [word.lower() for word in flat.vocabulary.to_pylist()]

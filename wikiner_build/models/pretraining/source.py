@@ -40,7 +40,7 @@ class Learnt(NamedTuple):
     losses: Sequence[float] = ()
 
 
-class Shard:
+class TrustedNames:
     """`start`, `end`, `coarse` and `label` describe the names that can be trusted.
 
     The tokens of all other names, known or suspected, are `doubtful`.

@@ -37,14 +37,14 @@ class ModelModule(Protocol):
     def start(self, data: Any, options: Options) -> Learner:
         """A new model, or one to fine-tune from `options.init_from`, a checked folder of its kind.
 
-        `data` is what its `Kind` reads. Its tags may differ from those of the saved model.
+        `data` is what its `ModelKind` reads. Its tags may differ from those of the saved model.
         """
 
     def load(self, folder: Path, options: Options) -> Model:
         """`options` are those that it was trained with, but for the device. Paths are left out."""
 
 
-class Kind(NamedTuple):
+class ModelKind(NamedTuple):
     module: str  # in `kinds`
     options: tuple[str, ...]  # those that it heeds, besides COMMON_OPTIONS
     extra: str = ""
@@ -59,18 +59,18 @@ _STEPS = ("epochs", "patience", "batch_size", "learning_rate")
 _INPUTS = ("char_encoder", "crf", "vectors", "vectors_file", "features")
 _NEURAL, _ENCODER = ("neural", ("torch", "safetensors")), ("encoder", ("torch", "transformers"))
 KINDS = {
-    "crf": Kind("crf", ("init_from", "epochs", "algorithm")),
-    "frequent": Kind("frequent", ("init_from",)),
-    "spacy": Kind("spacy_ner", ("init_from", *_STEPS)),
-    "bilstm-crf": Kind("bilstm", ("init_from", *_STEPS, "word_encoder", *_INPUTS), *_NEURAL),
-    "encoder": Kind("encoder", ("init_from", *_STEPS, "encoder"), *_ENCODER),
-    "sc-lstm": Kind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, "tasks"),
-    "mrc": Kind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, "spans"),
-    "typer": Kind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, "mentions"),
+    "crf": ModelKind("crf", ("init_from", "epochs", "algorithm")),
+    "frequent": ModelKind("frequent", ("init_from",)),
+    "spacy": ModelKind("spacy_ner", ("init_from", *_STEPS)),
+    "bilstm-crf": ModelKind("bilstm", ("init_from", *_STEPS, "word_encoder", *_INPUTS), *_NEURAL),
+    "encoder": ModelKind("encoder", ("init_from", *_STEPS, "encoder"), *_ENCODER),
+    "sc-lstm": ModelKind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, "tasks"),
+    "mrc": ModelKind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, "spans"),
+    "typer": ModelKind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, "mentions"),
 }
 
 
-def kind_of(name: str) -> Kind:
+def kind_of(name: str) -> ModelKind:
     if name not in KINDS:
         cause = f"the models are {', '.join(KINDS)}"
         raise InputError(f"cannot use the model {name!r}", cause, suggestion(name, list(KINDS)))

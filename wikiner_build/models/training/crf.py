@@ -45,7 +45,7 @@ class Softmax(nn.Module):
         return [[self.tags[tag] for tag in row[:length]] for row, length in rows]
 
 
-class Crf(Softmax):
+class CrfLayer(Softmax):
     """A linear-chain CRF. Its loss sums over every tag that a doubtful token could have."""
 
     def __init__(self, tags: Sequence[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import Ints
-from wikiner_build.relations.openie.grammar import EDGES, Features, Grammar, spell
+from wikiner_build.relations.openie.grammar import EDGES, Features, TupleGrammar, spell
 from wikiner_build.relations.openie.tagging import Arguments, Tag
 from wikiner_build.relations.openie.units import HYPHENS, Units
 
@@ -34,7 +34,7 @@ class Fact(NamedTuple):
     end: int
 
 
-class _Sentence(NamedTuple):
+class _TaggedSentence(NamedTuple):
     first: int  # the unit that the character at 0 would be
     letters: str
     lemmas: list[str]
@@ -43,7 +43,7 @@ class _Sentence(NamedTuple):
 class _Alphabet:
     """Gives each unit a number, which stands for those of its features that the grammar tests."""
 
-    def __init__(self, grammar: Grammar) -> None:
+    def __init__(self, grammar: TupleGrammar) -> None:
         self._tested = grammar.features
         self._roles: dict[str, list[str]] = defaultdict(list)
         for role, words in grammar.words.roles.items():
@@ -65,7 +65,10 @@ class _Alphabet:
 
 
 def extract(
-    units: Units, arguments: Arguments, tagged: Iterable[tuple[int, list[Tag]]], grammar: Grammar
+    units: Units,
+    arguments: Arguments,
+    tagged: Iterable[tuple[int, list[Tag]]],
+    grammar: TupleGrammar,
 ) -> dict[str, list[Fact]]:
     """The facts of a shard, by what the rules give: "tuple" and "is-a"."""
     alphabet, usable = _Alphabet(grammar), arguments.objects.copy()
@@ -74,7 +77,7 @@ def extract(
     fillers = [pattern for rule, pattern in rules if rule.gives == "filler"]
     facts: dict[str, dict[tuple[int, int], Fact]] = {"tuple": {}, "is-a": {}}
 
-    def within(sentence: _Sentence, span: tuple[int, int]) -> list[int]:
+    def within(sentence: _TaggedSentence, span: tuple[int, int]) -> list[int]:
         return [
             at for at in range(sentence.first + span[0], sentence.first + span[1]) if usable[at]
         ]
@@ -96,7 +99,9 @@ def extract(
     return {gives: list(found.values()) for gives, found in facts.items()}
 
 
-def _normal_form(sentence: _Sentence, start: int, end: int, fillers: list[re.Pattern[str]]) -> str:
+def _normal_form(
+    sentence: _TaggedSentence, start: int, end: int, fillers: list[re.Pattern[str]]
+) -> str:
     matches = (
         found for filler in fillers for found in filler.finditer(sentence.letters, start, end)
     )
@@ -106,7 +111,7 @@ def _normal_form(sentence: _Sentence, start: int, end: int, fillers: list[re.Pat
 
 def _spelt(
     units: Units, arguments: Arguments, tagged: Iterable[tuple[int, list[Tag]]], alphabet: _Alphabet
-) -> Iterator[_Sentence]:
+) -> Iterator[_TaggedSentence]:
     """Also strikes from `arguments.objects` the names that the tagger takes for adjectives."""
     flat, lower = units.flat, units.lower.to_pylist()
     kinds, classes = (flat.field(name).to_pylist() for name in ("kind", "coarse"))
@@ -134,7 +139,7 @@ def _spelt(
             numbers.append(alphabet.of([*_KINDS[kinds[mention]], classes[mention], *subject]))
         else:
             numbers.append(1)
-        yield _Sentence(first - 1, spell(numbers), lemmas)
+        yield _TaggedSentence(first - 1, spell(numbers), lemmas)
 
 
 def fact_table(units: Units, facts: list[Fact]) -> pa.Table:

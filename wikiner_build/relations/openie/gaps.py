@@ -18,7 +18,7 @@ from wikiner_build.base.columnar.keys import JoinedKeys, Keys, string_keys
 from wikiner_build.corpus.flat import codes_of
 from wikiner_build.relations.names import class_codes
 from wikiner_build.relations.openie.units import HYPHENS, Units
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 from wikiner_build.selection.lines import joined_runs
 
 MOST_WORDS = 8
@@ -27,7 +27,7 @@ _STRAY = ("pronoun", "possessive", "subordinator", "unreal", "hearsay")
 SMALL = ("article", "preposition", "be", "have", "conjunction", "relative", "pronoun")
 
 
-def find_gaps(rows: pa.Table, words: Words) -> pa.Table:
+def find_gaps(rows: pa.Table, words: FunctionWords) -> pa.Table:
     """One row per pair of entities with a pattern between them.
 
     The columns are `row` (the sentence), `left` and `right` (titles), `left_class` and

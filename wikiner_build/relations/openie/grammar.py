@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from wikiner_build.base.errors import InputError, suggestion
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 from wikiner_build.tables import Row
 
 TABLE = "open_grammar.tsv"
@@ -30,17 +30,17 @@ _PIECE = re.compile(
 _TEST = re.compile("\0(.*?)\0")
 
 
-class Rule(NamedTuple):
+class TupleRule(NamedTuple):
     name: str
     gives: str
     source: str  # a regular expression whose tests of a unit stand between NUL characters
     cues: list[str]
 
 
-class Grammar:
-    def __init__(self, words: Words) -> None:
+class TupleGrammar:
+    def __init__(self, words: FunctionWords) -> None:
         self.words = words
-        self.rules: list[Rule] = []
+        self.rules: list[TupleRule] = []
         parts: dict[str, str] = {}
         for row in words.rows(TABLE, ["name", "gives", "pattern"]):
             gives = row.choice("gives", list(_GROUPS))
@@ -48,7 +48,7 @@ class Grammar:
             _check(row, source, _GROUPS[gives])
             cues = [cue.strip() for cue in row["cues"].split(",") if cue.strip()]
             if gives != "part":
-                self.rules.append(Rule(row["name"], gives, source, cues))
+                self.rules.append(TupleRule(row["name"], gives, source, cues))
         if not self.rules:
             raise InputError(
                 f"cannot find open tuples in the language {words.language!r}",
@@ -76,7 +76,7 @@ class Grammar:
 
         return "".join(map(piece, _PIECE.finditer(row["pattern"])))
 
-    def compiled(self, alphabet: Sequence[Features]) -> list[tuple[Rule, re.Pattern[str]]]:
+    def compiled(self, alphabet: Sequence[Features]) -> list[tuple[TupleRule, re.Pattern[str]]]:
         """For strings from `spell`. A rule that gives a fact is tried at every unit."""
 
         @cache
@@ -93,7 +93,7 @@ class Grammar:
             )
             return f"[\x01{spell(passing)}]"  # a class may not be empty
 
-        def pattern(rule: Rule) -> re.Pattern[str]:
+        def pattern(rule: TupleRule) -> re.Pattern[str]:
             source = _TEST.sub(lambda found: characters(found[1]), rule.source)
             return re.compile(source if rule.gives == "filler" else f"(?={source})")
 

@@ -12,7 +12,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.records import Mark
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.gold.conll import tagged_spans
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 from wikiner_build.wiki.text.passages import Segmenter
 from wikiner_build.wiki.text.rules import load_rules
 
@@ -31,7 +31,7 @@ _SCHEMA = pa.schema(
 Span = tuple[int, int, str, str | None]  # tokens, the name as written, and its class
 
 
-def marked_rows(texts: Iterable[str], words: Words) -> pa.Table:
+def marked_rows(texts: Iterable[str], words: FunctionWords) -> pa.Table:
     """Names stand in [[double brackets]]."""
     cleaned = (" ".join(text.translate(_CONTROLS).split()) for text in texts)
     paragraphs = [_MARKED.sub(rf"{Mark.LINK_OPEN}\1{Mark.LINK_CLOSE}", text) for text in cleaned]
@@ -52,7 +52,7 @@ def marked_rows(texts: Iterable[str], words: Words) -> pa.Table:
     return pa.Table.from_pylist(rows, _SCHEMA)
 
 
-def tagged_rows(texts: Iterable[str], tagger: str | Path, words: Words) -> pa.Table:
+def tagged_rows(texts: Iterable[str], tagger: str | Path, words: FunctionWords) -> pa.Table:
     """A tagger from `wikiner-build train` finds the names."""
     from wikiner_build.models.taggers.tagging import Tagged, tag
 

@@ -33,13 +33,13 @@ from wikiner_build.relations.openie.scoring import (
 )
 from wikiner_build.relations.openie.seeds import PhraseSeeds, RelationSeeds, Seeds
 from wikiner_build.relations.openie.units import COLUMNS
-from wikiner_build.relations.openie.words import Words, language_words
+from wikiner_build.relations.openie.words import FunctionWords, language_words
 
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
 _BEST = 3  # a phrase stands for a relation if it is among so many of its best patterns
 
 
-class Evidence(NamedTuple):
+class PatternExample(NamedTuple):
     head: str
     tail: str
     text: str
@@ -64,7 +64,7 @@ class Pattern:
     joined: int  # all pairs that it joins, as far as they can be tested
     precision: float  # a cautious share of seeds among those
     weak: bool  # it may well mean something else, so `rewrite` leaves it out
-    evidence: list[Evidence]
+    evidence: list[PatternExample]
     variants: "list[Pattern]"  # lesser ones that differ in one noun, without evidence
     key: int = field(repr=False)
 
@@ -75,7 +75,7 @@ class Patterns:
     kb_relation: str | None  # whose facts are the seeds; None if they are a phrase's own pairs
     seed_pairs: int
     patterns: list[Pattern]
-    words: Words = field(repr=False)
+    words: FunctionWords = field(repr=False)
     own_keys: list[int] = field(repr=False)
     classes: SeedClasses = field(repr=False)
 
@@ -144,7 +144,7 @@ def relation_patterns(
 
 
 def write_gaps(
-    corpus: Corpus, words: Words, folder: Path, jobs: int | None, quiet: bool
+    corpus: Corpus, words: FunctionWords, folder: Path, jobs: int | None, quiet: bool
 ) -> list[Path]:
     def write(file: Path) -> Path:
         write_table(folder / file.name, find_gaps(read_rows(file, COLUMNS), words))
@@ -158,7 +158,7 @@ def write_gaps(
 
 def find_patterns(
     corpus: Corpus,
-    words: Words,
+    words: FunctionWords,
     files: list[Path],
     seeds: Seeds,
     knowledge: Knowledge | None,
@@ -193,7 +193,9 @@ def find_patterns(
             text=text.replace(" ,", ",").replace(" '", "'").replace(" - ", "-"),
             backward=backward,
             **{name: row[name] for name in ("score", "support", "joined", "precision", "weak")},
-            evidence=[Evidence(g[head], g[tail], *sentences[g["shard"], g["row"]]) for g in gaps],
+            evidence=[
+                PatternExample(g[head], g[tail], *sentences[g["shard"], g["row"]]) for g in gaps
+            ],
             variants=[*map(pattern, variants)],
             key=row["pattern"],
         )
@@ -210,7 +212,7 @@ def _as_relation(
     pairs: KeySet,
     facts: pa.Table,
     knowledge: Knowledge | None,
-    words: Words,
+    words: FunctionWords,
 ) -> tuple[Seeds, KeySet, pa.Table] | None:
     """The seeds and other patterns of the KB relation that a phrase stands for, if there is one.
 

@@ -16,7 +16,7 @@ from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.rivals import seed_weights
 from wikiner_build.relations.openie.seeds import Seeds
 from wikiner_build.relations.openie.vocabulary import content_words, families, nouns_in
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 
 _MOST_CANDIDATES = 2_000
 _UNSEEN_MISSES = 2  # so that two pairs of two do not pass for certainty
@@ -63,7 +63,7 @@ def facts_of(files: list[Path], knowledge: Knowledge | None) -> pa.Table:
 
 
 def rank_patterns(
-    files: list[Path], seeds: Seeds, pairs: KeySet, facts: pa.Table, words: Words
+    files: list[Path], seeds: Seeds, pairs: KeySet, facts: pa.Table, words: FunctionWords
 ) -> pa.Table:
     """The patterns that join the seed `pairs`, best first.
 

@@ -13,7 +13,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.relations.openie.gaps import MOST_WORDS, find_gaps
 from wikiner_build.relations.openie.knowledge import Knowledge
 from wikiner_build.relations.openie.marked import marked_rows
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 
 
 class Seeds(Protocol):
@@ -33,7 +33,7 @@ class Seeds(Protocol):
 
 
 class PhraseSeeds:
-    def __init__(self, phrase: str, words: Words) -> None:
+    def __init__(self, phrase: str, words: FunctionWords) -> None:
         self.name = phrase = " ".join(phrase.split())
         # As it may be typed after reading the output: "X fell to Y".
         bare = re.sub(r"^X\b ?| Y$|\[\[|\]\]", "", phrase)

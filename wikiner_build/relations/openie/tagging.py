@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, count_in, matching, to_numpy
-from wikiner_build.relations.openie.grammar import Grammar
+from wikiner_build.relations.openie.grammar import TupleGrammar
 from wikiner_build.relations.openie.units import Units
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def find_arguments(units: Units) -> Arguments:
     return Arguments(objects, objects & ~units.is_governed)
 
 
-def tokens_to_tag(units: Units, arguments: Arguments, grammar: Grammar) -> Ints:
+def tokens_to_tag(units: Units, arguments: Arguments, grammar: TupleGrammar) -> Ints:
     """Per sentence: how many of its first tokens are worth tagging. Mostly none."""
     flat, at = units.flat, np.flatnonzero(arguments.objects)
     # A verb is a word in lower case that is none of the small ones.
@@ -64,7 +64,7 @@ def tokens_to_tag(units: Units, arguments: Arguments, grammar: Grammar) -> Ints:
     return np.where(cued, lengths, np.minimum(needed, lengths))
 
 
-def _cued(units: Units, grammar: Grammar) -> Bools:
+def _cued(units: Units, grammar: TupleGrammar) -> Bools:
     """Per sentence: whether an is-a rule may match."""
     rules = [rule for rule in grammar.rules if rule.gives == "is-a"]
     if not all(rule.cues for rule in rules):

@@ -33,7 +33,7 @@ from wikiner_build.corpus.origin import site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.corpus.splits import scrambled
 from wikiner_build.relations.openie.extraction import extract, fact_table
-from wikiner_build.relations.openie.grammar import Grammar
+from wikiner_build.relations.openie.grammar import TupleGrammar
 from wikiner_build.relations.openie.pipeline import (
     check_pipeline,
     installed_pipeline,
@@ -42,7 +42,7 @@ from wikiner_build.relations.openie.pipeline import (
 from wikiner_build.relations.openie.ranking import write_ranked
 from wikiner_build.relations.openie.tagging import find_arguments, tag, tokens_to_tag
 from wikiner_build.relations.openie.units import COLUMNS, Units
-from wikiner_build.relations.openie.words import Words, language_words
+from wikiner_build.relations.openie.words import FunctionWords, language_words
 from wikiner_build.selection.notice import NOTICE, licence_id, source_table, terms
 
 FORMAT_VERSION = 1
@@ -97,7 +97,7 @@ def open_tuples(
     output = replace(output, work_name=_WORK, keeps_work="always")
     output.check()
     words = language_words(corpus, mappings)
-    grammar = Grammar(words)
+    grammar = TupleGrammar(words)
     name = str(spacy or installed_pipeline(words.language))
     sizes = [pq.read_metadata(file).num_rows for file in corpus.files]
     probe = read_shard(corpus.files[int(np.argmax(sizes))], ["tokens"])["tokens"][:50]
@@ -165,14 +165,14 @@ def _extract_missing(
 
 
 def _extract_shard(
-    file: Path, work: Path, name: str, words: Words, share: float, seed: int
+    file: Path, work: Path, name: str, words: FunctionWords, share: float, seed: int
 ) -> None:
     rows = read_rows(file, [*_COLUMNS, "sentence"])
     if share < 1:
         places = pair_keys(to_numpy(rows["article_id"]), to_numpy(rows["sentence"]))
         draws = scrambled(scrambled(places) + np.uint64(seed % 2**64))
         rows = rows.filter(draws < share * 2.0**64)
-    units, grammar = Units(rows, words), Grammar(words)
+    units, grammar = Units(rows, words), TupleGrammar(words)
     arguments = find_arguments(units)
     needed = tokens_to_tag(units, arguments, grammar)
     # Loaded anew for each shard, since a pipeline remembers every word that it has seen.

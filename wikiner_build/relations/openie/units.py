@@ -16,7 +16,7 @@ from wikiner_build.base.columnar.arrays import (
     to_numpy,
 )
 from wikiner_build.corpus.flat import Flat, codes_of
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 
 COLUMNS = [
     "tokens",
@@ -29,7 +29,7 @@ QUOTES = ['"', "“", "”", "«", "»", "„"]
 class Units:
     """Each array has one value per unit, and nothing looks past the edge of a sentence."""
 
-    def __init__(self, rows: pa.Table, words: Words, *, attributes: bool = False) -> None:
+    def __init__(self, rows: pa.Table, words: FunctionWords, *, attributes: bool = False) -> None:
         """With `attributes`, concepts and adjectives of nation name their entities too."""
         self.flat = flat = Flat(rows)
         self.words, self.attributes = words, attributes

@@ -10,19 +10,19 @@ from wikiner_build.base.columnar.arrays import Bools, Ints, among, distinct, mat
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.relations.openie.gaps import SMALL
 from wikiner_build.relations.openie.units import HYPHENS
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 
 _ELLIPSIS = "…"
 
 
-def content_words(wordings: pa.ChunkedArray, words: Words) -> pa.Table:
+def content_words(wordings: pa.ChunkedArray, words: FunctionWords) -> pa.Table:
     """The `row` of each content word, and the key of its `stem`."""
     forms, codes, row = _split(wordings)
     table = pa.table({"row": row, "stem": string_keys(words.stems(forms))[codes]})
     return table.filter(_are_content(forms, words)[codes])
 
 
-def nouns_in(wordings: pa.ChunkedArray, words: Words) -> list[str]:
+def nouns_in(wordings: pa.ChunkedArray, words: FunctionWords) -> list[str]:
     """With no tagger at hand, a noun is a word that is seen after an article or a possessive."""
     forms, codes, row = _split(wordings)
     opens = among(forms, [*words.of("article", "clitic"), _ELLIPSIS])[codes]
@@ -30,7 +30,9 @@ def nouns_in(wordings: pa.ChunkedArray, words: Words) -> list[str]:
     return list(forms.filter(_are_content(forms, words) & ~words.are_verbs(forms)).to_pylist())
 
 
-def families(patterns: Iterable[tuple[str, bool]], nouns: set[str], words: Words) -> list[int]:
+def families(
+    patterns: Iterable[tuple[str, bool]], nouns: set[str], words: FunctionWords
+) -> list[int]:
     """For each wording and direction, the first that differs from it in one noun, or itself."""
     first: dict[tuple[bool, str], int] = {}
     found: list[int] = []
@@ -42,7 +44,7 @@ def families(patterns: Iterable[tuple[str, bool]], nouns: set[str], words: Words
     return found
 
 
-def _frames(wording: str, nouns: set[str], words: Words) -> Iterator[str]:
+def _frames(wording: str, nouns: set[str], words: FunctionWords) -> Iterator[str]:
     """Its stems: all of them, and without each noun in turn. "Pop singer" is one noun."""
     silent = {*words.of("article", "relative"), ",", _ELLIPSIS}
     kept = [word for word in wording.split() if word not in silent]
@@ -64,5 +66,5 @@ def _split(wordings: pa.ChunkedArray) -> tuple[pa.Array, Ints, Ints]:
     return coded.dictionary, to_numpy(coded.indices), to_numpy(pc.list_parent_indices(split))
 
 
-def _are_content(forms: pa.Array, words: Words) -> Bools:
+def _are_content(forms: pa.Array, words: FunctionWords) -> Bools:
     return matching(forms, r"\pL") & ~among(forms, words.of(*SMALL, "clitic"))

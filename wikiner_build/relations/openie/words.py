@@ -13,7 +13,7 @@ from wikiner_build.corpus.reader import Corpus
 from wikiner_build.tables import Mappings, Row
 
 
-class Words:
+class FunctionWords:
     def __init__(self, language: str, mappings: Mappings) -> None:
         self.language, self.mappings = language, mappings
         self.roles: dict[str, list[str]] = defaultdict(list)
@@ -62,8 +62,10 @@ class Words:
         return {form: row["base"] for row in verbs for form in row["forms"].split()}
 
 
-def language_words(corpus: Corpus, mappings: str | Path | None) -> Words:
+def language_words(corpus: Corpus, mappings: str | Path | None) -> FunctionWords:
     """`mappings` is a folder of the user's own tables."""
     if mappings is not None and not Path(mappings).is_dir():
         raise InputError(f"cannot read tables from {mappings}", "it is no folder", "check the path")
-    return Words(corpus.manifest["language"], Mappings(Path(mappings) if mappings else None))
+    return FunctionWords(
+        corpus.manifest["language"], Mappings(Path(mappings) if mappings else None)
+    )

@@ -29,7 +29,7 @@ USE_ARTICLES_DUMP = "give a pages-articles dump, such as enwiki-latest-pages-art
 
 
 @dataclass(frozen=True)
-class Head:
+class DumpHead:
     """What the start of a file says. A string is empty where it says nothing."""
 
     path: Path
@@ -50,7 +50,7 @@ def is_splittable(path: Path) -> bool:
     return compression_of(path) is not Compression.GZIP and encoding_of(path) == "utf-8"
 
 
-def read_head(path: Path, salvage: bool = False) -> Head | None:
+def read_head(path: Path, salvage: bool = False) -> DumpHead | None:
     """None for the index of a multistream dump."""
     xml = first_bytes(path, HEAD_BYTES, salvage)
     is_whole_file = len(xml) < HEAD_BYTES
@@ -64,7 +64,7 @@ def read_head(path: Path, salvage: bool = False) -> Head | None:
         raise _no_dump(path, "it holds other records than pages, as a logging dump does")
     _refuse_stub(path, root)
     articles = root.find("{*}siteinfo/{*}namespaces/{*}namespace[@key='0'][@case]")
-    return Head(
+    return DumpHead(
         path,
         language=root.get(_XML_LANG, "").strip().lower(),
         database=_text(root, "{*}siteinfo/{*}dbname"),

@@ -6,12 +6,18 @@ from pathlib import Path
 
 from wikiner_build.base.compression import Compression, compression_of, read_chunks
 from wikiner_build.base.errors import InputError
-from wikiner_build.wiki.dump.ends import TAIL_BYTES, Head, first_bytes, is_splittable, last_bytes
+from wikiner_build.wiki.dump.ends import (
+    TAIL_BYTES,
+    DumpHead,
+    first_bytes,
+    is_splittable,
+    last_bytes,
+)
 
 _ENTRY = re.compile(rb"^(\d{1,18}):(\d+):([^\r\n]+)", re.MULTILINE)  # offset, page id, title
 
 
-def check_index(index: Path, heads: Sequence[Head]) -> None:
+def check_index(index: Path, heads: Sequence[DumpHead]) -> None:
     """Its first and last entries must hold for one of the files."""
     entries = _ENTRY.findall(first_bytes(index, TAIL_BYTES))[:1]
     if is_splittable(index):
@@ -29,7 +35,7 @@ def check_index(index: Path, heads: Sequence[Head]) -> None:
             )
 
 
-def _holds(head: Head, offset: int, page_id: bytes, is_first: bool) -> bool:
+def _holds(head: DumpHead, offset: int, page_id: bytes, is_first: bool) -> bool:
     if compression_of(head.path) is not Compression.BZ2:  # unpacked, so offsets say nothing
         return not is_first or bool(head.first_page and head.first_page[0] == page_id.decode())
     with head.path.open("rb") as file:

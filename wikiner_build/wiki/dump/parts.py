@@ -11,7 +11,7 @@ from wikiner_build.base.records import Site
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.dump.ends import (
     USE_ARTICLES_DUMP,
-    Head,
+    DumpHead,
     check_tail,
     is_splittable,
     offering_salvage,
@@ -74,7 +74,7 @@ def _dump_order(path: Path) -> tuple[int, str]:
     return _page_range(path).start, re.sub(r"\d+", lambda n: n[0].zfill(20), f"{path.name} {path}")
 
 
-def _overlap(first: Head, second: Head) -> str | None:
+def _overlap(first: DumpHead, second: DumpHead) -> str | None:
     """Why two files, in dump order, share pages."""
     both = f"{first.path} and {second.path}"
     if first.first_page and first.first_page == second.first_page:

@@ -27,7 +27,7 @@ class Identities:
 
 
 @dataclass(frozen=True)
-class Repeats:
+class RepeatedPages:
     """The ids and the titles that come again, sorted, each with the last shard that has it."""
 
     ids: Keys
@@ -36,12 +36,14 @@ class Repeats:
     title_shards: Ints
 
     @staticmethod
-    def find(shards: Sequence[Identities]) -> "Repeats":
+    def find(shards: Sequence[Identities]) -> "RepeatedPages":
         shard = np.repeat(np.arange(len(shards), dtype=np.int32), [len(s.ids) for s in shards])
         ids, titles = (np.concatenate([getattr(s, n) for s in shards]) for n in ("ids", "titles"))
         earlier, later = _successive(ids)
         _refuse_overlap(shards, shard[earlier], shard[later], ids[later])
-        return Repeats(*_last(ids, shard, later), *_last(titles, shard, _successive(titles)[1]))
+        return RepeatedPages(
+            *_last(ids, shard, later), *_last(titles, shard, _successive(titles)[1])
+        )
 
     def superseded(self, shard: int, own: Identities) -> Bools:
         """Which articles of the shard a later one takes the place of."""

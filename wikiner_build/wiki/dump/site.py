@@ -5,7 +5,7 @@ import re
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.records import Site
 from wikiner_build.tables import Mappings
-from wikiner_build.wiki.dump.ends import Head
+from wikiner_build.wiki.dump.ends import DumpHead
 
 # MediaWiki accepts these on every wiki, whatever its language.
 _CANONICAL_SUBJECTS = {
@@ -40,7 +40,7 @@ def namespace_key(name: str) -> str:
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
-def describe_site(head: Head, mappings: Mappings, language: str | None) -> Site:
+def describe_site(head: DumpHead, mappings: Mappings, language: str | None) -> Site:
     """A given `language` overrides the dump's own, and settles a clash with the file's name."""
     language = _checked(language) if language else None
     stated = head.database or _database_of_url(head.base)
@@ -83,7 +83,7 @@ def _checked(language: str) -> str:
     return code
 
 
-def _own_language(head: Head, wiki: str) -> str:
+def _own_language(head: DumpHead, wiki: str) -> str:
     """English is what tools write by default, so it yields to a Wikimedia address."""
     if head.language == "en":
         return _language_of(_database_of_url(head.base)) or "en"

@@ -39,7 +39,7 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ServerLayout:
     name: str
     roots: tuple[str, ...]  # where servers keep the dated folders of `{name}`
     separator: str  # within a date
@@ -99,8 +99,8 @@ def _read_sums(algorithm: str, ending: str) -> Callable[[str, str], list[Listed]
 
 # The first has smaller parts, and fewer pages that are no articles.
 WIKI_LAYOUTS = (
-    Layout("classic", ("{name}",), "", "dumpstatus.json", _read_status),
-    Layout(
+    ServerLayout("classic", ("{name}",), "", "dumpstatus.json", _read_status),
+    ServerLayout(
         "export",
         ("other/mediawiki_content_current/{name}",),
         "-",
@@ -109,7 +109,7 @@ WIKI_LAYOUTS = (
     ),
 )
 # A file's line is added when the file is whole. Many dates have only other dumps.
-WIKIDATA_LAYOUT = Layout(
+WIKIDATA_LAYOUT = ServerLayout(
     "json",
     ("wikidatawiki/entities", "other/wikibase/wikidatawiki"),
     "",
@@ -126,7 +126,7 @@ class Archive:
     client: Client
     base: str
     name: str
-    layouts: tuple[Layout, ...]
+    layouts: tuple[ServerLayout, ...]
 
     def on(self, date: str) -> Iterator[Release]:
         """Those whose folder or files have the date."""
@@ -154,7 +154,7 @@ class Archive:
             "check the name, such as enwiki; a --mirror is the folder that holds enwiki/",
         )
 
-    def _roots(self) -> Iterator[tuple[Layout, str]]:
+    def _roots(self) -> Iterator[tuple[ServerLayout, str]]:
         """Some mirrors keep the wikis in `dumps/`, beside `other/`. Either may be the base."""
         top = re.sub(r"(?<!/)/dumps$", "", self.base)
         for layout in self.layouts:
@@ -172,7 +172,7 @@ class Archive:
     def _dates(self, root: str) -> list[str]:
         return [date.replace("-", "") for date in self._linked(root, f"({DATE})")]
 
-    def _releases(self, layout: Layout, root: str, date: str) -> Iterator[Release]:
+    def _releases(self, layout: ServerLayout, root: str, date: str) -> Iterator[Release]:
         """The finished dumps in a dated folder, the newest first."""
         written = layout.separator.join([date[:4], date[4:6], date[6:]])
         folder, dates = f"{root}/{written}", [written]
@@ -182,7 +182,7 @@ class Archive:
             if files := self._files(layout, f"{folder}/{layout.listing.format(date=listed)}"):
                 yield Release(layout.name, max(date_of(self.name, f.name) for f in files), files)
 
-    def _files(self, layout: Layout, url: str) -> list[Listed]:
+    def _files(self, layout: ServerLayout, url: str) -> list[Listed]:
         if (text := self.client.text(url)) is None:
             return []
         try:

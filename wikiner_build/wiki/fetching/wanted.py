@@ -8,7 +8,7 @@ from datetime import date
 from urllib.parse import urlsplit
 
 from wikiner_build.base.errors import InputError, suggestion
-from wikiner_build.wiki.fetching.sources import WIKI_LAYOUTS, Layout
+from wikiner_build.wiki.fetching.sources import WIKI_LAYOUTS, ServerLayout
 
 LATEST = "latest"
 _NAMES = "name one wiki, such as enwiki, and perhaps dbpedia or wikidata"
@@ -63,7 +63,7 @@ def read_date(typed: str | None) -> str | None:
     raise InputError(f"cannot use --date {typed!r}", "it is no date", fix)
 
 
-def read_layouts(typed: str | None) -> tuple[Layout, ...]:
+def read_layouts(typed: str | None) -> tuple[ServerLayout, ...]:
     layouts = tuple(each for each in WIKI_LAYOUTS if not typed or each.name == typed.lower())
     if not layouts:
         fix = suggestion(str(typed), [layout.name for layout in WIKI_LAYOUTS])

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from wikiner_build.base.errors import InputError
 from wikiner_build.models.features.folder import check_language, read_manifest
 from wikiner_build.models.features.inputs import SPREAD, FixedWords
-from wikiner_build.models.taggers.kinds.network import GridNetwork, Layout
+from wikiner_build.models.taggers.kinds.network import GridNetwork, NetworkLayout
 from wikiner_build.models.taggers.kinds.pretrained import Pretrained, read_folder
 from wikiner_build.models.taggers.kinds.vectors import Vectors, read_fasttext, read_text
 from wikiner_build.models.training.data import Sentences
@@ -41,7 +41,7 @@ def load(folder: Path, options: Options) -> GridNetwork:
 def new_network(data: Sentences, options: Options) -> GridNetwork:
     counts = _count_words(data)
     features = [read_folder(folder, data.language, counts) for folder in options.features]
-    layout = _grown(Layout(**options.model_dump(include=set(_SWITCHES))), data, counts)
+    layout = _grown(NetworkLayout(**options.model_dump(include=set(_SWITCHES))), data, counts)
     layout = replace(layout, features=[carried for carried, _ in features])
     if (folder := options.vectors_file) and options.vectors == "fasttext" and folder.is_dir():
         check_language(folder, read_manifest(folder), data.language)
@@ -102,7 +102,7 @@ def _continued(data: Sentences, options: Options, folder: Path) -> GridNetwork:
     return network
 
 
-def _grown(layout: Layout, data: Sentences, counts: dict[str, int]) -> Layout:
+def _grown(layout: NetworkLayout, data: Sentences, counts: dict[str, int]) -> NetworkLayout:
     """Words and letters that the layout has keep their rows."""
     learnt = Counter(layout.learnt_words) + Counter(counts) if layout.vectors == "trained" else {}
     letters = dict.fromkeys([*layout.letters, *"".join(counts)])

@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from wikiner_build.gold.examples import Examples, Spanned
 from wikiner_build.models.features.inputs import Batch, Input
 from wikiner_build.models.taggers.kinds.bilstm import new_network
-from wikiner_build.models.taggers.kinds.network import Layout, make_inputs
+from wikiner_build.models.taggers.kinds.network import NetworkLayout, make_inputs
 from wikiner_build.models.taggers.registry import MAIN_TASK
 from wikiner_build.models.taggers.span_sources import Tasked, with_tasks
-from wikiner_build.models.training.crf import Crf, Softmax
+from wikiner_build.models.training.crf import CrfLayer, Softmax
 from wikiner_build.models.training.data import Sentence, Sentences, tag_names
 from wikiner_build.models.training.layers import BiLstm, SharedCell, drop
 from wikiner_build.models.training.learning import (
@@ -37,7 +37,7 @@ _WIDTH = 256  # of both directions together
 
 
 class Plan(msgspec.Struct, frozen=True):
-    inputs: Layout
+    inputs: NetworkLayout
     sharing: str
     tags: dict[str, list[str]]  # by task
 
@@ -70,7 +70,7 @@ class MultiTagger(Learnable[Tasked]):
             towers = [_Tower(inputs, list(plan.tags), gated)]
         self._tower_of = {task: tower for tower in towers for task in tower.tasks}
         self._scores = {t: nn.Linear(_WIDTH * (1 + gated), len(plan.tags[t])) for t in plan.tags}
-        last_layer = Crf if plan.inputs.crf else Softmax
+        last_layer = CrfLayer if plan.inputs.crf else Softmax
         self._last_layers = {task: last_layer(tags) for task, tags in plan.tags.items()}
         self.towers = nn.ModuleList(towers)
         self.heads = nn.ModuleList([*self._scores.values(), *self._last_layers.values()])

@@ -17,7 +17,7 @@ from wikiner_build.models.features.inputs import (
 )
 from wikiner_build.models.features.subwords import Subwords
 from wikiner_build.models.taggers.kinds.pretrained import INPUTS, Carried
-from wikiner_build.models.training.crf import Crf, Softmax
+from wikiner_build.models.training.crf import CrfLayer, Softmax
 from wikiner_build.models.training.layers import BiLstm, Convolutions, drop
 from wikiner_build.models.training.learning import Network, Tokens
 from wikiner_build.models.training.saving import save_tensors
@@ -27,7 +27,7 @@ _LAYOUT, _WEIGHTS = "network.json", "weights.safetensors"
 _WORD_ENCODERS = {"lstm": (BiLstm, 256, 2), "cnn": (Convolutions, 50, 4)}
 
 
-class Layout(msgspec.Struct, frozen=True):
+class NetworkLayout(msgspec.Struct, frozen=True):
     """All of a network but its weights."""
 
     word_encoder: str
@@ -44,14 +44,14 @@ class Layout(msgspec.Struct, frozen=True):
 
 
 class GridNetwork(Network):
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: NetworkLayout) -> None:
         super().__init__()
         self.layout, inputs = layout, make_inputs(layout)
         encoder, width, layers = _WORD_ENCODERS[layout.word_encoder]
         self.inputs = nn.ModuleDict(inputs)
         self.encoder = encoder(sum(part.width for part in inputs.values()), width, layers)
         self.scores = nn.Linear(width, len(layout.tags))
-        self.last_layer = (Crf if layout.crf else Softmax)(layout.tags)
+        self.last_layer = (CrfLayer if layout.crf else Softmax)(layout.tags)
 
     def forward(self, sentences: Tokens) -> Tensor:
         batch = Batch.of(sentences, self.mask(sentences))
@@ -66,12 +66,14 @@ class GridNetwork(Network):
 
     @staticmethod
     def load(folder: Path) -> "GridNetwork":
-        network = GridNetwork(msgspec.json.decode((folder / _LAYOUT).read_bytes(), type=Layout))
+        network = GridNetwork(
+            msgspec.json.decode((folder / _LAYOUT).read_bytes(), type=NetworkLayout)
+        )
         network.load_state_dict(load_file(folder / _WEIGHTS))
         return network
 
 
-def make_inputs(layout: Layout) -> dict[str, Input]:
+def make_inputs(layout: NetworkLayout) -> dict[str, Input]:
     words: Input
     if not layout.fixed_words:
         words = LearntWords(layout.learnt_words, layout.word_width, spread=0.1)

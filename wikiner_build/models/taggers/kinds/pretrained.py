@@ -114,7 +114,7 @@ class _Ghawi(_OfSentences):
         return msgspec.json.decode(files[ghawi.SHAPE], type=ghawi.Shape).feature_width
 
     def describer(self, files: Files) -> Describe:
-        encoder = ghawi.Encoder.of(files).to(self.content.device)
+        encoder = ghawi.GhawiEncoder.of(files).to(self.content.device)
         is_state = np.arange(self.width) < encoder.shape.width
         scales = np.where(is_state, SPREAD, _CHANCE_SCALE).astype(np.float32)
         return lambda sentences: [rows * scales for rows in encoder.features(sentences)]

@@ -16,7 +16,7 @@ from wikiner_build.models.taggers.kinds import bilstm as neural
 from wikiner_build.models.taggers.kinds.vectors import read_text
 from wikiner_build.models.taggers.loading import load_model, score_model
 from wikiner_build.models.taggers.training import fit
-from wikiner_build.models.training.crf import UNKNOWN_TAG, Crf, Softmax
+from wikiner_build.models.training.crf import UNKNOWN_TAG, CrfLayer, Softmax
 from wikiner_build.models.training.data import Sentence, Sentences
 from wikiner_build.models.training.options import Options
 from wikiner_build.models.training.scoring import as_iob2
@@ -65,7 +65,7 @@ def test_scores_do_not_depend_on_the_rest_of_the_batch(tmp_path, encoder):
 
 def random_crf(seed):
     torch.manual_seed(seed)
-    crf = Crf(TAGS)
+    crf = CrfLayer(TAGS)
     for weight in crf.parameters():
         torch.nn.init.normal_(weight)
     lengths = [4, 1, 3]

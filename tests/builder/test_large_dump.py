@@ -11,7 +11,7 @@ from lxml import etree
 
 import wikiner_build as api
 
-SCRIPT = Path(__file__).parents[1] / "benchmarks" / "large_dump.py"
+SCRIPT = Path(__file__).parents[2] / "benchmarks" / "large_dump.py"
 DEMO = Path(api.__file__).parent / "demo"
 MEGABYTES = 0.6
 

@@ -12,7 +12,7 @@ from wikiner_build.base.reports.terminal import print_tables
 from wikiner_build.cli import main
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.inspection import wording
-from wikiner_build.labelling.labels.pruning import Rule
+from wikiner_build.labelling.labels.pruning import PruningRule
 from wikiner_build.labelling.labels.verdicts import Doubt
 
 
@@ -135,7 +135,7 @@ def test_a_page_replaces_only_a_page(demo_build, tmp_path, capsys):
 
 def test_every_code_has_plain_words():
     tables = wording.KINDS, wording.SOURCES, wording.RULES, wording.DOUBTS
-    for words, codes in zip(tables, (MentionKind, MentionSource, Rule, Doubt), strict=True):
+    for words, codes in zip(tables, (MentionKind, MentionSource, PruningRule, Doubt), strict=True):
         assert set(words) == {code.name.lower() for code in codes} - {"none"}
 
 

@@ -6,7 +6,7 @@ from miniwiki import write_wiki
 
 import wikiner_build
 from wikiner_build import InputError
-from wikiner_build.wiki.dump.repeats import Identities, Repeats
+from wikiner_build.wiki.dump.repeats import Identities, RepeatedPages
 
 
 def write_part(path, *pages):
@@ -60,6 +60,6 @@ def test_overlapping_files_are_refused(tmp_path, parts, said):
 def test_a_few_ids_that_come_again_stop_no_build():
     keys = [np.array(ids, np.uint64) for ids in (range(500), [7, 7], [8, *range(500, 999), 7])]
     shards = [Identities(k, k + 1000 * n, "ab"[n > 0]) for n, k in enumerate(keys)]
-    repeats = Repeats.find(shards)
+    repeats = RepeatedPages.find(shards)
     found = [np.flatnonzero(repeats.superseded(*each)).tolist() for each in enumerate(shards)]
     assert found == [[7, 8], [0, 1], []]

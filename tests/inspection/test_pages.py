@@ -7,7 +7,7 @@ import pytest
 from miniwiki import build_rows
 
 import wikiner_build as wb
-from wikiner_build.audit.report import ErrorGroup, Example
+from wikiner_build.audit.report import ErrorExample, ErrorGroup
 from wikiner_build.audit.views import print_report, write_report
 from wikiner_build.inspection.wording import COMPLETE, SOURCES
 
@@ -160,7 +160,7 @@ def test_a_report_on_relations_marks_both_ends(visit, relations, tmp_path, capsy
     assert "NA\ta negative: the sentence is taken to state no relation" in page.inner_text("main")
 
     text = f"Eastby {'far ' * 60}from Tom."
-    far = Example("Trip", text, (len(text) - 4, len(text) - 1), "", (0, 6))
+    far = ErrorExample("Trip", text, (len(text) - 4, len(text) - 1), "", (0, 6))
     print_report(replace(relations, errors=[ErrorGroup("wrong relation", "NA", "", 1, [far])]))
     printed = " ".join(capsys.readouterr().out.split())
     assert f"[[Eastby]]tail{' far' * 12}…{'far ' * 11}from [[Tom]]head." in printed

@@ -187,7 +187,7 @@ def test_new_facts_beside_infoboxes(model, tmp_path):
 
 
 def test_verdicts_count_only_for_the_facts_that_were_judged(tmp_path):
-    script = Path(__file__).parents[1] / "benchmarks/relation_facts.py"
+    script = Path(__file__).parents[2] / "benchmarks/relation_facts.py"
     fact = {"head": "Ann Lee", "relation": "residence", "tail": "Oslo"}
     facts, verdicts = tmp_path / "facts.jsonl", tmp_path / "verdicts.json"
     verdicts.write_text(json.dumps({"verdicts": [fact | {"rank": 1, "right": True}]}))

@@ -95,7 +95,7 @@ def python(code, *args):
 
 
 def test_killed_builds_resume_to_the_same_rows(run, tmp_path):
-    script = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/kill_builds.py"))
+    script = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/kill_builds.py"))
     hits, _ = script["kill_builds"](
         tmp_path / "wiki.xml", tmp_path, tmp_path / "kb.ttl", 2, 0.01, phases=["parse", "anchor"]
     )

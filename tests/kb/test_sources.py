@@ -7,7 +7,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_kb import LINKS, PEOPLE, build, redirect, typed, write
+from test_store import LINKS, PEOPLE, build, redirect, typed, write
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.cli import main

@@ -10,7 +10,7 @@ from miniwiki import build_rows, write_kb, write_wiki
 import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.relations.openie import relation_patterns
-from wikiner_build.relations.openie.words import Words
+from wikiner_build.relations.openie.words import FunctionWords
 from wikiner_build.tables import Mappings
 
 TOWNS = ["Arvik", "Borgby", "Dalstad", "Eskby", "Falvik", "Gulby", "Holmsta"]
@@ -141,7 +141,7 @@ def test_a_sentence_about_a_third_party_earns_a_pattern_nothing(tmp_path):
 
 
 def test_forms_of_a_word_share_a_stem():
-    words = Words("en", Mappings())
+    words = FunctionWords("en", Mappings())
     groups = ["die died dies dying", "marry married marries", "star starring stars", "found find"]
     groups += [
         "succeed succeeded succeeds succeeding",

@@ -7,7 +7,7 @@ import pytest
 import rdflib
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_kb import LINKS, PEOPLE, build, redirect, related, typed
+from test_store import LINKS, PEOPLE, build, redirect, related, typed
 
 from wikiner_build.base.columnar.arrays import find
 from wikiner_build.base.errors import InputError

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from wikiner_build.audit.items import Design, Mention, Sentence
+from wikiner_build.audit.items import Design, Mention, SentenceItem
 from wikiner_build.audit.report import SCOPES, JudgedMention, JudgedSentence, Weighted, summarise
 from wikiner_build.audit.sampling import allocate, draw_sample
 from wikiner_build.corpus.reader import Corpus
@@ -55,7 +55,7 @@ def test_precision_is_unbiased_and_its_interval_covers(case, total):
 
 def test_the_recall_interval_allows_for_misses_that_come_together():
     dice = np.random.default_rng(0)
-    item = Sentence(title="", text="", complete=False, tokens=[], names=[])
+    item = SentenceItem(title="", text="", complete=False, tokens=[], names=[])
 
     def audit():
         names, bad = dice.poisson(3, 200), dice.random(200) < 0.125

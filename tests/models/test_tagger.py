@@ -14,7 +14,7 @@ from wikiner_build.models.taggers import sources
 from wikiner_build.models.taggers.kinds import frequent
 from wikiner_build.models.taggers.kinds.spacy_ner import SpacyLearner
 from wikiner_build.models.taggers.loading import load_model, predictions, score_model
-from wikiner_build.models.taggers.registry import KINDS, Kind
+from wikiner_build.models.taggers.registry import KINDS, ModelKind
 from wikiner_build.models.taggers.training import fit
 from wikiner_build.models.training.data import Sentence, Sentences
 from wikiner_build.models.training.folder import MANIFEST, model_output, training_folder
@@ -200,7 +200,7 @@ def test_a_damaged_model_is_refused(file, text, cause, tmp_path):
 
 
 def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setitem(KINDS, "encoder", Kind("encoder", (), "encoder", ("not_installed",)))
+    monkeypatch.setitem(KINDS, "encoder", ModelKind("encoder", (), "encoder", ("not_installed",)))
     with pytest.raises(InputError, match=r'pip install "\.\[encoder\]"'):
         fit(toy(), tmp_path, Options(model="encoder"))
 

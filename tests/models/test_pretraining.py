@@ -22,7 +22,7 @@ import wikiner_build as api
 from wikiner_build.cli import main
 from wikiner_build.corpus.schema import NER_TAGS
 from wikiner_build.models.features.folder import read_features
-from wikiner_build.models.features.ghawi import Encoder, joint_tags
+from wikiner_build.models.features.ghawi import GhawiEncoder, joint_tags
 from wikiner_build.models.features.softlexicon import SoftLexicon
 from wikiner_build.models.pretraining.ghawi import Rounds, _cut
 from wikiner_build.models.pretraining.ls import TrainingText
@@ -124,7 +124,7 @@ def test_the_vectors_commands(learnt, tmp_path, monkeypatch, capsys):
 
 
 def test_ghawi_tags_and_types_names(learnt):
-    encoder = Encoder.of(read_features(learnt / "ghawi")[1])
+    encoder = GhawiEncoder.of(read_features(learnt / "ghawi")[1])
     sentence = "Leonard Cohen was born in Montreal .".split()  # noqa: SIM905
     (alone,) = encoder.features([sentence])
     long, padded = encoder.features([sentence * 100, sentence])
@@ -137,7 +137,7 @@ def test_ghawi_tags_and_types_names(learnt):
 
 def test_ghawi_is_never_taught_that_a_name_is_none(learnt, selected):
     (rows,) = selected.tables("train")
-    encoder = Encoder.of(read_features(learnt / "ghawi")[1])
+    encoder = GhawiEncoder.of(read_features(learnt / "ghawi")[1])
     passages = list(Sentences(lambda: [_cut(rows, 1, 0)], joint_tags(encoder.shape.types)))
     names = [m for row in rows["mentions"].to_pylist() for m in row if m["kind"] == "name"]
     assert any(name["coarse"] is None for name in names)
