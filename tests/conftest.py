@@ -1,5 +1,5 @@
 import pytest
-from toy_relations import build_people
+from helpers.relations import build_people
 
 import wikiner_build
 from wikiner_build.cli import main

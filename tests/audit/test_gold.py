@@ -2,9 +2,9 @@ import gzip
 import json
 
 import pytest
+from helpers.wikis import build_rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import build_rows
 
 from wikiner_build import InputError, audit_gold, export
 from wikiner_build.gold.conll import read_conll, tagged_spans

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from browsing import ChromiumTab, FirefoxTab, firefox, press, ready, served
-from miniwiki import build_rows
+from helpers.browsing import ChromiumTab, FirefoxTab, firefox, press, ready, served
+from helpers.wikis import build_rows
 from playwright.sync_api import expect
 
 from wikiner_build import Audit, build_relations

@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from miniwiki import build_rows
+from helpers.wikis import build_rows
 
 from wikiner_build import Audit, InputError
 from wikiner_build.audit.items import VERDICTS

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from filelock import FileLock
-from miniwiki import write_wiki
-from toy_names import toy_sentences, write_conll
+from helpers.names import toy_sentences, write_conll
+from helpers.wikis import write_wiki
 
 import wikiner_build as wb
 from wikiner_build.base.files import write_array

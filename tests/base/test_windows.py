@@ -5,7 +5,7 @@ from pathlib import Path
 import psutil
 import pyarrow as pa
 import pytest
-from miniwiki import write_kb, write_wiki
+from helpers.wikis import write_kb, write_wiki
 
 from wikiner_build import Corpus
 from wikiner_build.base.files import as_paths, read_table, write_table

@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 from filelock import FileLock
-from miniwiki import build_rows, mentions_of, write_kb, write_wiki
+from helpers.wikis import build_rows, mentions_of, write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import Corpus, InputError

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from filelock import FileLock
-from miniwiki import write_kb, write_wiki
+from helpers.wikis import write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import Corpus, InputError, clean

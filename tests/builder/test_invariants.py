@@ -4,7 +4,7 @@ import random
 from itertools import accumulate, groupby
 
 import pytest
-from miniwiki import build_rows, mentions_of
+from helpers.wikis import build_rows, mentions_of
 
 TYPES = {
     "Ada Lund": "MusicalArtist Actor",

@@ -3,7 +3,7 @@
 from itertools import product
 
 import pytest
-from miniwiki import build_rows, mentions_of
+from helpers.wikis import build_rows, mentions_of
 
 import wikiner_build
 from wikiner_build import InputError

@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 import pytest
-from miniwiki import write_kb, write_wiki
+from helpers.wikis import write_kb, write_wiki
 
 from wikiner_build.cli import main
 

@@ -9,7 +9,7 @@ from collections import Counter
 import datasets
 import pytest
 import spacy
-from miniwiki import build_rows
+from helpers.wikis import build_rows
 from seqeval.metrics import f1_score
 from seqeval.scheme import IOB2, IOBES, Entities
 from spacy.tokens import DocBin

@@ -7,9 +7,8 @@ import unicodedata
 
 import datasets
 import pytest
-from miniwiki import build_rows
-from test_tagger import pairs
-from test_tagger_commands import conll, write
+from helpers.tagged import conll, pairs, write
+from helpers.wikis import build_rows
 
 import wikiner_build
 from wikiner_build import InputError, export

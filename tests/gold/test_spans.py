@@ -4,10 +4,10 @@ import gzip
 import json
 
 import pytest
+from helpers.names import write_jsonl
+from helpers.wikis import build_rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import build_rows
-from toy_names import write_jsonl
 
 import wikiner_build
 from wikiner_build import InputError

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import cycle, pairwise
 
 import pytest
-from miniwiki import build_rows
+from helpers.wikis import build_rows
 
 import wikiner_build as wb
 from wikiner_build.audit.report import ErrorExample, ErrorGroup

@@ -8,7 +8,7 @@ import sys
 import lxml.html
 import pyarrow as pa
 import pytest
-from miniwiki import build_rows
+from helpers.wikis import build_rows
 
 import wikiner_build
 from wikiner_build import InputError

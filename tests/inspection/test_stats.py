@@ -3,7 +3,7 @@ from collections import Counter
 
 import lxml.html
 import pytest
-from miniwiki import build_rows
+from helpers.wikis import build_rows
 
 import wikiner_build
 from wikiner_build.base.reports.plots import grouped_bars, intervals

@@ -5,9 +5,9 @@ import gzip
 import json
 
 import pytest
+from helpers.triples import LINKS, PEOPLE, build, redirect, typed, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_store import LINKS, PEOPLE, build, redirect, typed, write
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.cli import main

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 import rdflib
+from helpers.triples import LINKS, PEOPLE, build, redirect, related, typed
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_store import LINKS, PEOPLE, build, redirect, related, typed
 
 from wikiner_build.base.columnar.arrays import find
 from wikiner_build.base.errors import InputError

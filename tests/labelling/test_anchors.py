@@ -1,5 +1,5 @@
 import pytest
-from miniwiki import build_rows, mentions_of
+from helpers.wikis import build_rows, mentions_of
 
 TYPES = {
     "Canada": "Country",

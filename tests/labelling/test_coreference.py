@@ -3,9 +3,9 @@ import re
 
 import numpy as np
 import pytest
+from helpers.wikis import build_rows, mentions_of, write_wiki
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import build_rows, mentions_of, write_wiki
 
 import wikiner_build
 from wikiner_build import InputError

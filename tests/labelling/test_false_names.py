@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from miniwiki import build_rows, mentions_of
+from helpers.wikis import build_rows, mentions_of
 
 import wikiner_build
 from wikiner_build.builder.build import DEMO

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pyarrow as pa
 import pytest
-from miniwiki import mentions_of, write_wiki
+from helpers.wikis import mentions_of, write_wiki
 
 import wikiner_build
 from wikiner_build.cli import main

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from miniwiki import build_rows, mentions_of, write_kb, write_wiki
+from helpers.wikis import build_rows, mentions_of, write_kb, write_wiki
 
 from wikiner_build import InputError, learn_names
 from wikiner_build.cli import main

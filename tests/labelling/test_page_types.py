@@ -1,7 +1,7 @@
 import pytest
+from helpers.wikis import write_wiki
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import write_wiki
 
 import wikiner_build
 from wikiner_build.base.errors import InputError

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 import pytest
-from miniwiki import build_rows, mentions_of, write_kb, write_wiki
+from helpers.wikis import build_rows, mentions_of, write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build.labelling.index.redirects import are_synonyms

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from helpers.wikis import build_rows, mentions_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import build_rows, mentions_of
 
 import wikiner_build
 from wikiner_build.labelling.mentions.columns import Mentions

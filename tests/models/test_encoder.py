@@ -7,7 +7,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the extra `encoder`")
 transformers = pytest.importorskip("transformers", reason="needs the extra `encoder`")
 
-from toy_names import toy_sentences, write_encoder
+from helpers.names import toy_sentences, write_encoder
 
 from wikiner_build import InputError
 from wikiner_build.models.taggers.kinds import encoder

@@ -2,7 +2,7 @@ import json
 from statistics import fmean, stdev
 
 import pytest
-from toy_names import toy_sentences, write_conll
+from helpers.names import toy_sentences, write_conll
 
 from wikiner_build import InputError, experiment
 from wikiner_build.cli import main

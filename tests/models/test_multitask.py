@@ -5,7 +5,7 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the extra `neural`")
 
-from toy_names import toy_sentences, write_conll
+from helpers.names import toy_sentences, write_conll
 
 import wikiner_build
 from wikiner_build.models.taggers.span_sources import with_tasks

@@ -8,7 +8,7 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="needs the extra `neural`")
 
-from toy_names import PEOPLE, PLACES, toy_sentences, write_conll
+from helpers.names import PEOPLE, PLACES, toy_sentences, write_conll
 
 from wikiner_build import InputError
 from wikiner_build.cli import main

@@ -14,8 +14,8 @@ torch = pytest.importorskip("torch", reason="needs the extra `pretrain`")
 gensim = pytest.importorskip("gensim", reason="needs the extra `pretrain`")
 
 import spacy
-from miniwiki import build_rows
-from toy_names import toy_sentences, write_conll
+from helpers.names import toy_sentences, write_conll
+from helpers.wikis import build_rows
 from tqdm import tqdm
 
 import wikiner_build as api

@@ -8,7 +8,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the extra `encoder`")
 pytest.importorskip("transformers", reason="needs the extra `encoder`")
 
-from toy_names import PEOPLE, toy_sentences, write_conll, write_encoder, write_jsonl
+from helpers.names import PEOPLE, toy_sentences, write_conll, write_encoder, write_jsonl
 
 import wikiner_build
 from wikiner_build import InputError

@@ -1,12 +1,12 @@
 """The trainer, with each model that needs no extra."""
 
 import json
-import random
 import shutil
 
 import numpy as np
 import pytest
 import spacy
+from helpers.tagged import pairs
 
 import wikiner_build
 from wikiner_build import InputError
@@ -20,20 +20,7 @@ from wikiner_build.models.training.data import Sentence, Sentences
 from wikiner_build.models.training.folder import MANIFEST, model_output, training_folder
 from wikiner_build.models.training.options import Options
 
-PEOPLE = ["Ada Byron", "Emmy Noether", "Alan", "Grace Hopper", "Niels Abel", "Sofia"]
-PLACES = ["Lisbon", "New Delhi", "Oslo", "San Remo", "Quito"]
 QUICK = {"frequent": {}, "crf": {}, "spacy": {"epochs": 4, "batch_size": 8}}
-
-
-def pairs(count, seed=0, person="PER", place="LOC"):
-    draw = random.Random(seed).choice
-    for _ in range(count):
-        parts = [(draw(PEOPLE), person), (draw(["lives in", "left", "went to"]), None)]
-        tokens, tags = [], []
-        for text, label in [*parts, (draw(PLACES), place), (".", None)]:
-            tokens += text.split()
-            tags += [f"{'BI'[n > 0]}-{label}" if label else "O" for n in range(len(text.split()))]
-        yield tokens, tags
 
 
 def toy(count=60, **options):

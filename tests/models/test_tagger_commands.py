@@ -8,28 +8,11 @@ import subprocess
 import sys
 
 import pytest
-from test_tagger import pairs
+from helpers.tagged import conll, pairs, write
 
 import wikiner_build
 from wikiner_build.builder.build import DEMO
 from wikiner_build.models.taggers.labelsets import matching_set
-
-
-def conll(sentences, line="{token} {tag}", head=""):
-    return "".join(
-        head
-        + "".join(
-            line.format(number=n + 1, token=token, tag=tag) + "\n"
-            for n, (token, tag) in enumerate(zip(*sentence, strict=True))
-        )
-        + "\n"
-        for sentence in sentences
-    )
-
-
-def write(path, text):
-    path.write_text(text, encoding="utf-8", newline="")
-    return path
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from itertools import permutations
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-from miniwiki import build_rows, write_kb, write_wiki
+from helpers.wikis import build_rows, write_kb, write_wiki
 
 import wikiner_build as wb
 from wikiner_build.kb import Store

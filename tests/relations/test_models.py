@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from miniwiki import build_rows, write_kb
-from toy_relations import NAMES, PEOPLE, TOWNS
+from helpers.relations import NAMES, PEOPLE, TOWNS
+from helpers.wikis import build_rows, write_kb
 
 import wikiner_build as wb
 from wikiner_build.relations import mintz, scoring

@@ -2,8 +2,8 @@ import json
 
 import pyarrow.parquet as pq
 import pytest
-from miniwiki import build_rows, write_wiki
-from toy_pipeline import write_pipeline
+from helpers.pipeline import write_pipeline
+from helpers.wikis import build_rows, write_wiki
 
 import wikiner_build
 from wikiner_build import InputError

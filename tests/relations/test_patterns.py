@@ -3,9 +3,9 @@ from itertools import combinations
 
 import pyarrow as pa
 import pytest
+from helpers.wikis import build_rows, write_kb, write_wiki
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from miniwiki import build_rows, write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import InputError

@@ -12,7 +12,7 @@ from functools import partial
 
 import psutil
 import pytest
-from miniwiki import write_kb, write_wiki
+from helpers.wikis import write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import Corpus, InputError

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from miniwiki import build_rows
+from helpers.wikis import build_rows
 
 from wikiner_build import InputError
 from wikiner_build.corpus.splits import SPLITS, split_of

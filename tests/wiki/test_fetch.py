@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
-from loopback import only_mirror
-from miniwiki import write_kb, write_wiki
+from helpers.loopback import only_mirror
+from helpers.wikis import write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import InputError

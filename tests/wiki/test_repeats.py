@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from miniwiki import write_wiki
+from helpers.wikis import write_wiki
 
 import wikiner_build
 from wikiner_build import InputError

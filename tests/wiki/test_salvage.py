@@ -6,7 +6,7 @@ import random
 from collections import Counter
 
 import pytest
-from test_dump import page, saved, xml
+from helpers.dumps import page, saved, xml
 
 from wikiner_build import Corpus, InputError
 from wikiner_build.cli import main

@@ -2,9 +2,8 @@
 
 import random
 
-from miniwiki import write_kb, write_wiki
-
 import wikiner_build
+from helpers.wikis import write_kb, write_wiki
 
 WORDINGS = {
     "birthPlace": ("{} was born in {}.", "{1} is the birthplace of {0}."),
