@@ -1,5 +1,7 @@
 """The one error that users are meant to see."""
 
+from importlib.util import find_spec
+
 
 class InputError(Exception):
     """Input or options that the user must mend. The command line exits with status 2."""
@@ -15,6 +17,14 @@ class InputError(Exception):
 def install_extra(extra: str) -> str:
     """A fix. It names the path, since the project's name is not ours on any package index."""
     return f'in your clone of wikiner-build, run: pip install ".[{extra}]"'
+
+
+def require_extra(problem: str, extra: str, *modules: str, cause: str = "") -> None:
+    """Refuses to go on without the `modules`, which installing the `extra` brings."""
+    if missing := [module for module in modules if not find_spec(module)]:
+        raise InputError(
+            problem, cause or f"it needs {' and '.join(missing)}", install_extra(extra)
+        )
 
 
 def suggestion(word: str, known: list[str]) -> str:

@@ -12,9 +12,9 @@ from wikiner_build.models.pretraining.options import (
     LexiconOptions,
     LsOptions,
 )
-from wikiner_build.models.training.options import Typed
+from wikiner_build.models.training.options import ModelOptions
 
-_KINDS: dict[str, tuple[type[Typed], str]] = {
+_KINDS: dict[str, tuple[type[ModelOptions], str]] = {
     "ls": (LsOptions, "word vectors that say how near a word is to each FIGER type"),
     "ghawi": (GhawiOptions, "an encoder that types names in context; the same command resumes"),
     "lexicon": (LexiconOptions, "the typed names with their frequencies, and a spaCy gazetteer"),

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import write_file
+from wikiner_build.base.options import choice, choices, flag
 from wikiner_build.base.outputs import export_output
 from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.exports.conll import COLUMNS, write_conll
@@ -17,7 +18,7 @@ from wikiner_build.exports.huggingface import write_dataset
 from wikiner_build.exports.jsonl import write_jsonl
 from wikiner_build.exports.winer import write_winer
 from wikiner_build.selection.notice import ARTICLES, NOTICE, notice, write_articles
-from wikiner_build.selection.options import Selection, choice, choices, flag
+from wikiner_build.selection.options import Selection
 from wikiner_build.selection.sentences import SelectedSentences
 
 __all__ = ["FORMATS", "ExportReport", "SelectedSentences", "Selection", "export"]

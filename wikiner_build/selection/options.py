@@ -1,14 +1,14 @@
 """Which sentences to take from a build, and how to tag them."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import Field, field_validator
 
-from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import as_paths
+from wikiner_build.base.options import CommandOptions, choice, choices
 from wikiner_build.corpus.mentions import MentionSource
 from wikiner_build.corpus.schema import CLASSES
 
@@ -16,32 +16,8 @@ SCHEMES = {"iob2": "BI", "bioes": "BIES", "io": "I"}
 _SHARE = "give a share from 0 to 1, such as 0.1 for 10%"
 
 
-def flag(option: str) -> str:
-    return "--" + option.replace("_", "-")
-
-
-def choice(option: str, word: object, known: Sequence[str]) -> str:
-    """The word as `known` spells it, whatever its letter case."""
-    spellings = {name.lower(): name for name in known}
-    typed = str(word).strip().lower().replace("-", "_")
-    if typed not in spellings:
-        cause = f"the choices are {', '.join(known)}"
-        raise InputError(
-            f"cannot use {flag(option)} {word!r}", cause, suggestion(typed, list(spellings))
-        )
-    return spellings[typed]
-
-
-def choices(option: str, words: str | Iterable[str], known: Sequence[str]) -> tuple[str, ...]:
-    """As `choice`, for a list or for words with commas between them."""
-    typed = re.findall(r"[^\s,;]+", words if isinstance(words, str) else " ".join(words))
-    return tuple(dict.fromkeys(choice(option, word, known) for word in typed))
-
-
-class Selection(BaseModel):
+class Selection(CommandOptions):
     """`docs/exports.md` explains the options. A description is the fix for a wrong value."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     dev: float = Field(0.1, ge=0, le=1, description=_SHARE)
     test: float = Field(0.1, ge=0, le=1, description=_SHARE)
@@ -62,22 +38,9 @@ class Selection(BaseModel):
     sample: int | None = Field(None, ge=1, description="give a number of sentences, such as 20000")
     seed: int = Field(0, ge=0, lt=2**63, description="give a whole number, such as 1")
 
-    @staticmethod
-    def of(options: Mapping[str, object]) -> "Selection":
-        """From values as a user typed them. None stands for the default."""
-        try:
-            selection = Selection.model_validate(
-                {k: v for k, v in options.items() if v is not None}
-            )
-        except ValidationError as error:
-            fault = error.errors()[0]
-            name, fields = str(fault["loc"][0]), Selection.model_fields
-            if name not in fields:
-                fix = suggestion(name, list(fields))
-                raise InputError(f"cannot use {name!r}", "there is no such option", fix) from None
-            fix = fields[name].description or "see `wikiner-build export --help`"
-            cause = fault["msg"].replace("Input", "it", 1).partition(", unable to parse")[0]
-            raise InputError(f"cannot use {flag(name)} {fault['input']}", cause, fix) from None
+    @classmethod
+    def of(cls, values: Mapping[str, object]) -> Self:
+        selection = super().of(values)
         if selection.dev + selection.test > 1:
             problem = f"cannot use --dev {selection.dev} with --test {selection.test}"
             raise InputError(problem, "the shares add up to more than 1", _SHARE)
@@ -85,6 +48,11 @@ class Selection(BaseModel):
             problem = f"cannot use --nested with --labels {selection.labels}"
             raise InputError(problem, "inner names have only a class", "leave out one of them")
         return selection
+
+    @classmethod
+    def cause_and_fix(cls, name: str, complaint: str) -> tuple[str, str]:
+        fix = cls.model_fields[name].description or "see `wikiner-build export --help`"
+        return complaint.partition(", unable to parse")[0], fix
 
     @property
     def has_doubts(self) -> bool:

@@ -20,6 +20,7 @@ from wikiner_build.base.columnar.arrays import Ints, offsets_of, to_numpy
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.options import choice
 from wikiner_build.base.workers import progress_bar, worker_count
 from wikiner_build.corpus.flat import Flat, read_rows
 from wikiner_build.corpus.reader import Corpus, read_shard
@@ -27,7 +28,7 @@ from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.corpus.splits import SPLITS, scrambled, split_of
 from wikiner_build.gold.spans import read_tokens
 from wikiner_build.selection.nesting import InnerNames, count_uses
-from wikiner_build.selection.options import Selection, choice
+from wikiner_build.selection.options import Selection
 from wikiner_build.selection.repeats import Buckets, Wordings, passage_keys, template_keys
 from wikiner_build.selection.tagging import (
     Tagger,

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 
 from tqdm import tqdm
 
-from wikiner_build.base.errors import InputError, install_extra
+from wikiner_build.base.errors import require_extra
 from wikiner_build.base.files import write_file, write_json
 from wikiner_build.base.outputs import RECORD, Output, listed_in, unedited
 from wikiner_build.models.experiments.file import Experiment, load_experiment
@@ -42,9 +41,7 @@ def experiment(
     `data` is the folder at which the file's paths start. `overrides` has dotted keys.
     """
     out, design = Path(out), load_experiment(file, Path(data) if data else None, overrides)
-    if not find_spec("matplotlib"):
-        fix = install_extra("experiments")
-        raise InputError("cannot run an experiment", "it needs matplotlib", fix)
+    require_extra("cannot run an experiment", "experiments", "matplotlib")
     output = Output(
         out,
         "experiment",

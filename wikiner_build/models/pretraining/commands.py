@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wikiner_build.base.errors import InputError, install_extra
+from wikiner_build.base.errors import InputError, require_extra
 from wikiner_build.base.files import checksum, fingerprint
 from wikiner_build.base.version import __version__
 from wikiner_build.corpus.reader import Corpus
@@ -108,9 +107,7 @@ def pretrain_ghawi(
 
 
 def require(command: str, *modules: str) -> None:
-    if missing := [module for module in modules if not find_spec(module)]:
-        cause = f"it needs {' and '.join(missing)}"
-        raise InputError(f"cannot run `{command}`", cause, install_extra("pretrain"))
+    require_extra(f"cannot run `{command}`", "pretrain", *modules)
 
 
 def _sorted(own: type[Own], values: Mapping[str, Any]) -> tuple[Own, Selection]:

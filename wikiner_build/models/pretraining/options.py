@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from wikiner_build.models.training.options import Typed
+from wikiner_build.models.training.options import ModelOptions
 
 # The options of an export that choose sentences for pretraining too.
 SELECTING = ("titles", "exclude_titles", "exclude", "max_repeats", "sample")
 
 
-class Pretraining(Typed):
+class Pretraining(ModelOptions):
     seed: int = Field(0, ge=0, lt=2**32, description="of the sample, the order and the weights (0)")
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.options import choice
 from wikiner_build.base.outputs import output_file
 from wikiner_build.models.features.space import TypeSpace, unit
 from wikiner_build.models.pretraining.commands import require
-from wikiner_build.selection.options import choice
 
 _PLOTTED_TYPES, _WORDS_OF_A_TYPE, _NAMED_WORDS = 10, 60, 3
 _PICTURES = (".png", ".svg", ".pdf")

@@ -7,6 +7,7 @@ from typing import Any
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths
+from wikiner_build.base.options import flag
 from wikiner_build.gold.examples import Examples, relabelled, span_labels
 from wikiner_build.models.taggers.evaluating import Evaluation, evaluate
 from wikiner_build.models.taggers.finetypes import dates_are_times, in_types_of
@@ -19,7 +20,7 @@ from wikiner_build.models.taggers.training import Labelled, TrainingReport, chec
 from wikiner_build.models.training.data import Sentences
 from wikiner_build.models.training.folder import check_target, read_manifest
 from wikiner_build.models.training.options import INHERITED, NOT_SELECTING, DataOptions, Options
-from wikiner_build.selection.options import Selection, flag
+from wikiner_build.selection.options import Selection
 
 __all__ = ["Evaluation", "Tagged", "check_for_build", "evaluate", "tag", "train"]
 

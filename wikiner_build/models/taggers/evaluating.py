@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.options import choices
 from wikiner_build.gold.examples import Span, Spanned, relabelled, span_labels
 from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.models.taggers.finetypes import dates_are_times, in_types_of
@@ -19,7 +20,6 @@ from wikiner_build.models.training.scoring import (
     score_spans,
     typing_scores,
 )
-from wikiner_build.selection.options import choices
 
 _MOST_SHOWN = 250  # tokens; a file without empty lines is one sentence, with many errors
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, cast
 
-from wikiner_build.base.errors import InputError, install_extra, suggestion
+from wikiner_build.base.errors import InputError, require_extra, suggestion
 from wikiner_build.gold.examples import Span, Spanned
 from wikiner_build.models.training.epochs import Trainable
 from wikiner_build.models.training.options import Options
@@ -79,7 +78,5 @@ def kind_of(name: str) -> ModelKind:
 
 def model_module(name: str) -> ModelModule:
     kind = kind_of(name)
-    if missing := [module for module in kind.needs if not find_spec(module)]:
-        cause = f"it needs {' and '.join(missing)}"
-        raise InputError(f"cannot use the model {name!r}", cause, install_extra(kind.extra))
+    require_extra(f"cannot use the model {name!r}", kind.extra, *kind.needs)
     return cast(ModelModule, import_module(f"{__package__}.kinds.{kind.module}"))

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import among, to_numpy
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.options import flag
 from wikiner_build.corpus.flat import list_offsets
 from wikiner_build.gold.conll import read_conll
 from wikiner_build.gold.examples import Examples
@@ -18,7 +19,7 @@ from wikiner_build.gold.spans import read_nested
 from wikiner_build.models.taggers.labelsets import label_set
 from wikiner_build.models.taggers.registry import MAIN_TASK
 from wikiner_build.models.training.data import Block, Sentence, Sentences
-from wikiner_build.selection.options import Selection, flag
+from wikiner_build.selection.options import Selection
 from wikiner_build.selection.sentences import SelectedSentences, next_to_no_names
 
 DEFAULT_SAMPLE = 200_000  # a CRF holds about 13 kB of each in memory

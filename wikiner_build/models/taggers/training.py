@@ -6,6 +6,7 @@ from typing import Any
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import fingerprint
+from wikiner_build.base.options import flag
 from wikiner_build.base.version import __version__
 from wikiner_build.gold.examples import Examples
 from wikiner_build.models.features.folder import read_manifest as read_features_manifest
@@ -22,7 +23,6 @@ from wikiner_build.models.training.folder import (
     training_folder,
 )
 from wikiner_build.models.training.options import Options
-from wikiner_build.selection.options import flag
 
 Labelled = Sentences | Examples[Any]
 

@@ -1,12 +1,11 @@
 """How to train: one record for every kind of model."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
-from wikiner_build.base.errors import InputError, suggestion
+from wikiner_build.base.options import CommandOptions
 
 # The other options of an export choose a build's sentences for training too.
 NOT_SELECTING = ("dev", "test", "scheme", "nested", "sample", "seed")
@@ -15,10 +14,10 @@ INHERITED = {"model", "word_encoder", "char_encoder", "crf", "vectors"}  # by fi
 _CHOICES = ("model", "algorithm", "word_encoder", "char_encoder", "vectors", "device", "sharing")
 
 
-class Typed(BaseModel):
-    """Each field is an option of `train`, and its description is the help."""
+class ModelOptions(CommandOptions):
+    """What the options of `train` and of `pretrain` share."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False)
 
     @field_validator(*_CHOICES, "language", mode="before", check_fields=False)
     @staticmethod
@@ -30,23 +29,8 @@ class Typed(BaseModel):
     def _one_or_several(value: Any) -> Any:
         return [value] if isinstance(value, str | Path) else value
 
-    @classmethod
-    def of(cls, values: Mapping[str, object]) -> Self:
-        """From values as a user typed them."""
-        try:
-            return cls.model_validate({k: v for k, v in values.items() if v is not None})
-        except ValidationError as error:
-            fault = error.errors()[0]
-        name, fields = str(fault["loc"][0]), cls.model_fields
-        if name not in fields:
-            fix = suggestion(name, list(fields))
-            raise InputError(f"cannot use {name!r}", "there is no such option", fix)
-        flag, cause = "--" + name.replace("_", "-"), fault["msg"].replace("Input", "it", 1)
-        fix = f"{flag}: {fields[name].description}"
-        raise InputError(f"cannot use {flag} {fault['input']}", cause, fix)
 
-
-class DataOptions(Typed):
+class DataOptions(ModelOptions):
     """The options of `train` that concern its data."""
 
     dev: Path | None = Field(None, description="a file to choose the best epoch by")
@@ -74,7 +58,7 @@ class DataOptions(Typed):
     )
 
 
-class Options(Typed):
+class Options(ModelOptions):
     """None leaves the value to the model."""
 
     model: str = Field(

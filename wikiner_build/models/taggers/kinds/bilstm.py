@@ -8,6 +8,7 @@ import torch
 from msgspec.structs import replace
 
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.options import flag
 from wikiner_build.models.features.folder import check_language, read_manifest
 from wikiner_build.models.features.inputs import SPREAD, FixedWords
 from wikiner_build.models.taggers.kinds.network import GridNetwork, NetworkLayout
@@ -16,7 +17,6 @@ from wikiner_build.models.taggers.kinds.vectors import Vectors, read_fasttext, r
 from wikiner_build.models.training.data import Sentences
 from wikiner_build.models.training.learning import Schedule, TorchLearner, carry_tags, choose_device
 from wikiner_build.models.training.options import Options
-from wikiner_build.selection.options import flag
 
 _SWITCHES = ("word_encoder", "char_encoder", "crf", "vectors")
 _MOST_WORDS = 100_000  # of the data; rarer ones are known by their letters

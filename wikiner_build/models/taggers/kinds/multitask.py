@@ -11,6 +11,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from wikiner_build.base.options import choice
 from wikiner_build.gold.examples import Examples, Spanned
 from wikiner_build.models.features.inputs import Batch, Input
 from wikiner_build.models.taggers.kinds.bilstm import new_network
@@ -30,7 +31,6 @@ from wikiner_build.models.training.learning import (
 )
 from wikiner_build.models.training.options import DataOptions, Options
 from wikiner_build.models.training.saving import save_tensors
-from wikiner_build.selection.options import choice
 
 _PLAN, _WEIGHTS = "tasks.json", "weights.safetensors"
 _WIDTH = 256  # of both directions together
