@@ -27,7 +27,7 @@ class Page(NamedTuple):
 
 
 class Coarse(IntEnum):
-    """What a page is about. Only PER to MISC are CoNLL classes."""
+    """What a page is about."""
 
     UNKNOWN = 0
     PER = 1
@@ -36,6 +36,11 @@ class Coarse(IntEnum):
     MISC = 4
     CONCEPT = 5  # known to be no named entity
     DATE = 6
+
+
+THINGS = (Coarse.ORG, Coarse.LOC, Coarse.MISC)
+CLASSES = (Coarse.PER, *THINGS)  # those of CoNLL
+NO_ENTITY = (Coarse.CONCEPT, Coarse.DATE)
 
 
 class Mark:

@@ -2,9 +2,17 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Floats, Ints, appended, distinct, expand, offsets_of
+from wikiner_build.base.columnar.arrays import (
+    Floats,
+    Ints,
+    appended,
+    distinct,
+    expand,
+    is_in,
+    offsets_of,
+)
 from wikiner_build.config import Config
-from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.corpus.mentions import GUESSED, MentionKind, MentionSource
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.types.table import has_class
@@ -12,16 +20,6 @@ from wikiner_build.models.taggers.kinds.chains import best_tags
 from wikiner_build.models.taggers.kinds.crf import Crf
 from wikiner_build.models.training.data import Block
 from wikiner_build.wiki.text.articles import Articles
-
-# The steps that match or guess. The others are right more often than the tagger is.
-_GUESSES = (
-    MentionSource.OUT_LINK,
-    MentionSource.TWO_HOP_TITLE,
-    MentionSource.TWO_HOP_ALIAS,
-    MentionSource.UNAMBIGUOUS,
-    MentionSource.WORK,
-    MentionSource.MODEL,
-)
 
 
 def refine_names(
@@ -31,7 +29,7 @@ def refine_names(
     least, names = config.confidence.complete, mentions.kind == MentionKind.NAME
     trusted = has_class(coarse) & (mentions.confidence.round(2) >= np.float32(least))
     fillable = names & ~has_class(coarse) & config.refine.fill
-    doubtable = names & trusted & np.isin(mentions.source, _GUESSES) & config.refine.doubt
+    doubtable = names & trusted & is_in(mentions.source, GUESSED) & config.refine.doubt
     rows = np.flatnonzero(fillable | doubtable)
     opinion, margin = _opinions(model, articles, mentions[rows])
 

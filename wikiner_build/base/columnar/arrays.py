@@ -105,6 +105,11 @@ def among(strings: pa.Array, wanted: Iterable[str]) -> Bools:
     return to_numpy(pc.is_in(strings, pa.array(list(wanted), pa.string())))
 
 
+def is_in(codes: Ints, members: Iterable[int]) -> Bools:
+    """As `np.isin`, and much faster for the few members of an enum."""
+    return np.asarray(np.logical_or.reduce([codes == int(member) for member in members]))
+
+
 def distinct(values: NDArray[Number]) -> NDArray[Number]:
     """The sorted distinct values; several times as fast as `np.unique`, which hashes them."""
     ordered = np.sort(values)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Ints, matching
+from wikiner_build.base.columnar.arrays import Ints, is_in, matching
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.files import read_columns, write_columns
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.base.titles import follow_redirects
 from wikiner_build.builder.stages.repeats import find_repeats
 from wikiner_build.builder.stages.survey import read_casing, read_survey
@@ -71,7 +71,7 @@ def _title_casing(titles: Titles, coarse: Ints) -> Casing:
     texts = titles.texts(typed)
     word = matching(texts, r"^\pL\p{Ll}+$")
     keys = string_keys(pc.utf8_lower(texts.filter(word)))
-    return Casing.of_titles(keys, coarse[typed[word]] >= Coarse.CONCEPT)
+    return Casing.of_titles(keys, is_in(coarse[typed[word]], NO_ENTITY))
 
 
 def _write(build: Build, name: str, columns: Mapping[str, Any]) -> Path:

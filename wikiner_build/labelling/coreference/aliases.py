@@ -49,7 +49,7 @@ def noun_phrase_aliases(text: ShardTokens, index: Index, mentions: Mentions) -> 
     described = take_or(index.noun, entity, 0) == noun
     described |= (text.lower_key(end - 1) == noun) | (text.lower_key(start - 1) == noun)
     # Else the sort must do, which it cannot for a noun of many senses, nor among all buildings.
-    typical = (index.sort(noun_type) > Coarse.DATE) & (index.types.strength[noun_type] > 1)
+    typical = (index.sort(noun_type) >= len(Coarse)) & (index.types.strength[noun_type] > 1)
     typical &= ~index.is_a(noun_type, "/building")
     # In "IKEA opened a store. The store", the noun has brought its own referent.
     use = take_or(uses, np.searchsorted(uses, head) - 1, -1)

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, appended, take_or, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, appended, is_in, take_or, to_numpy
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.labelling.coreference.classifier import Features
 from wikiner_build.labelling.coreference.layout import ArticleLayout
 from wikiner_build.labelling.coreference.lookup import last_before
@@ -49,7 +49,7 @@ class SubjectContext:
             "subject is a place": coarse == Coarse.LOC,
             "subject is a work": is_work,
             "subject is another named thing": (coarse == Coarse.MISC) & ~is_work,
-            "subject is a concept": coarse >= Coarse.CONCEPT,
+            "subject is a concept": is_in(coarse, NO_ENTITY),
             "subject has no type": coarse == Coarse.UNKNOWN,
         }
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, appended, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, appended, is_in, take_or
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import KeySet
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.words import PRONOUN, Role
@@ -105,6 +105,6 @@ class Discourse:
             Topic.PART: possessive | named & is_own,
             Topic.ECHO: echo,
             Topic.UNTYPED: named & (coarse == Coarse.UNKNOWN),
-            Topic.THING: named & (coarse < Coarse.CONCEPT),
+            Topic.THING: named & ~is_in(coarse, NO_ENTITY),
         }
         return np.select(list(cases.values()), list(cases), Topic.NOUN), clause

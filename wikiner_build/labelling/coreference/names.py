@@ -96,7 +96,9 @@ class _Names:
     def _is_well_cut(self, is_title: Bools) -> Bools:
         """A rank stays outside a person's name, as do brackets. "Doctor Strange" is whole."""
         text, start, end = self.shard.text, self.start, self.end
-        ranked = text.has(start, Is.TITLE | Is.TITLE_PART) & self.shard.is_person[self.article]
+        ranked = (
+            text.has(start, Is.PERSON_TITLE | Is.TITLE_PART) & self.shard.is_person[self.article]
+        )
         rest = after_title(text, start[ranked], end[ranked])
         ranked[ranked] = (rest > start[ranked]) & (rest < end[ranked])
         ranked &= (~is_title | text.has(start, Is.REGNAL)) & ~text.has(start + 1, Is.OF)
@@ -244,7 +246,7 @@ class _Names:
         people = links[(index.coarse(links.type) == Coarse.PER) & (links.end - links.start > 1)]
         unlinked = person & (end - start > 1) & (self.spans.form == Form.RUN)
         unlinked &= ~self.own.words.has(shard.word(start))
-        unlinked &= ~text.has(start, Is.TITLE | Is.TITLE_PART | Is.COMMON)
+        unlinked &= ~text.has(start, Is.PERSON_TITLE | Is.TITLE_PART | Is.COMMON)
         at = np.concatenate([people.start, people.end - 1, end[unlinked] - 1])
         row = last_alike(shard.word(at), at, shard.word(start), start)
         namesake = np.where(end - start == 1, take_or(at, row, -1), -1)

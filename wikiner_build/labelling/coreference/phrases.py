@@ -4,10 +4,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, run_starts, take_or, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    is_in,
+    places_of,
+    run_starts,
+    take_or,
+    to_numpy,
+)
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import THINGS, Coarse
 from wikiner_build.labelling.coreference.classifier import (
     CandidateFeatures,
     Features,
@@ -104,7 +112,7 @@ def _topical_nouns(shard: SubjectContext) -> tuple[Ints, Keys]:
     head = shard.clause_starts[shard.words.has(shard.clause_starts, DETERMINER)] + 1
     coarse, article = shard.index.coarse(shard.noun_type(head)), shard.layout.article(head - 1)
     own = shard.coarse.take(article)
-    fits = (coarse > Coarse.PER) & (coarse < Coarse.DATE) & ((coarse == own) | (own == 0))
+    fits = is_in(coarse, (*THINGS, Coarse.CONCEPT)) & ((coarse == own) | (own == 0))
     fits &= shard.words.is_verb(head + 1) | shard.text.has(head + 1, Is.POSSESSIVE)
     head = head[fits & shard.text.goes_on(head, Is.LOWERCASE)]
     head = head[shard.layout.in_lead(head) | (occurrences(shard.lower_word(head)) > 2)]
@@ -194,7 +202,7 @@ def _rivals(
     )
 
     alike = index.sort(others.type) == index.sort(shard.subjects.type).take(owner)
-    peer = last_before(others.start[alike & (others.type > Coarse.DATE)], start, floor)
+    peer = last_before(others.start[alike & (others.type >= len(Coarse))], start, floor)
     described = pair_keys(owner, take_or(index.noun, others.entity, 0))
     keys = np.append(described, pair_keys(owner, text.lower_key(others.end - 1)))
     at = np.tile(others.start, 2)

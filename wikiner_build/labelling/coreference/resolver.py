@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Floats
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.columnar.arrays import Floats, is_in
+from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Classifier
 from wikiner_build.labelling.coreference.context import SubjectContext
@@ -47,7 +47,7 @@ class Coreference:
         shard = SubjectContext(self._grammar, text, index, subjects)
         repeats = TitleRepeats(shard)
         names = self._accepted(shard, name_evidence(shard, repeats, links, spans), MentionKind.NAME)
-        names.type[index.coarse(names.type) >= Coarse.CONCEPT] = Coarse.MISC
+        names.type[is_in(index.coarse(names.type), NO_ENTITY)] = Coarse.MISC
         terms = self._accepted(shard, term_evidence(shard, repeats), MentionKind.NOMINAL)
         terms.kind[~text.has(terms.start, Is.DETERMINER)] = (
             MentionKind.CONCEPT

@@ -36,6 +36,10 @@ class Origin(IntEnum):
     ANCHOR = 5
 
 
+PAGE_TITLES = (Origin.TITLE, Origin.SHORT_TITLE)
+TITLES_AND_REDIRECTS = (*PAGE_TITLES, Origin.REDIRECT)
+
+
 @dataclass
 class Aliases:
     key: Keys  # sorted

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, expand, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, expand, is_in, to_numpy
 from wikiner_build.base.columnar.keys import Keys, name_keys, pair_keys
 from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.columnar.keytables import first_rows, merged
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.base.titles import follow_redirects, without_qualifier
 from wikiner_build.inventories import Typing
 from wikiner_build.kb import Store
@@ -124,8 +124,8 @@ class IndexBuilder:
         placed = np.flatnonzero((self._region >= 0) & (coarse[types] == Coarse.UNKNOWN))
         types[placed[coarse[types[redirect[self._region[placed]]]] == Coarse.LOC]] = Coarse.LOC
         small = np.flatnonzero(self._small > 2 * self._capital)
-        outvoted = (self._small[small] >= strength[types[small]]) & (
-            coarse[types[small]] < Coarse.CONCEPT
+        outvoted = (self._small[small] >= strength[types[small]]) & ~is_in(
+            coarse[types[small]], NO_ENTITY
         )
         types[small[outvoted]] = Coarse.CONCEPT
 

@@ -5,10 +5,18 @@ from enum import IntEnum
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, offsets_of, owners, run_starts
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    distinct,
+    is_in,
+    offsets_of,
+    owners,
+    run_starts,
+)
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import contains
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import CLASSES, Coarse
 from wikiner_build.config import PruneSettings
 from wikiner_build.inventories import Inventories
 from wikiner_build.labelling.index.lookup import Index
@@ -112,7 +120,7 @@ class Pruner:
         described, noun = describing_nouns(text, self._index, mentions)
         owner, at = self._index.types.labels_of(noun)
         described, named = described[owner], self._index.types.label[at]
-        bare = mentions.type[described] <= Coarse.MISC
+        bare = is_in(mentions.type[described], (Coarse.UNKNOWN, *CLASSES))
         telling = bare | labels.person[described] & (self._parent[named] >= 0)
         labels.rule[described[telling]], labels.undecided[described[telling]] = (
             PruningRule.NOUN,

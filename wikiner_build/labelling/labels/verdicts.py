@@ -54,5 +54,13 @@ def _eponyms(text: ShardTokens, mentions: Mentions) -> Ints:
         (mentions.kind == MentionKind.CONCEPT) | (mentions.kind == MentionKind.NOMINAL)
     ]
     _, at = expand(common.start, common.end)
-    plain = Is.COMMON | Is.ACRONYM | Is.TITLE | Is.TITLE_PART | Is.NO_NAME | Is.TAXON | Is.HEAD_NOUN
+    plain = (
+        Is.COMMON
+        | Is.ACRONYM
+        | Is.PERSON_TITLE
+        | Is.TITLE_PART
+        | Is.NO_NAME
+        | Is.TAXON
+        | Is.HEAD_NOUN
+    )
     return at[text.name_like[at] & ~text.has(at, plain) & ~text.italic[at]]

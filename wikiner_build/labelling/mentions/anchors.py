@@ -11,13 +11,14 @@ from wikiner_build.base.columnar.arrays import (
     Ints,
     count_in,
     expand,
+    is_in,
     matching,
     run_starts,
     to_numpy,
 )
 from wikiner_build.base.columnar.keys import pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import contains
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
@@ -98,7 +99,7 @@ class AnchorReader:
     def _caseless(self, links: Anchors) -> Mentions:
         """With no capitals to go by, an anchor is a sure name only if its target bears it."""
         index, keys = self._index, self._text.keys(links.start, links.end)
-        concept = index.coarse(links.type) >= Coarse.CONCEPT
+        concept = is_in(index.coarse(links.type), NO_ENTITY)
         types = links.type * (concept | index.is_name_of(keys, links.entity))
         confidence = _BY_STRENGTH[index.types.strength[types]] * (types > 0)
         return _mentions(
@@ -198,7 +199,7 @@ class AnchorReader:
         )
         several = is_several_names(text, coarse, start, end)
         # "U.S. Senator" is a place and a title, but the "Dame" of "Notre Dame" is in the page's.
-        rows = np.flatnonzero(text.has(end - 1, Is.TITLE) & ~text.has(end - 1, Is.REGNAL))
+        rows = np.flatnonzero(text.has(end - 1, Is.PERSON_TITLE) & ~text.has(end - 1, Is.REGNAL))
         last_words = replace(links[rows], start=end[rows] - 1)
         vouched_for = self._shares_a_word(last_words) & (coarse[rows] != Coarse.CONCEPT)
         office[rows] |= ~vouched_for & (coarse[rows] != Coarse.PER) & (coarse[rows] != Coarse.MISC)
@@ -340,7 +341,7 @@ class AnchorReader:
         )
         names.confidence[place & (own == Coarse.LOC)] = 0.97
         is_target = self._is_exact(pieces) | first & listed & (start == links.start[owner]) & (
-            coarse[owner] < Coarse.CONCEPT
+            ~is_in(coarse[owner], NO_ENTITY)
         )
         person = first & (coarse[owner] == Coarse.PER) & (own != Coarse.LOC)
         is_target |= person & self._shares_a_word(pieces)

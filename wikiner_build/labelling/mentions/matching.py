@@ -135,7 +135,7 @@ class Matcher:
         fits = form != Form.BOLD
         fits &= (form != Form.UNCAPITALISED) | local & named
         fits &= (coarse != Coarse.CONCEPT) | ~text.has(
-            end - 1, Is.TITLE
+            end - 1, Is.PERSON_TITLE
         )  # "US President" has a name
         fits &= (
             (form != Form.WORK)
@@ -168,7 +168,7 @@ class Matcher:
             text.count(Is.LINKER | Is.NUMBER | Is.DASH, start, end, unless=Is.OF | Is.ARTICLE) > 0
         )
         office = (
-            text.has(start, Is.TITLE | Is.TITLE_PART)
+            text.has(start, Is.PERSON_TITLE | Is.TITLE_PART)
             & (coarse != Coarse.PER)
             & (coarse != Coarse.MISC)
         )

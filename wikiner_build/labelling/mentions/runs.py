@@ -55,16 +55,18 @@ def after_title(text: ShardTokens, starts: Ints, ends: Ints) -> Ints:
     for _ in range(_MAX_TITLE_WORDS):
         at = scan[rows]
         hyphenated = text.has(at, Is.HYPHEN) & (at > starts[rows])
-        rows = rows[(text.has(at, Is.TITLE | Is.TITLE_PART) | hyphenated) & (at < ends[rows])]
+        rows = rows[
+            (text.has(at, Is.PERSON_TITLE | Is.TITLE_PART) | hyphenated) & (at < ends[rows])
+        ]
         scan[rows] += 1
-        titled = rows[text.has(scan[rows] - 1, Is.TITLE)]
+        titled = rows[text.has(scan[rows] - 1, Is.PERSON_TITLE)]
         after[titled] = scan[titled]
     return after
 
 
 def is_namesake(text: ShardTokens, coarse: Ints, starts: Ints, ends: Ints) -> Bools:
     """Whether a word is about people, though a thing has it in its name: "the Pope brothers"."""
-    titled = text.has(starts, Is.TITLE) & text.follows(starts, Is.DETERMINER)
+    titled = text.has(starts, Is.PERSON_TITLE) & text.follows(starts, Is.DETERMINER)
     return np.asarray(
         (coarse != Coarse.PER) & (ends - starts == 1) & (titled | text.goes_on(ends, Is.FAMILY))
     )
@@ -84,8 +86,10 @@ def after_last_title(text: ShardTokens, starts: Ints, ends: Ints) -> Ints:
     long = np.flatnonzero(ends - starts > 1)
     # "King Street" and "General Motors Company" end in an ordinary word.
     long = long[
-        ~text.has(ends[long] - 1, Is.COMMON | Is.HEAD_NOUN | Is.TITLE | Is.NO_NAME | Is.COMPANY)
-        | text.has(starts[long], Is.HONORIFIC) & ~text.has(ends[long] - 1, Is.TITLE)
+        ~text.has(
+            ends[long] - 1, Is.COMMON | Is.HEAD_NOUN | Is.PERSON_TITLE | Is.NO_NAME | Is.COMPANY
+        )
+        | text.has(starts[long], Is.HONORIFIC) & ~text.has(ends[long] - 1, Is.PERSON_TITLE)
     ]
     # So does "the Pope Brothers", which unlike "Pope Victor" has an article.
     long = long[
@@ -96,7 +100,9 @@ def after_last_title(text: ShardTokens, starts: Ints, ends: Ints) -> Ints:
         )
     ]
     span, at = expand(starts[long], ends[long] - 1)
-    titled = text.has(at, Is.TITLE) & text.name_like[at + 1] & ~text.has(at + 1, Is.NAME_SUFFIX)
+    titled = (
+        text.has(at, Is.PERSON_TITLE) & text.name_like[at + 1] & ~text.has(at + 1, Is.NAME_SUFFIX)
+    )
     np.maximum.at(after, long[span[titled]], at[titled] + 1)
     return after
 
@@ -104,10 +110,10 @@ def after_last_title(text: ShardTokens, starts: Ints, ends: Ints) -> Ints:
 def before_title(text: ShardTokens, starts: Ints, ends: Ints) -> Ints:
     """Where a closing title starts, as in "British Prime Minister"; else the span's end."""
     before = ends.copy()
-    rows = np.flatnonzero(text.has(ends - 1, Is.TITLE))
+    rows = np.flatnonzero(text.has(ends - 1, Is.PERSON_TITLE))
     for _ in range(_MAX_TITLE_WORDS):
         rows = rows[
-            text.has(before[rows] - 1, Is.TITLE | Is.TITLE_PART | Is.HYPHEN)
+            text.has(before[rows] - 1, Is.PERSON_TITLE | Is.TITLE_PART | Is.HYPHEN)
             & (before[rows] > starts[rows])
         ]
         before[rows] -= 1

@@ -4,9 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of, rows_of, run_starts
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    expand,
+    is_in,
+    offsets_of,
+    rows_of,
+    run_starts,
+)
 from wikiner_build.base.columnar.keys import Keys
-from wikiner_build.labelling.index.aliases import Aliases, Origin
+from wikiner_build.labelling.index.aliases import PAGE_TITLES, TITLES_AND_REDIRECTS, Aliases, Origin
 
 # What a name is worth to an entity by its origin, counted in links. The page that has the bare
 # title is Wikipedia's primary topic.
@@ -28,7 +36,7 @@ class Senses:
     @property
     def titled(self) -> Bools:
         """Whether the name is a title or a redirect, and no mere alias."""
-        return self.origin <= Origin.REDIRECT
+        return is_in(self.origin, TITLES_AND_REDIRECTS)
 
     def __getitem__(self, rows: Ints | Bools) -> "Senses":
         return Senses(**rows_of(vars(self), rows))
@@ -40,7 +48,7 @@ def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
     for table in tables:
         name, row = table.find(keys)
         title, origin = table.entity[row], table.origin[row]
-        origin[(redirect[title] != title) & (origin <= Origin.SHORT_TITLE)] = Origin.REDIRECT
+        origin[(redirect[title] != title) & is_in(origin, PAGE_TITLES)] = Origin.REDIRECT
         parts.append((name, redirect[title], origin, table.links[row]))
     name, entity, origin, links = (np.concatenate(column) for column in zip(*parts, strict=True))
     order = np.argsort(name << 35 | entity.astype(np.int64) << 3 | origin)

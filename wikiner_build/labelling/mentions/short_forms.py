@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Ints, expand, offsets_of, to_numpy
+from wikiner_build.base.columnar.arrays import Ints, expand, is_in, offsets_of, to_numpy
 from wikiner_build.base.columnar.keys import JoinedKeys, Keys, pair_keys, string_keys
 from wikiner_build.base.records import Coarse
-from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.corpus.mentions import UNSETTLED, MentionKind, MentionSource
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.matching import nearest
@@ -14,13 +14,6 @@ from wikiner_build.labelling.types.table import has_class
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
-_UNSETTLED = (
-    MentionSource.TWO_HOP_TITLE,
-    MentionSource.TWO_HOP_ALIAS,
-    MentionSource.UNAMBIGUOUS,
-    MentionSource.MODEL,
-    MentionSource.UNEXPLAINED,
-)
 _NEAR_TOKENS, _FAR_TOKENS = 40, 400
 
 
@@ -41,7 +34,7 @@ def resolve_short_forms(text: ShardTokens, index: Index, mentions: Mentions) -> 
     )
     short = np.flatnonzero(
         names
-        & (np.isin(mentions.source, _UNSETTLED) | of_thing)
+        & (is_in(mentions.source, UNSETTLED) | of_thing)
         & (mentions.end - mentions.start <= 3)
     )
     article = text.articles.article_at(mentions.start)
@@ -106,7 +99,7 @@ def _surnames(text: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, 
 
 
 def _first_names(text: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
-    rows = rows[~text.has(mentions.start[rows], Is.TITLE | Is.INITIAL | Is.FUNCTION)]
+    rows = rows[~text.has(mentions.start[rows], Is.PERSON_TITLE | Is.INITIAL | Is.FUNCTION)]
     return rows, text.keys(mentions.start[rows], mentions.start[rows] + 1)
 
 

@@ -2,9 +2,14 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, expand, run_starts
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand, is_in, run_starts
 from wikiner_build.base.records import Coarse
-from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.corpus.mentions import (
+    BACKED_BY_ARTICLE,
+    NAMED_IN_ARTICLE,
+    MentionKind,
+    MentionSource,
+)
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.candidates import MAX_NAME_TOKENS, Candidates, Form
 from wikiner_build.labelling.mentions.columns import Mentions
@@ -69,9 +74,7 @@ def split_runs(text: ShardTokens, index: Index, match: Matcher, taken: Bools) ->
 def _may_split(text: ShardTokens, index: Index, left: Mentions, right: Mentions) -> Bools:
     def known(half: Mentions) -> Bools:
         typed = has_class(index.coarse(half.type)) & (half.source != MentionSource.ADJECTIVE)
-        sure = (half.source <= MentionSource.OUT_LINK) & ~text.has(
-            half.start, Is.SOMETIMES_LOWERCASE
-        )
+        sure = is_in(half.source, BACKED_BY_ARTICLE) & ~text.has(half.start, Is.SOMETIMES_LOWERCASE)
         return np.asarray(typed & ((half.end - half.start > 1) | sure))
 
     adjective = left.source == MentionSource.ADJECTIVE
@@ -106,9 +109,11 @@ def join_unknown(text: ShardTokens, mentions: Mentions) -> Mentions:
         left, right = mentions[np.arange(len(mentions) - 1)], mentions[np.arange(1, len(mentions))]
         gap, first, head = right.start - left.end, left.end, left.end - 1
         unknown = left.source == MentionSource.UNEXPLAINED
-        noun = text.has(head, Is.SOMETIMES_LOWERCASE | Is.HEAD_NOUN) & ~text.has(head, Is.TITLE)
+        noun = text.has(head, Is.SOMETIMES_LOWERCASE | Is.HEAD_NOUN) & ~text.has(
+            head, Is.PERSON_TITLE
+        )
         noun |= text.has(head, Is.PEERAGE)
-        weak = unknown | (left.source >= MentionSource.TWO_HOP_TITLE) & text.has(
+        weak = unknown | ~is_in(left.source, BACKED_BY_ARTICLE) & text.has(
             head, Is.COMMON | Is.HEAD_NOUN
         ) & (left.source != MentionSource.ADJECTIVE)
         weak |= (
@@ -123,12 +128,14 @@ def join_unknown(text: ShardTokens, mentions: Mentions) -> Mentions:
             & ((gap == 1) | (gap == 2) & text.has(first + 1, Is.ARTICLE))
         )
         plain = (
-            (right.source >= MentionSource.TWO_HOP_TITLE)
+            ~is_in(right.source, BACKED_BY_ARTICLE)
             & text.has(right.end - 1, Is.COMMON | Is.HEAD_NOUN)
-            & ~text.has(right.end - 1, Is.TITLE | Is.NO_NAME)
+            & ~text.has(right.end - 1, Is.PERSON_TITLE | Is.NO_NAME)
         )
         topics = (
-            text.has(head, Is.COMMON) & text.has(right.start, Is.COMMON) & ~text.has(head, Is.TITLE)
+            text.has(head, Is.COMMON)
+            & text.has(right.start, Is.COMMON)
+            & ~text.has(head, Is.PERSON_TITLE)
         )
         partial = (text.count(Is.OF, left.start, left.end) > 0) | (left.end - left.start == 1)
         joins |= unknown & plain & topics & partial & (gap == 1) & text.has(first, Is.CONJUNCTION)
@@ -169,7 +176,7 @@ def widen_unknown(text: ShardTokens, mentions: Mentions, taken: Bools) -> None:
     rows = np.flatnonzero(mentions.source == MentionSource.UNEXPLAINED)
     start, end = mentions.start[rows], mentions.end[rows]
     free = np.concatenate([~taken, np.zeros(2, bool)])
-    noun = text.has(end - 1, Is.COMMON | Is.HEAD_NOUN) & ~text.has(end - 1, Is.TITLE)
+    noun = text.has(end - 1, Is.COMMON | Is.HEAD_NOUN) & ~text.has(end - 1, Is.PERSON_TITLE)
     opener = text.follows(start, Is.CAPITAL) & ~text.has(
         start - 1, Is.FUNCTION | Is.INFLECTED | Is.MONTH | Is.WEEKDAY | Is.NOUN
     )
@@ -232,7 +239,7 @@ def doubt_fragments(text: ShardTokens, mentions: Mentions) -> None:
         right.source != MentionSource.LINK
     ) & (short_right | text.has(right.end - 1, Is.HEAD_NOUN))
     continued = text.has(left.end - 1, Is.HEAD_NOUN) & text.has(left.end, Is.OF) & (gap == 1)
-    continued &= left.source > MentionSource.ANCHOR
+    continued &= ~is_in(left.source, NAMED_IN_ARTICLE)
     factor = np.select([headed | touching & loose, continued, touching], [0.5, 0.75, 0.85], 1)
     mentions.confidence[names[:-1]] *= factor
     mentions.confidence[names[1:]] *= factor

@@ -52,7 +52,7 @@ def sample_examples(
     common = (
         (coarse == Coarse.CONCEPT)
         & text.name_like[mentions.start]
-        & ~text.has(mentions.start, Is.TITLE | Is.TITLE_PART | Is.FIRST)
+        & ~text.has(mentions.start, Is.PERSON_TITLE | Is.TITLE_PART | Is.FIRST)
     )
     rows = np.flatnonzero(named | common)
     start = mentions.start[rows]

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, is_in, take_or
 from wikiner_build.base.columnar.keys import Keys, pair_keys, scrambled, string_keys
 from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.base.titles import without_qualifier, without_region
-from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.corpus.mentions import BACKED_BY_ARTICLE, MentionKind
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.words.lexicon import Is
@@ -171,7 +171,7 @@ def _neighbours(text: ShardTokens, index: Index, mentions: Mentions, rows: Ints)
 
 def _target_title(text: ShardTokens, index: Index, names: Mentions) -> list[Ints]:
     """What a link's target adds to its anchor: "[[Hull City A.F.C.|Hull]]"."""
-    linked = np.flatnonzero((names.entity >= 0) & (names.source <= MentionSource.OUT_LINK))
+    linked = np.flatnonzero((names.entity >= 0) & is_in(names.source, BACKED_BY_ARTICLE))
     titles = index.titles.texts(names.entity[linked])
     naming = text.lexicon.naming
     differs = naming.keys(titles) != text.keys(names.start[linked], names.end[linked])

@@ -2,11 +2,17 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Floats, Ints
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, is_in
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import grouped
-from wikiner_build.base.records import Coarse
-from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.base.records import NO_ENTITY, Coarse
+from wikiner_build.corpus.mentions import (
+    FROM_AFAR,
+    NAMED_IN_ARTICLE,
+    THROUGH_LINKS,
+    MentionKind,
+    MentionSource,
+)
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.runs import is_no_name
@@ -15,8 +21,6 @@ from wikiner_build.labelling.namemodel.weights import Weights, softmax
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
-_FROM_AFAR = (MentionSource.TWO_HOP_TITLE, MentionSource.TWO_HOP_ALIAS, MentionSource.UNAMBIGUOUS)
-_FROM_LINKS = (MentionSource.LINK, MentionSource.ANCHOR, MentionSource.OUT_LINK)
 _INDIRECT_ODDS = 10
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer sort needs this share. A trade is mostly a guess by topic.
@@ -28,7 +32,7 @@ def type_names(
 ) -> None:
     untyped = index.coarse(mentions.type) == Coarse.UNKNOWN
     indirect = _are_indirect(text, index, mentions)
-    unsure = untyped | indirect | np.isin(mentions.source, _FROM_AFAR)
+    unsure = untyped | indirect | is_in(mentions.source, FROM_AFAR)
     rows = np.flatnonzero((mentions.kind == MentionKind.NAME) & unsure)
     names = mentions[rows]
     scores = weights.scores(features(text, index, mentions, rows, subject_types))
@@ -70,14 +74,14 @@ def type_names(
             | (names.source == MentionSource.UNEXPLAINED)
         ]
     ] = MentionSource.MODEL
-    common = rows[best >= Coarse.CONCEPT]
+    common = rows[is_in(best, NO_ENTITY)]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
 
 
 def _are_indirect(text: ShardTokens, index: Index, mentions: Mentions) -> Bools:
     """The names that an editor has tied to a page of another name, by a pipe or a redirect."""
     rows = np.flatnonzero(
-        np.isin(mentions.source, _FROM_LINKS) & (mentions.kind == MentionKind.NAME)
+        is_in(mentions.source, THROUGH_LINKS) & (mentions.kind == MentionKind.NAME)
     )
     names = mentions[rows[mentions.end[rows] - mentions.start[rows] > 1]]
     keys = text.keys(names.start, names.end)
@@ -98,7 +102,7 @@ def _priors(text: ShardTokens, index: Index, names: Mentions) -> Floats:
         index.types.strength[noun[headed]] > 1, 6, 2
     )
     set_off = text.is_set_off(start, end) & (
-        (names.source == MentionSource.WORK) | (names.source <= MentionSource.ANCHOR)
+        is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
     )
     priors[set_off & ~text.italic[start], Coarse.PER] *= 1 if naming.quotes_mark_works else 0.05
     set_off &= np.where(text.italic[start], naming.italics_mark_works, naming.quotes_mark_works)
@@ -133,8 +137,7 @@ def _span_trust(text: ShardTokens, names: Mentions) -> Floats:
     generic = (
         ordinary
         & (end - start == 1)
-        & (names.source != MentionSource.WORK)
-        & (names.source > MentionSource.ANCHOR)
+        & ~is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
     )
     trust[
         generic

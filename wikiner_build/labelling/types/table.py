@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand, is_in, offsets_of
+from wikiner_build.base.records import CLASSES, Coarse
 from wikiner_build.inventories import Inventories, Typing
 from wikiner_build.tables import Mappings
 
 
 def has_class(coarse: Ints) -> Bools:
     """Whether it is one of the four CoNLL classes."""
-    return (coarse >= Coarse.PER) & (coarse <= Coarse.MISC)
+    return is_in(coarse, CLASSES)
 
 
 def read_sorts(mappings: Mappings, inventories: Inventories) -> dict[str, Typing]:

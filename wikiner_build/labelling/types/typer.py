@@ -106,7 +106,7 @@ class PageTyper:
     def _head_of_name(self, name: str) -> Vote:
         """The hint of "River" in "Hudson River". "King" and "Baker" may be anything."""
         heads = self._evidence.phrases.heads(name) if " " in name else []
-        if heads and heads[0].typing.coarse > Coarse.PER:
+        if heads and heads[0].typing.coarse not in (Coarse.UNKNOWN, Coarse.PER):
             return self._evidence.of_head(heads[0], GOOD / 2)
         return NO_VOTE
 

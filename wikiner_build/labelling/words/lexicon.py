@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, among, matching, starting_with, to_numpy
 from wikiner_build.base.columnar.keys import Keys, string_keys
-from wikiner_build.base.records import Coarse
+from wikiner_build.base.records import THINGS
 from wikiner_build.inventories import Inventories
 from wikiner_build.labelling.types import Nouns
 from wikiner_build.labelling.words.naming import Naming
@@ -21,7 +21,7 @@ class Is(IntFlag):
     """Facts about a token."""
 
     # The roles of labels/words.tsv, which explains them.
-    TITLE = auto()
+    PERSON_TITLE = auto()  # "title" there
     TITLE_PART = auto()
     REGNAL = auto()
     PEERAGE = auto()
@@ -90,7 +90,9 @@ class Is(IntFlag):
     FOREIGN = auto()  # in another script than the wiki's
 
 
-_ROLES = [str(flag.name).lower() for flag in Is if flag <= Is.FUNCTION]
+_ROLES = {
+    str(flag.name).lower().removeprefix("person_"): flag for flag in Is if flag <= Is.FUNCTION
+}
 _ENDINGS = {
     "adjective": Is.ADJECTIVE_ENDING,
     "inflected": Is.INFLECTED,
@@ -100,7 +102,6 @@ _ENDINGS = {
 }
 _SHAPES = ["year", "day", "ordinal", "numeral", "no_name", "foreign"]
 _OF_NUMBERS = Is.YEAR | Is.DAY | Is.ORDINAL
-_THINGS = (Coarse.ORG, Coarse.LOC, Coarse.MISC)
 _SIGNS = {
     Is.HYPHEN: "-‐‑",
     Is.DASH: "–",
@@ -119,14 +120,14 @@ class Lexicon:
     def __init__(self, language: str, mappings: Mappings) -> None:
         folder = f"languages/{language}/labels"
         roles: dict[str, int] = {
-            row["word"]: sum(Is[role.upper()] for role in row.choices("roles", _ROLES))
+            row["word"]: sum(_ROLES[role] for role in row.choices("roles", [*_ROLES]))
             for row in mappings.rows(f"{folder}/words.tsv", ["word", "roles"])
         }
         self.naming = naming = Naming(language, mappings)
         if not any(role & Is.FUNCTION for role in roles.values()):
             for word in map(str.capitalize, stop_words(language)):
                 roles[word] = roles.get(word, 0) | Is.FUNCTION
-        titles = [word for word, role in roles.items() if role & Is.TITLE]
+        titles = [word for word, role in roles.items() if role & Is.PERSON_TITLE]
         roles = {form: roles[word] for form, word in naming.inflected(titles).items()} | roles
         for flag, nouns_of_names in ((Is.NAME_HEAD, "name head"), (Is.NAME_TAIL, "name tail")):
             for form in naming.inflected(naming.grammar[nouns_of_names]):
@@ -143,7 +144,7 @@ class Lexicon:
             (row["ending"], _ENDINGS[row.choice("role", [*_ENDINGS])]) for row in endings
         ]
         nouns = Nouns(language, mappings, Inventories(mappings)).typings
-        things = naming.inflected(n for n, t in nouns.items() if t.coarse in _THINGS)
+        things = naming.inflected(n for n, t in nouns.items() if t.coarse in THINGS)
         self._head_nouns = [noun.capitalize() for noun in things]
         entities = {
             row[form]: row["entity"] or "#"  # which no title is

@@ -170,7 +170,7 @@ class ShardTokens:
         ordinary &= self.has(at, Is.VERY_COMMON | Is.INFLECTED) | ~self.has(
             at + 1, Is.POSSESSIVE | Is.VERB
         )
-        ordinary &= opening & ~self.has(at, Is.ACRONYM | Is.INITIAL | Is.TITLE)
+        ordinary &= opening & ~self.has(at, Is.ACRONYM | Is.INITIAL | Is.PERSON_TITLE)
         # "Young moved" is a name in an article that says "with Young" too.
         alone = ~opening & ~self.has(at - 1, Is.CAPITAL | Is.QUOTE) & ~self.has(at + 1, Is.CAPITAL)
         alone &= self.has(at, Is.COMMON) & ~self.has(at - 1, Is.DETERMINER)
