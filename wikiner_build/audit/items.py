@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from wikiner_build.base.files import fingerprint
 from wikiner_build.corpus.characters import mention_span
+from wikiner_build.corpus.schema import most_specific
 from wikiner_build.relations.names import NO_RELATION
 
 Span = tuple[int, int]  # characters of a sentence
@@ -61,12 +62,11 @@ class Mention(Item, kw_only=True):
 
     @classmethod
     def of(cls, row: Row, mention: Row, inventory: str, **more: Any) -> Self:
-        types = mention[inventory] or []
         return cls(
             **{name: row[name] for name in ("title", "text", "complete")},
             **{name: mention[name] for name in ("kind", "coarse", "entity", "source")},
             span=mention_span(row, mention),
-            types=[t for t in types if not any(other.startswith(f"{t}/") for other in types)],
+            types=most_specific(mention[inventory] or []),
             **more,
         )
 

@@ -6,17 +6,25 @@ from pathlib import Path
 import numpy as np
 
 from wikiner_build.audit.items import Design, Pair, Sample
-from wikiner_build.audit.sampling import DRAW, MOST_ITEMS, Draws, allocate, lowest, mixed
+from wikiner_build.audit.sampling import (
+    DRAW,
+    MOST_ITEMS,
+    PLACE,
+    Draws,
+    allocate,
+    lots_of,
+    lowest,
+    seed_of,
+)
 from wikiner_build.base.columnar.arrays import Ints, to_numpy
-from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keys import mixed, string_keys
 from wikiner_build.base.errors import InputError
-from wikiner_build.base.files import fingerprint
 from wikiner_build.corpus.characters import with_spans
 from wikiner_build.corpus.reader import read_shard
 from wikiner_build.relations.folder import RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 
-_PLACE = ("article_id", "section", "paragraph", "sentence", "head_start", "tail_start")
+_PLACE = (*PLACE, "head_start", "tail_start")
 
 
 def draw_pairs(corpus: RelationCorpus, design: Design) -> Sample:
@@ -24,12 +32,11 @@ def draw_pairs(corpus: RelationCorpus, design: Design) -> Sample:
         cause, fix = f"a sample has 1 to {MOST_ITEMS:,}", "1,000 give precision to about 3 points"
         raise InputError(f"cannot sample {design.mentions} examples", cause, fix)
     sizes = corpus.manifest["relations"] | {NO_RELATION: corpus.manifest["negatives"]}
-    pool_of, strata, quotas = allocate(
-        {n: size for n, size in sizes.items() if size}, design.mentions
-    )
+    sizes = {relation: size for relation, size in sizes.items() if size}
+    pool_of, strata, quotas = allocate(sizes, design.mentions)
     names, limits = list(strata), np.array(list(quotas.values()))
     numbers = {relation: names.index(pool) for relation, pool in pool_of.items()}
-    seed, drawn = np.uint64(int(fingerprint(design.seed), 16)), np.zeros(0, DRAW)
+    seed, drawn = seed_of(design), np.zeros(0, DRAW)
     for shard, file in enumerate(corpus.files):
         drawn = lowest(np.concatenate([drawn, _draws(shard, file, numbers, seed)]), limits)
     drawn = drawn[np.argsort(mixed(~drawn["lot"]))]
@@ -58,9 +65,7 @@ def _draws(shard: int, file: Path, numbers: Mapping[str, int], seed: np.uint64) 
     table = read_shard(file, ["relation", *_PLACE])
     relations = table["relation"].combine_chunks().dictionary_encode()
     codes, draws = to_numpy(relations.indices), np.zeros(len(table), DRAW)
-    lots = string_keys(relations.dictionary)[codes] + seed
-    for name in _PLACE:
-        lots = mixed(lots + to_numpy(table[name]).astype(np.uint64))
+    lots = lots_of(table, _PLACE, string_keys(relations.dictionary)[codes] + seed)
     draws["stratum"] = np.array([numbers[name] for name in relations.dictionary.to_pylist()])[codes]
     draws["lot"], draws["shard"], draws["row"] = lots, shard, np.arange(len(table))
     return draws

@@ -24,11 +24,11 @@ from wikiner_build.base.columnar.arrays import (
     run_starts,
     to_numpy,
 )
-from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keys import Keys, mixed
 from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.base.files import fingerprint
 from wikiner_build.corpus.characters import with_spans
-from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.corpus.reader import MENTION_FIELD, Corpus, read_shard
 
 RARE = "rare"  # the pool of strata that would get fewer than _FEWEST mentions
 MOST_ITEMS = 100_000
@@ -36,9 +36,9 @@ _FEWEST = 2
 _FLATTENING = 0.75  # below 1, small strata get more than their share, and so a figure of their own
 _THREADS = 4  # each holds a shard in memory
 
-_FIELD = "mentions.list.element."
 _STRATUM = ("source", "kind", "coarse")
-_PLACE = ("article_id", "section", "paragraph", "sentence")
+_STRATUM_FIELDS = [MENTION_FIELD + name for name in _STRATUM]
+PLACE = ("article_id", "section", "paragraph", "sentence")
 _SENTENCES = -1  # the stratum of whole sentences
 DRAW = np.dtype([("stratum", "i4"), ("lot", "u8"), ("shard", "i4"), ("row", "i4"), ("nth", "i4")])
 Draws = NDArray[Any]
@@ -53,7 +53,7 @@ def draw_sample(corpus: Corpus, design: Design) -> Sample:
     names = list(strata)
     numbers = {name: names.index(pool) for name, pool in pool_of.items()}
     limits = np.array([*quotas.values(), design.sentences])
-    seed = np.uint64(int(fingerprint(design.seed), 16))
+    seed = seed_of(design)
 
     drawn = np.zeros(0, DRAW)
     for draws in _each_shard(corpus, lambda n, file: _draw(n, file, numbers, limits, seed)):
@@ -132,28 +132,31 @@ def _strata(mentions: pa.StructArray) -> tuple[Ints, dict[int, tuple[str, int]]]
 
 
 def _count(file: Path) -> Counter[str]:
-    table = _read(file, [], [_FIELD + name for name in _STRATUM])
+    table = _read(file, [], _STRATUM_FIELDS)
     if not len(table):
         return Counter()
     return Counter(dict(_strata(table["mentions"].chunk(0).values)[1].values()))
 
 
-def mixed(keys: Keys) -> Keys:
-    """The finaliser of SplitMix64."""
-    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return keys ^ (keys >> np.uint64(31))
+def seed_of(design: Design) -> np.uint64:
+    return np.uint64(int(fingerprint(design.seed), 16))
+
+
+def lots_of(table: pa.Table, columns: Sequence[str], seeds: Keys | np.uint64) -> Keys:
+    """A hash of each row's seed and its numbers in the columns."""
+    lots = np.full(len(table), seeds)
+    for name in columns:
+        lots = mixed(lots + to_numpy(table[name]).astype(np.uint64))
+    return lots
 
 
 def _draw(
     shard: int, file: Path, numbers: Mapping[str, int], limits: Ints, seed: np.uint64
 ) -> Draws:
-    table = _read(file, [*_PLACE, f"{_FIELD}start"], [_FIELD + name for name in _STRATUM])
+    table = _read(file, [*PLACE, f"{MENTION_FIELD}start"], _STRATUM_FIELDS)
     if not len(table):
         return np.zeros(0, DRAW)
-    lots = np.full(len(table), seed)
-    for name in _PLACE:
-        lots = mixed(lots + to_numpy(table[name]).astype(np.uint64))
+    lots = lots_of(table, PLACE, seed)
     lists = table["mentions"].chunk(0)
     offsets = to_numpy(lists.offsets)
     rows = owners(offsets)
@@ -187,13 +190,10 @@ def _fetch(file: Path, draws: Draws, strata: list[str], inventory: str) -> list[
     """The items that were drawn from one shard, each with a number to shuffle them by."""
     if not len(draws):
         return []
-    table = _read(
-        file,
-        [*_PLACE[:3], "text", "complete", f"{_FIELD}start", f"{_FIELD}end"],
-        ["title", "tokens.list.element"]
-        + [_FIELD + name for name in (*_STRATUM, "entity", f"{inventory}.list.element")],
-    )
-    opens = np.logical_or.reduce([run_starts(to_numpy(table[name])) for name in _PLACE[:3]])
+    fields = [MENTION_FIELD + name for name in ("entity", f"{inventory}.list.element")]
+    columns = [*PLACE[:3], "text", "complete", f"{MENTION_FIELD}start", f"{MENTION_FIELD}end"]
+    table = _read(file, columns, ["title", "tokens.list.element", *_STRATUM_FIELDS, *fields])
+    opens = np.logical_or.reduce([run_starts(to_numpy(table[name])) for name in PLACE[:3]])
     paragraph, bounds = offsets_of(opens)[1:] - 1, appended(np.flatnonzero(opens), len(table))
     items: list[tuple[int, Item]] = []
     rows, turns = with_spans(table.take(draws["row"]).to_pylist()), mixed(~draws["lot"]).tolist()

@@ -8,15 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from wikiner_build.audit.items import (
-    Item,
-    Mention,
-    Pair,
-    Sample,
-    SentenceItem,
-    Span,
-    Verdict,
-)
+from wikiner_build.audit.items import Item, Mention, Pair, Sample, SentenceItem, Span, Verdict
 from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.base.files import atomic
 from wikiner_build.base.reports.cells import guarded

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from wikiner_build.audit.estimates import Estimate
-from wikiner_build.audit.report import AuditReport, ErrorExample, Precision
+from wikiner_build.audit.report import Agreement, AuditReport, ErrorExample, Precision
 from wikiner_build.base.reports.pages import render_page, write_page
 from wikiner_build.base.reports.plots import Plot, bars, intervals
 from wikiner_build.base.reports.tables import Cell, Table
@@ -56,9 +56,9 @@ _GROUPS, _EXAMPLES, _MISSED, _AROUND = 10, 3, 12, 50
 
 def print_report(report: AuditReport) -> None:
     console = open_console()
-    console.print(plain(f"Audit of {report.subject}", "bold"))
-    console.print(plain(_progress(report)), end="\n\n")
-    print_tables([*_summaries(report), *_breakdowns(report), *_glossaries(report)], console)
+
+    def say(text: str, style: str = "") -> None:
+        console.print(plain(text, style))
 
     def quote(example: ErrorExample) -> None:
         line = plain("  ")
@@ -67,23 +67,18 @@ def print_report(report: AuditReport) -> None:
             line += plain(f"[[{text}]]{tag}", _STYLES[role]) if role else plain(text)
         console.print(line + plain(f"  {example.label}", "dim"))
 
+    say(f"Audit of {report.subject}", "bold")
+    say(f"{_progress(report)}\n")
+    print_tables([*_summaries(report), *_breakdowns(report), *_glossaries(report)], console)
     if report.errors:
-        console.print(plain(f"Commonest errors, as shares of all {report.unit}", "bold cyan"))
-        console.print(
-            plain(
-                ", ".join(f"{name} {share:.1f}%" for name, share in _error_shares(report).items())
-            )
-        )
+        say(f"Commonest errors, as shares of all {report.unit}", "bold cyan")
+        say(", ".join(f"{name} {share:.1f}%" for name, share in _error_shares(report).items()))
     for group in report.errors[:_GROUPS]:
-        console.print(plain(f"{group.share:.1f}% {group.verdict}: {group.kind}, {group.source}"))
+        say(f"{group.share:.1f}% {group.verdict}: {group.kind}, {group.source}")
         for example in group.examples[:_EXAMPLES]:
             quote(example)
     if report.missed:
-        console.print(
-            plain(
-                f"\nMissed names: {len(report.missed):,} (up to {_MISSED} are shown)", "bold cyan"
-            )
-        )
+        say(f"\nMissed names: {len(report.missed):,} (up to {_MISSED} are shown)", "bold cyan")
     for example in report.missed[:_MISSED]:
         quote(example)
 
@@ -106,6 +101,7 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
     measure = _MEASURES[report.unit]
     tiles = [(f"precision: {s}", p.span_and_class) for s, p in _by_scope(report).items()]
     tiles += [(f"recall: {_RECALLS[s]}", e) for s, e in report.recall.items() if s != "exact"]
+    plots = [plot(f"By {by}: precision of {measure}", groups) for by, groups in report.by.items()]
     html = render_page(
         "audit/templates/report.html",
         report=report,
@@ -117,14 +113,7 @@ def write_report(report: AuditReport, path: str | Path, target: float | None = N
             bars("Errors", _error_shares(report), "{:.1f}%".format),
         ],
         summaries=_summaries(report),
-        breakdowns=zip(
-            [
-                plot(f"By {name}: precision of {measure}", groups)
-                for name, groups in report.by.items()
-            ],
-            _breakdowns(report),
-            strict=True,
-        ),
+        breakdowns=zip(plots, _breakdowns(report), strict=True),
         excerpt=_excerpt,
     )
     write_page(path, html, "audit")
@@ -156,6 +145,11 @@ def _cells(precision: Precision) -> list[Cell]:
     return [precision.strict.n, *_figures(precision.span_and_class), *_figures(precision.strict)]
 
 
+def _agreement_cells(found: Agreement) -> list[Cell]:
+    kappa = None if found.kappa is None else f"{found.kappa:.2f}"
+    return [" and ".join(found.judges), found.mentions, f"{found.same:.1f}%", kappa]
+
+
 def _summaries(report: AuditReport) -> list[Table]:
     tables = [
         Table(
@@ -173,15 +167,7 @@ def _summaries(report: AuditReport) -> list[Table]:
         Table(
             "Agreement",
             ("judges", report.unit, "same verdict", "Cohen's kappa"),
-            [
-                [
-                    " and ".join(a.judges),
-                    a.mentions,
-                    f"{a.same:.1f}%",
-                    None if a.kappa is None else f"{a.kappa:.2f}",
-                ]
-                for a in report.agreement
-            ],
+            list(map(_agreement_cells, report.agreement)),
         ),
         Table(
             f"Other samples, all {report.unit}",

@@ -8,7 +8,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from enum import Enum
 from functools import partial
 from itertools import pairwise
@@ -17,6 +17,7 @@ from typing import BinaryIO
 
 import numpy as np
 from indexed_bzip2 import IndexedBzip2FileRaw
+from isal import isal_zlib
 
 from wikiner_build.base.errors import InputError
 
@@ -152,17 +153,23 @@ def _plain_chunks(file: BinaryIO, offset: int, end: int) -> Iterator[tuple[int, 
         offset += len(chunk)
 
 
-def _gzip_chunks(path: Path, file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+@contextmanager
+def gzip_faults(path: Path, file: BinaryIO) -> Iterator[None]:
+    """Turns the errors of either gzip library into messages. `file` is the packed one."""
     try:
-        with gzip.open(file) as unpacked:
-            offset = 0
-            while chunk := unpacked.read1(_CHUNK_BYTES):  # `read` loses what precedes a cut
-                yield offset, chunk
-                offset = file.tell() - 1
+        yield
     except EOFError:
         raise cut_short(path, f"its gzip data breaks off at byte {file.tell():,}") from None
-    except (gzip.BadGzipFile, zlib.error) as error:
+    except (gzip.BadGzipFile, zlib.error, isal_zlib.error) as error:
         raise _damaged(path, f"bad gzip data before byte {file.tell():,} ({error})") from None
+
+
+def _gzip_chunks(path: Path, file: BinaryIO) -> Iterator[tuple[int, bytes]]:
+    with gzip_faults(path, file), gzip.open(file) as unpacked:
+        offset = 0
+        while chunk := unpacked.read1(_CHUNK_BYTES):  # `read` loses what precedes a cut
+            yield offset, chunk
+            offset = file.tell() - 1
 
 
 def _sound_bz2_blocks(

@@ -95,11 +95,8 @@ def _sample(args: argparse.Namespace) -> None:
     audit = api.Audit(args.build, args.audit)
     sample = audit.sample(args.mentions, args.sentences, args.seed, args.types)
     folder = audit.store.sample_folder(sample.name)
-    unit, more = (
-        ("examples", "")
-        if sample.pairs
-        else ("mentions", f", and {len(sample.sentences):,} sentences")
-    )
+    unit = "examples" if sample.pairs else "mentions"
+    more = "" if sample.pairs else f", and {len(sample.sentences):,} sentences"
     say(
         f"sample {sample.name}: {len(sample.claims):,} of {sum(sample.strata.values()):,} "
         f"{unit} in {len(sample.strata)} strata{more}\n"

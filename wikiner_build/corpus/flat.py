@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, appended, owners, to_numpy
 from wikiner_build.corpus.characters import token_starts
-from wikiner_build.corpus.reader import read_shard
+from wikiner_build.corpus.reader import MENTION_FIELD, read_shard
 
 
 def read_rows(file: Path, columns: Iterable[str]) -> pa.Table:
     """Takes "mentions.kind" for one field. Strings in lists stay dictionary-encoded."""
-    wanted = {name.replace("mentions.", "mentions.list.element.") for name in columns}
+    wanted = {name.replace("mentions.", MENTION_FIELD) for name in columns}
     leaves = [
         leaf.path
         for leaf in pq.read_metadata(file).schema

@@ -15,6 +15,7 @@ from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.corpus.manifest import MANIFEST, corpus_folder, read_manifest
 from wikiner_build.corpus.titleindex import likely_shards, write_title_index
 
+MENTION_FIELD = "mentions.list.element."  # how Parquet's path to a field of a mention starts
 Result = TypeVar("Result")
 
 

@@ -47,3 +47,8 @@ def hugging_face_metadata(tags: Sequence[str] = NER_TAGS) -> str:
     """`datasets` reads the names of the tags from this, and infers the other columns."""
     feature = {"_type": "Sequence", "feature": {"_type": "ClassLabel", "names": tags}}
     return json.dumps({"info": {"features": {"ner_tags": feature}}})
+
+
+def most_specific(labels: Sequence[str]) -> list[str]:
+    """A mention's fine types without their ancestors, which the corpus lists too."""
+    return [path for path in labels if not any(other.startswith(f"{path}/") for other in labels)]

@@ -18,10 +18,8 @@ from wikiner_build.exports.huggingface import write_dataset
 from wikiner_build.exports.jsonl import write_jsonl
 from wikiner_build.exports.winer import write_winer
 from wikiner_build.selection.notice import ARTICLES, NOTICE, notice, write_articles
-from wikiner_build.selection.options import Selection
-from wikiner_build.selection.sentences import SelectedSentences
-
-__all__ = ["FORMATS", "ExportReport", "SelectedSentences", "Selection", "export"]
+from wikiner_build.selection.options import Selection as Selection
+from wikiner_build.selection.sentences import SelectedSentences as SelectedSentences
 
 
 class Format(NamedTuple):
@@ -85,11 +83,6 @@ def checked_options(
     selection = Selection.of(options)
     format = choice("format", _OTHER_NAMES.get(format.lower(), format), list(FORMATS))
     columns = choices("columns", columns, list(COLUMNS))
-    _check_options(format, selection, columns)
-    return format, columns, selection
-
-
-def _check_options(format: str, selection: Selection, columns: tuple[str, ...]) -> None:
     given = {
         "labels": selection.labels.lower() != "coarse",
         "scheme": selection.scheme != "iob2",
@@ -104,3 +97,4 @@ def _check_options(format: str, selection: Selection, columns: tuple[str, ...]) 
                 "that format has a fixed layout",
                 f"leave {flag(option)} out, or use --format {others}",
             )
+    return format, columns, selection

@@ -17,13 +17,13 @@ from wikiner_build.base.columnar.arrays import (
     appended,
     distinct,
     expand,
-    run_starts,
+    first_of_run,
     to_numpy,
 )
 from wikiner_build.base.columnar.keys import Keys, pair_keys
 from wikiner_build.base.files import write_file
 from wikiner_build.corpus.flat import Flat, codes_of
-from wikiner_build.corpus.splits import SPLITS
+from wikiner_build.corpus.splits import SPLITS, by_split
 from wikiner_build.selection.sentences import SelectedSentences
 
 _MOST_SENTENCES = 10  # in a Doc; spaCy suggests this many
@@ -33,15 +33,13 @@ _MISSING, _INSIDE, _OUTSIDE, _BEGIN = range(4)  # spaCy's ENT_IOB
 
 
 def write_docbins(sentences: SelectedSentences, folder: Path) -> None:
-    def by_split(rows: pa.Table) -> dict[str, bytes]:
-        split = to_numpy(rows["split"])
-        parts = {name: rows.filter(split == code) for code, name in enumerate(SPLITS)}
-        return {name: _docbin(Flat(part)) for name, part in parts.items() if len(part)}
+    def docbins(rows: pa.Table) -> dict[str, bytes]:
+        return {name: _docbin(Flat(part)) for name, part in by_split(rows).items()}
 
     for split in SPLITS:
         (folder / split).mkdir()
     columns = ["paragraph", "text", "mentions.entity"]
-    for number, files in enumerate(sentences.map(by_split, columns, progress="write")):
+    for number, files in enumerate(sentences.map(docbins, columns, progress="write")):
         for split, content in files.items():
             write_file(folder / split / f"part-{number:06}.spacy", content)
 
@@ -51,8 +49,7 @@ def _docbin(flat: Flat) -> bytes:
 
     values, strings = _token_values(flat)
     paragraph = pair_keys(to_numpy(flat.rows["article_id"]), to_numpy(flat.rows["paragraph"]))
-    row = np.arange(len(paragraph))
-    place = row - np.maximum.accumulate(np.where(run_starts(paragraph), row, 0))
+    place = np.arange(len(paragraph)) - first_of_run(paragraph)
     bounds = appended(flat.offsets[:-1][place % _MOST_SENTENCES == 0], len(flat.words))
     starts, ends = flat.characters
     spaces = appended(starts[1:] != ends[:-1], False)

@@ -7,10 +7,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikiner_build.base.columnar.arrays import to_numpy
 from wikiner_build.base.files import open_to_write, write_file
 from wikiner_build.corpus.schema import hugging_face_metadata
-from wikiner_build.corpus.splits import SPLITS
+from wikiner_build.corpus.splits import SPLITS, by_split
 from wikiner_build.exports.jsonl import PLACE
 from wikiner_build.selection.notice import licence_id, notice
 from wikiner_build.selection.sentences import SelectedSentences
@@ -26,7 +25,7 @@ def write_dataset(sentences: SelectedSentences, folder: Path) -> None:
     writers: dict[str, pq.ParquetWriter] = {}
     written = dict.fromkeys(SPLITS, 0)
     with ExitStack() as stack:
-        for parts in sentences.map(_by_split, [*PLACE, "text", "mentions"], progress="write"):
+        for parts in sentences.map(_plain_splits, [*PLACE, "text", "mentions"], progress="write"):
             for split, rows in parts.items():
                 number = written[split] // ROWS_PER_FILE
                 path = folder / "data" / f"{_NAMES[split]}-{number:05}.parquet"
@@ -42,11 +41,9 @@ def write_dataset(sentences: SelectedSentences, folder: Path) -> None:
     write_file(folder / "README.md", _card(sentences))
 
 
-def _by_split(rows: pa.Table) -> dict[str, pa.Table]:
-    split, rows = to_numpy(rows["split"]), rows.drop_columns("split")
-    parts = {name: rows.filter(split == code) for code, name in enumerate(SPLITS)}
-    schema = pa.schema(_plain(pa.struct(rows.schema)))
-    return {name: part.cast(schema) for name, part in parts.items() if len(part)}
+def _plain_splits(rows: pa.Table) -> dict[str, pa.Table]:
+    schema = pa.schema(_plain(pa.struct(rows.drop_columns("split").schema)))
+    return {name: part.cast(schema) for name, part in by_split(rows).items()}
 
 
 def _plain(kind: pa.DataType) -> pa.DataType:

@@ -17,6 +17,7 @@ from wikiner_build.base.reports.terminal import open_console, plain
 from wikiner_build.corpus.characters import mention_span, with_spans
 from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus
+from wikiner_build.corpus.schema import most_specific
 from wikiner_build.inspection.finding import find_article
 from wikiner_build.inspection.wording import DOUBTS, KINDS, RULES, SOURCES
 
@@ -154,12 +155,7 @@ def _style(mention: Row) -> str:
 
 def _types(mention: Row, inventories: list[str]) -> dict[str, list[str]]:
     """The most specific labels of each inventory that has any."""
-    parents = {name: {path.rpartition("/")[0] for path in mention[name]} for name in inventories}
-    return {
-        name: [path for path in mention[name] if path not in parents[name]]
-        for name in inventories
-        if mention[name]
-    }
+    return {name: most_specific(mention[name]) for name in inventories if mention[name]}
 
 
 def _outline(article: Row) -> list[tuple[int, list[list[Row]]]]:

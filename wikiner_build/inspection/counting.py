@@ -10,12 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, owners, run_starts
-from wikiner_build.corpus.reader import read_shard
+from wikiner_build.corpus.reader import MENTION_FIELD, read_shard
 
 LENGTHS = (1, 11, 21, 31, 41, 61)  # where each band of sentence lengths starts
 MOST_NAMES = 6  # sentences with more are counted with these
 
-_FIELD = "mentions.list.element."
 _CODED = ("kind", "source", "coarse", "pruned_by")
 _FLAGS = [False, True]
 
@@ -59,8 +58,8 @@ class Counts:
 
 def count_shard(file: Path, inventories: Sequence[str]) -> Counts:
     strings = [*_CODED, "entity", *(f"{name}.list.element" for name in inventories)]
-    coded = ["doubt", *(_FIELD + name for name in strings)]
-    others = [_FIELD + name for name in ("start", "end", "confidence", "ambiguous")]
+    coded = ["doubt", *(MENTION_FIELD + name for name in strings)]
+    others = [MENTION_FIELD + name for name in ("start", "end", "confidence", "ambiguous")]
     table = read_shard(file, ["article_id", "ner_tags", *coded, *others], coded)
     counts = Counts(articles=int(run_starts(_numbers(table["article_id"].combine_chunks())).sum()))
     for batch in table.to_batches():

@@ -131,23 +131,19 @@ def _ambiguity(counts: Counts) -> dict[str, Any]:
 def _bias(counts: Counts, every: Sums, complete: Sums) -> dict[str, Any]:
     def bands(field: str, starts: list[int]) -> dict[str, dict[str, int]]:
         of_all = _sums(counts.sentences, lambda g: getattr(g, field))
-        of_complete = _sums(counts.sentences, lambda g: None if g.doubt else getattr(g, field))
+        kept = _sums(counts.sentences, lambda g: None if g.doubt else getattr(g, field))
         return {
-            _band(start, end): {
-                "all": of_all[start]["count"],
-                "complete": of_complete[start]["count"],
-            }
+            _band(start, end): {"all": of_all[start]["count"], "complete": kept[start]["count"]}
             for start, end in zip(starts, [*starts[1:], None], strict=True)
         }
 
+    def mean(measure: str) -> dict[str, float | None]:
+        groups = {"all": every, "complete": complete}
+        return {name: ratio(sums[measure], sums["count"]) for name, sums in groups.items()}
+
     return {
-        **{
-            f"mean_{measure}": {
-                "all": ratio(every[measure], every["count"]),
-                "complete": ratio(complete[measure], complete["count"]),
-            }
-            for measure in ("tokens", "names")
-        },
+        "mean_tokens": mean("tokens"),
+        "mean_names": mean("names"),
         "by_tokens": bands("length", list(LENGTHS)),
         "by_names": bands("names", list(range(MOST_NAMES + 1))),
     }

@@ -1,6 +1,6 @@
 """The statistics as tables and plots, for the terminal and for a page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
@@ -109,23 +109,16 @@ def _sources(stats: Stats) -> Iterator[Table | Plot]:
 
 
 def _incomplete(stats: Stats) -> Iterator[Table | Plot]:
+    reasons = {DOUBTS.get(doubt, doubt): count for doubt, count in stats["incomplete"].items()}
     yield Table(
         "Why sentences are not complete",
         ["reason", "sentences", "of all"],
-        [
-            [DOUBTS.get(doubt, doubt), count, _share(count, stats["sentences"])]
-            for doubt, count in stats["incomplete"].items()
-        ],
+        _shares(reasons.items(), stats["sentences"]),
         "Export and training leave these out by default. Each counts under one reason.",
     )
-    yield bars(
-        "Share of all sentences",
-        {
-            "complete": ratio(stats["complete_sentences"], stats["sentences"]) or 0,
-            **{DOUBTS.get(d, d): n / stats["sentences"] for d, n in stats["incomplete"].items()},
-        },
-        percent,
-    )
+    counts = {"complete": stats["complete_sentences"], **reasons}
+    shares = {name: ratio(count, stats["sentences"]) or 0 for name, count in counts.items()}
+    yield bars("Share of all sentences", shares, percent)
 
 
 def _bias(stats: Stats) -> Iterator[Table | Plot]:
@@ -143,21 +136,12 @@ def _bias(stats: Stats) -> Iterator[Table | Plot]:
 def _compared(title: str, heading: str, unit: str, groups: Stats, note: str) -> Table:
     """All sentences beside the complete ones."""
     of_all, of_complete = _mix(groups, "all"), _mix(groups, "complete")
-    return Table(
-        title,
-        [heading, unit, "kept as complete", "share of all", "share of kept"],
-        [
-            [
-                name,
-                counts["all"],
-                _share(counts["complete"], counts["all"]),
-                percent(of_all[name]),
-                percent(of_complete[name]),
-            ]
-            for name, counts in groups.items()
-        ],
-        note,
-    )
+    rows: list[list[Cell]] = []
+    for name, counts in groups.items():
+        kept = _share(counts["complete"], counts["all"])
+        rows.append([name, counts["all"], kept, percent(of_all[name]), percent(of_complete[name])])
+    headers = [heading, unit, "kept as complete", "share of all", "share of kept"]
+    return Table(title, headers, rows, note)
 
 
 def _mix(groups: Stats, which: str) -> dict[str, float]:
@@ -180,13 +164,11 @@ def _inventories(stats: Stats) -> Table:
 def _ambiguity(stats: Stats) -> Table:
     ambiguity = stats["ambiguity"]
     words = {**RULES, "none": "nothing: all types stay"}
+    rules = [(words.get(rule, rule), count) for rule, count in ambiguity["pruned_by"].items()]
     return Table(
         "What pruned the ambiguous mentions",
         ["rule", "mentions", "share"],
-        [
-            [words.get(rule, rule), count, _share(count, ambiguity["ambiguous"])]
-            for rule, count in ambiguity["pruned_by"].items()
-        ],
+        _shares(rules, ambiguity["ambiguous"]),
         f"{percent(ambiguity['share'])} of the {ambiguity['typed']:,} mentions with a fine type "
         f"are ambiguous (WiFiNE: {WIFINE_AMBIGUOUS:.0%}): their entity has several most specific "
         f"types. The rules also changed {sum(ambiguity['others_pruned_by'].values()):,} others.",
@@ -195,14 +177,13 @@ def _ambiguity(stats: Stats) -> Table:
 
 def _labels(stats: Stats) -> Iterator[Table]:
     for name, inventory in stats["inventories"].items():
-        yield Table(
-            f"Commonest labels of {name}",
-            ["label", "mentions", "share"],
-            [
-                [label, count, _share(count, inventory["mentions"])]
-                for label, count in islice(inventory["labels"].items(), _COMMONEST_LABELS)
-            ],
-        )
+        commonest = islice(inventory["labels"].items(), _COMMONEST_LABELS)
+        rows = _shares(commonest, inventory["mentions"])
+        yield Table(f"Commonest labels of {name}", ["label", "mentions", "share"], rows)
+
+
+def _shares(counts: Iterable[tuple[str, int]], whole: int) -> list[list[Cell]]:
+    return [[name, count, _share(count, whole)] for name, count in counts]
 
 
 def _share(part: int, whole: int) -> str:

@@ -26,8 +26,8 @@ from wikiner_build.tables import Mappings, Row
 _BATCH = 50_000  # class sets decided at once, which bounds memory
 _SURE_STEPS = 2  # a row further up the hierarchy is only a hint
 
-# Factors for a row's `chief`. A page has one notable type and one infobox, but any number of other
-# classes.
+# Factors for a rule's `primary`. A page has one notable type and one infobox, but any number of
+# other classes.
 _SUPPORT_NOTABLE, _SUPPORT_INFOBOX, _SUPPORT_OTHER, _SUPPORT_HINT = 1000, 30, 4, 1
 
 
@@ -75,7 +75,7 @@ class ClassTyper:
         self._kb = np.array([KBS.index(rule.kb) for rule in rules])
         self._coarse = np.array([rule.coarse for rule in rules], np.int64)
         self._strength = np.array([rule.strength for rule in rules])
-        self._chief = np.array([rule.chief for rule in rules])
+        self._primary = np.array([rule.primary for rule in rules])
 
         # Rules with the same labels are of one kind.
         kinds = {bits: n for n, bits in enumerate(dict.fromkeys(rule.labels for rule in rules))}
@@ -179,7 +179,7 @@ class ClassTyper:
         anyone who read an audiobook a musical artist, and an army a business.
         """
         claims = claims.only(self._coarse[claims.rules] == coarse[claims.sets])
-        weights = self._chief[claims.rules] * np.select(
+        weights = self._primary[claims.rules] * np.select(
             [claims.notable, claims.strengths == 1, self._kb[claims.rules] == KBS.index("dbpedia")],
             [_SUPPORT_NOTABLE, _SUPPORT_HINT, _SUPPORT_INFOBOX],
             _SUPPORT_OTHER,
@@ -193,18 +193,18 @@ class ClassTyper:
         return claims.only(holds), support[holds]
 
     def _decide(self, claims: _Claims, size: int) -> NDArray[np.uint64]:
-        """One row of words for each set: coarse class and strength, labels, and chief labels."""
+        """One row of words for each set: coarse class and strength, labels, and primary labels."""
         coarse, strength = self._vote(claims, size)
         claims, support = self._upheld(claims, coarse)
-        labels, chief = np.zeros((2, size, self._words.shape[1]), np.uint64)
+        labels, primary = np.zeros((2, size, self._words.shape[1]), np.uint64)
         starts = np.flatnonzero(run_starts(claims.sets))
         words = self._words[self._kind[claims.rules]]
         best = np.maximum.reduceat(support << 32 | np.arange(len(support)), starts) & 0xFFFFFFFF
         labels[claims.sets[starts]] = np.bitwise_or.reduceat(words, starts)
-        chief[claims.sets[starts]] = words[best]
-        return np.column_stack([(coarse << 2 | strength).astype("<u8"), labels, chief])
+        primary[claims.sets[starts]] = words[best]
+        return np.column_stack([(coarse << 2 | strength).astype("<u8"), labels, primary])
 
     def _unpack(self, key: bytes) -> Typing:
         labels = int.from_bytes(key[8 : 8 + self._width], "little")
-        chief = int.from_bytes(key[8 + self._width :], "little")
-        return Typing(Coarse(key[0] >> 2), labels, chief, key[0] & 3)
+        primary = int.from_bytes(key[8 + self._width :], "little")
+        return Typing(Coarse(key[0] >> 2), labels, primary, key[0] & 3)

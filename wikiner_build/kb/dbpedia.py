@@ -11,7 +11,7 @@ from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, st
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import FactKind, Facts, KbFormat, UnreadableError, texts
-from wikiner_build.kb.ntriples import Triples, cut, unescape
+from wikiner_build.kb.ntriples import Triples, cut, decoded, unescape
 from wikiner_build.kb.store import Gender
 
 _ONTOLOGY = r"^https?://dbpedia\.org/ontology/"
@@ -65,9 +65,8 @@ def _read_triples(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
         items = triples.objects(chosen)
         chosen[chosen] = known = matching(items, _WIKIDATA)
         numbers = pc.replace_substring_regex(items.filter(known), _WIKIDATA, r"\1")
-        _add(
-            facts, FactKind.WIKIDATA, triples.subjects(chosen), numbers.cast(pa.uint64()).to_numpy()
-        )
+        numbers = numbers.cast(pa.uint64()).to_numpy()
+        _add(facts, FactKind.WIKIDATA, triples.subjects(chosen), numbers)
 
     if (chosen := triples.with_predicate(_SUBCLASS) & to_iri).any():
         _add_subclasses(facts, triples.subjects(chosen), triples.objects(chosen))
@@ -102,12 +101,8 @@ def _add(
     labels: pa.Array | None = None,
 ) -> None:
     nodes, articles = _nodes(facts, subjects)
-    facts.add(
-        kind,
-        nodes,
-        None if objects is None else objects[articles],
-        None if labels is None else labels.filter(articles),
-    )
+    objects = None if objects is None else objects[articles]
+    facts.add(kind, nodes, objects, None if labels is None else labels.filter(articles))
 
 
 def _prefixed(iris: pa.Array) -> pa.DictionaryArray:
@@ -150,13 +145,9 @@ def _titles(names: pa.Array) -> pa.Array:
     spaced = strings_from(data - (data == ord("_")) * np.uint8(ord("_") - ord(" ")), offsets)
     odd = pc.invert(pc.match_substring_regex(names, _PLAIN_NAME))
     names = names.filter(odd)
-    titles = unescape(names)
-    quoted = pc.match_substring(titles, "%")
-    plain = pa.array([unquote(name) for name in titles.filter(quoted).to_pylist()], pa.string())
-    titles = normalise_titles(pc.replace_with_mask(titles, quoted, plain))
-    titles = pc.if_else(
-        pc.match_substring_regex(names, _NO_ARTICLE), pa.nulls(len(titles), pa.string()), titles
-    )
+    titles = normalise_titles(decoded(unescape(names), "%", unquote))
+    no_article = pc.match_substring_regex(names, _NO_ARTICLE)
+    titles = pc.if_else(no_article, pa.nulls(len(titles), pa.string()), titles)
     return pc.replace_with_mask(spaced, odd, titles)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -86,6 +86,5 @@ class DiskColumn:
 
     def _window(self, first: int, writable: bool = False) -> NDArray[Any]:
         length, offset = min(WINDOW_ROWS, len(self) - first), first * self._dtype.itemsize
-        if writable:
-            return np.asarray(np.memmap(self._path, self._dtype, "r+", offset, length))
-        return np.asarray(np.memmap(self._path, self._dtype, "r", offset, length))
+        mode: Literal["r+", "r"] = "r+" if writable else "r"
+        return np.asarray(np.memmap(self._path, self._dtype, mode, offset, length))

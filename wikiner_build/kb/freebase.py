@@ -1,6 +1,7 @@
 """Freebase's RDF dump. A node is the key of a machine id, such as "m.04m6h"."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, st
 from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import FactKind, Facts, KbFormat, language_of, repeated, wiki_key
-from wikiner_build.kb.ntriples import Triples, cut
+from wikiner_build.kb.ntriples import Triples, cut, decoded
 from wikiner_build.kb.store import Gender
 
 _BASE = "http://rdf.freebase.com/ns/"
@@ -55,9 +56,8 @@ def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
         facts.add(FactKind.CLASS_NODE, _subjects(triples, chosen), professions, prefixes)
 
     if (gendered := triples.with_predicate(_GENDER) & to_iri).any():
-        found = pc.index_in(
-            triples.objects(gendered), pa.array([_BASE + mid for mid in _GENDERS], pa.string())
-        )
+        iris = pa.array([_BASE + mid for mid in _GENDERS], pa.string())
+        found = pc.index_in(triples.objects(gendered), iris)
         genders = pa.array(_GENDERS.values(), pa.uint64()).take(found.drop_null())
         subjects = _subjects(triples, gendered)[to_numpy(found.is_valid())]
         facts.add(FactKind.GENDER, subjects, genders.to_numpy())
@@ -65,9 +65,8 @@ def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
     properties = triples.with_predicate(_PROPERTY) & ~triples.with_predicate(_BOOKKEEPING)
     if (chosen := properties & to_iri & ~gendered).any():
         names = _paths("freebase:", triples.predicates.filter(chosen))
-        facts.add(
-            FactKind.RELATION, _subjects(triples, chosen), _nodes(triples.objects(chosen)), names
-        )
+        objects = _nodes(triples.objects(chosen))
+        facts.add(FactKind.RELATION, _subjects(triples, chosen), objects, names)
     facts.count_lines(unused + triples.line_count, triples.malformed)
 
 
@@ -162,14 +161,12 @@ def _paths(prefix: str, iris: pa.Array) -> pa.DictionaryArray:
 def _titles(keys: pa.Array) -> pa.Array:
     """Undoes `$XXXX`, which stands for a UTF-16 unit."""
 
-    def decoded(units: re.Match[str]) -> str:
+    def characters(units: re.Match[str]) -> str:
         return bytes.fromhex(units[0].replace("$", "")).decode("utf-16-be", "replace")
 
     encoded = keys.dictionary_encode()
     keys = pc.replace_substring(encoded.dictionary, "_", " ")
-    escaped = pc.match_substring(keys, "$")
-    plain = [_ESCAPES.sub(decoded, key) for key in keys.filter(escaped).to_pylist()]
-    titles = normalise_titles(pc.replace_with_mask(keys, escaped, pa.array(plain, pa.string())))
+    titles = normalise_titles(decoded(keys, "$", partial(_ESCAPES.sub, characters)))
     return titles.take(encoded.indices)
 
 

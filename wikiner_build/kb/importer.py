@@ -19,6 +19,7 @@ from wikiner_build.base.files import (
     read_json,
     write_json,
 )
+from wikiner_build.base.outputs import Output
 from wikiner_build.kb.assemble import assemble
 from wikiner_build.kb.facts import EXAMPLES
 from wikiner_build.kb.inputs import WHAT_IS_READ, Inputs, find_inputs
@@ -248,10 +249,10 @@ def _file_report(extraction: Extraction) -> FileReport:
 
 
 def _put_in_place(columns: Path, out: Path, manifest: dict[str, Any]) -> None:
-    """A folder without a manifest is no store, so nobody opens a mix of old and new columns."""
-    (out / WORK_FOLDER).mkdir(parents=True, exist_ok=True)  # marks the folder as ours meanwhile
-    (out / MANIFEST).unlink(missing_ok=True)
-    for name in COLUMN_FILES:
-        (columns / name).replace(out / name)
-    write_json(out / MANIFEST, manifest)
-    shutil.rmtree(out / WORK_FOLDER, ignore_errors=True)
+    write_json(columns / MANIFEST, manifest)
+    store = Output(out, "kb import", WORK_FOLDER, lambda: [MANIFEST, *COLUMN_FILES], MANIFEST)
+    shutil.rmtree(store.staging, ignore_errors=True)  # of a run that was killed
+    store.work.mkdir(parents=True, exist_ok=True)
+    columns.rename(store.staging)
+    store.publish()
+    shutil.rmtree(store.work, ignore_errors=True)

@@ -13,6 +13,7 @@ from wikiner_build.kb.store import Store
 SOURCES: tuple[KbFormat, ...] = (*dbpedia.SOURCES, *freebase.SOURCES, *wikidata.SOURCES)
 WHAT_IS_READ = "give DBpedia's N-Triples, Freebase's RDF dump or Wikidata's JSON dump"
 _HEAD_BYTES = 1 << 16
+_UNKNOWN = "it starts with no triple of DBpedia's or Freebase's, and no Wikidata entity"
 _SIGNS = {
     "\0": "it is not UTF-8 text",
     "<mediawiki": "it is a dump of a wiki, not of a knowledge base",
@@ -73,8 +74,5 @@ def _source_of(path: Path) -> KbFormat | InputError:
     for source in SOURCES:
         if source.recognises(head):
             return source
-    causes = (cause for sign, cause in _SIGNS.items() if sign in head)
-    cause = next(
-        causes, "it starts with no triple of DBpedia's or Freebase's, and no Wikidata entity"
-    )
+    cause = next((cause for sign, cause in _SIGNS.items() if sign in head), _UNKNOWN)
     return InputError(f"cannot import {path}", cause, WHAT_IS_READ)

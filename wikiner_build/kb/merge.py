@@ -29,10 +29,8 @@ def _facts_of_rows(store: Store, first: int, end: int) -> Facts:
 
     moved = store.redirect[rows] != rows
     facts.add(FactKind.REDIRECT, nodes[moved], store.keys[store.redirect[rows[moved]]] ^ of_wiki)
-    for kind, values in (
-        (FactKind.GENDER, store.gender[rows]),
-        (FactKind.WIKIDATA, store.wikidata[rows]),
-    ):
+    for kind, column in (FactKind.GENDER, store.gender), (FactKind.WIKIDATA, store.wikidata):
+        values = column[rows]
         facts.add(kind, nodes[values != 0], values[values != 0].astype(np.uint64))
 
     sets = store.class_set[rows]
@@ -43,12 +41,10 @@ def _facts_of_rows(store: Store, first: int, end: int) -> Facts:
     forward = store.relation_ids[at] % 2 == 0
     owner, at = owner[forward], at[forward]
     names = pa.array(store.relation_names, pa.string()).take(store.relation_ids[at])
-    facts.add(
-        FactKind.RELATION, nodes[owner], store.keys[store.relation_targets[at]] ^ of_wiki, names
-    )
+    targets = store.keys[store.relation_targets[at]] ^ of_wiki
+    facts.add(FactKind.RELATION, nodes[owner], targets, names)
 
     low, high = np.searchsorted(store.alias_rows, [first, end]).tolist()
-    facts.add(
-        FactKind.ALIAS, nodes[store.alias_rows[low:high] - first], labels=store.aliases[low:high]
-    )
+    owner = store.alias_rows[low:high] - first
+    facts.add(FactKind.ALIAS, nodes[owner], labels=store.aliases[low:high])
     return facts

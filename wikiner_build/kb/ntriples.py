@@ -1,5 +1,7 @@
 """N-Triples and N-Quads, read column-wise: a term is cut out only for the lines that are wanted."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -65,8 +67,13 @@ class Triples:
 
 def unescape(strings: pa.Array) -> pa.Array:
     """Undoes backslash escapes."""
-    escaped = pc.match_substring(strings, "\\")
-    plain = [_unescape(text) for text in strings.filter(escaped).to_pylist()]
+    return decoded(strings, "\\", _unescape)
+
+
+def decoded(strings: pa.Array, escape: str, decode: Callable[[str], str]) -> pa.Array:
+    """Only the few strings that hold the `escape` sign go through Python."""
+    escaped = pc.match_substring(strings, escape)
+    plain = [decode(text) for text in strings.filter(escaped).to_pylist()]
     return pc.replace_with_mask(strings, escaped, pa.array(plain, strings.type))
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from isal import igzip, isal_zlib
+from isal import igzip
 
 from wikiner_build.base.compression import (
     DOWNLOAD_AGAIN,
     Compression,
     compression_of,
-    cut_short,
+    gzip_faults,
     read_records,
     split_evenly,
 )
@@ -163,17 +163,11 @@ def _too_long(path: Path, what: str) -> InputError:
 def gzip_pieces(path: Path, piece_bytes: int) -> Iterator[tuple[int, tuple[memoryview, bytes]]]:
     """The place reached in the file, and whole lines in two parts, valid until the next."""
     buffer = memoryview(bytearray(piece_bytes))
-    with path.open("rb") as file, igzip.open(file) as unpacked:
-        try:
-            while length := unpacked.readinto(buffer):
-                if len(rest := unpacked.readline(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
-                    raise _too_long(path, "a line")
-                yield file.tell(), (buffer[:length], rest)
-        except EOFError:
-            raise cut_short(path, f"its gzip data breaks off at byte {file.tell():,}") from None
-        except (igzip.BadGzipFile, isal_zlib.error) as error:
-            cause = f"the file is damaged: bad gzip data before byte {file.tell():,} ({error})"
-            raise InputError(f"cannot read {path}", cause, DOWNLOAD_AGAIN) from None
+    with path.open("rb") as file, igzip.open(file) as unpacked, gzip_faults(path, file):
+        while length := unpacked.readinto(buffer):
+            if len(rest := unpacked.readline(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
+                raise _too_long(path, "a line")
+            yield file.tell(), (buffer[:length], rest)
 
 
 def _first_bytes(path: Path, count: int) -> Iterator[bytes]:

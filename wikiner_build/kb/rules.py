@@ -41,7 +41,7 @@ class ClassRule:
     priority: int
     strength: int
     labels: int
-    chief: int  # how much it says about what an entity is known for
+    primary: int  # the column `chief`: how much it says about what an entity is known for
     row: Row
 
 
@@ -157,7 +157,7 @@ def _rule(kb: str, row: Row, inventories: Inventories, top: int) -> ClassRule:
         priority=_number(row, "priority", 50),
         strength=_number(row, "strength", 2, range(1, 3)),
         labels=labels,
-        chief=_number(row, "chief", 2 if labels & ~top else 0),
+        primary=_number(row, "chief", 2 if labels & ~top else 0),
         row=row,
     )
 

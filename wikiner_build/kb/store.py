@@ -15,7 +15,7 @@ from wikiner_build.base.columnar.arrays import Ints, string_bytes
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.errors import InputError
-from wikiner_build.base.files import read_json
+from wikiner_build.base.manifests import decode_manifest
 
 FORMAT = 1
 MANIFEST = "kb-store.json"
@@ -190,11 +190,10 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     fix = "make it with: wikiner-build kb import PATH... -o STORE"
     if not Store.is_store(path):
         raise InputError(problem, f"there is no {MANIFEST} in it", fix)
-    try:
-        manifest: dict[str, Any] = read_json(path / MANIFEST)
-        version = manifest["format"]
-    except (ValueError, KeyError, TypeError):
-        raise InputError(problem, f"its {MANIFEST} is damaged", fix) from None
+    content, name = (path / MANIFEST).read_bytes(), f"its {MANIFEST}"
+    version, manifest = decode_manifest(
+        content, FORMAT, lambda saved: (saved["format"], dict(saved)), problem, fix, name=name
+    )
     if version != FORMAT:
         raise InputError(problem, f"it has format {version}, and this release reads {FORMAT}", fix)
     for name, size in manifest["sizes"].items():

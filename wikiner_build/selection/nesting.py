@@ -18,7 +18,7 @@ _INNER = ("PER", "ORG", "LOC")  # the title of a work is often a common phrase
 _LEAST_LINKS = 2
 _LEAST_SHARE = 2 / 3  # of a name's links must have one class
 _LONGEST = 8  # tokens of an inner name
-_AS_WORD = len(CLASSES)  # the column that counts a word's uses in small letters
+_AS_WORD = len(CLASSES)  # the column that counts a word's uses in lowercase
 
 # Keys of wordings, and for each its links by class and its uses as a common word.
 Uses = tuple[Keys, Ints]
@@ -28,14 +28,14 @@ def count_uses(file: Path) -> Uses:
     flat = Flat(read_rows(file, _COLUMNS))
     coarse = places_in(flat.field("coarse"), CLASSES)
     links = flat.has("kind", ["name"]) & flat.has("source", ["link"]) & (coarse >= 0)
-    small = np.flatnonzero(matching(flat.vocabulary, r"^\p{Ll}"))
-    word_uses = np.zeros((len(small), _AS_WORD + 1), np.int32)
-    word_uses[:, _AS_WORD] = np.bincount(flat.words, minlength=len(flat.vocabulary))[small]
+    lowercase = np.flatnonzero(matching(flat.vocabulary, r"^\p{Ll}"))
+    word_uses = np.zeros((len(lowercase), _AS_WORD + 1), np.int32)
+    word_uses[:, _AS_WORD] = np.bincount(flat.words, minlength=len(flat.vocabulary))[lowercase]
     link_uses = np.eye(_AS_WORD + 1, dtype=np.int32)[coarse[links]]
     return _summed(
         [
             (_wordings(flat).of(flat.start[links], flat.end[links]), link_uses),
-            (string_keys(pc.utf8_title(flat.vocabulary.take(small))), word_uses),
+            (string_keys(pc.utf8_title(flat.vocabulary.take(lowercase))), word_uses),
         ]
     )
 

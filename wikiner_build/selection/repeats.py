@@ -7,7 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, covered, matching, run_starts, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    covered,
+    first_of_run,
+    matching,
+    run_starts,
+    to_numpy,
+)
 from wikiner_build.base.columnar.keys import JoinedKeys, Keys, string_keys
 from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.files import naming
@@ -93,7 +101,7 @@ class Buckets:
         for keys, rows, splits in self._shared():
             order = np.lexsort((splits, keys))
             splits = splits[order]
-            yield rows[order][splits != splits[_first_of_run(keys[order])]]
+            yield rows[order][splits != splits[first_of_run(keys[order])]]
 
     def past_cap(self, cap: int, left_out: Ints) -> Iterator[Ints]:
         """All but `cap` rows of each key. Those that stay are drawn from the whole dump."""
@@ -101,7 +109,7 @@ class Buckets:
             still_in = left_out[rows] == 0
             keys, rows = keys[still_in], rows[still_in]
             order = np.lexsort((scrambled(~rows), keys))
-            yield rows[order][np.arange(len(rows)) - _first_of_run(keys[order]) >= cap]
+            yield rows[order][np.arange(len(rows)) - first_of_run(keys[order]) >= cap]
 
     def _shared(self) -> Iterator[tuple[Keys, Ints, Ints]]:
         """Bucket by bucket, the few records whose key occurs more than once."""
@@ -111,7 +119,3 @@ class Buckets:
             keys = np.sort(records["key"])
             records = records[contains(keys[~run_starts(keys)], records["key"].copy())]
             yield records["key"], records["row"], records["split"]
-
-
-def _first_of_run(keys: Keys) -> Ints:
-    return np.maximum.accumulate(np.where(run_starts(keys), np.arange(len(keys)), 0))

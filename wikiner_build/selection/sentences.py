@@ -77,9 +77,7 @@ class _Survey(NamedTuple):
     wording: Keys
     template: Keys
     label_counts: Counter[str]
-    totals: Counter[
-        str
-    ]  # `tokens` and `tagged` names that are kept; all `names`, and the `classed`
+    totals: Counter[str]  # kept `tokens` and `tagged` names; all `names`, and the `classed`
 
 
 class SelectedSentences:

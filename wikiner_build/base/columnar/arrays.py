@@ -38,6 +38,11 @@ def run_starts(values: Ints) -> Bools:
     return starts
 
 
+def first_of_run(values: Ints) -> Ints:
+    """For each value, where its run of equal ones starts."""
+    return np.maximum.accumulate(np.where(run_starts(values), np.arange(len(values)), 0))
+
+
 def find(sorted_values: Ints, wanted: Ints) -> Ints:
     """The position of each wanted value, or -1."""
     found = np.full(len(wanted), -1, np.int64)

@@ -101,10 +101,17 @@ def phrase_keys(names: pa.Array) -> Keys:
     return name_keys(replaced(marked, foreign, f" ({NOT_A_CAPITAL})", rf"{chr(_GAP)}\1"))
 
 
+def mixed(keys: Keys) -> Keys:
+    """The finaliser of SplitMix64. Splits and audit samples depend on its values."""
+    keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return keys ^ (keys >> np.uint64(31))
+
+
 def scrambled(keys: Keys) -> Keys:
-    """Each bit of the result depends on every bit of the key."""
-    mixed = keys * np.uint64(0xBF58476D1CE4E5B9)
-    return np.asarray((mixed ^ mixed >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))
+    """Cheaper than `mixed`, with other values. The name model's weights depend on them."""
+    keys = keys * np.uint64(0xBF58476D1CE4E5B9)
+    return np.asarray((keys ^ keys >> np.uint64(31)) * np.uint64(0x94D049BB133111EB))
 
 
 def pair_keys(numbers: Ints | Bools, others: Ints | Bools) -> Keys:

@@ -60,17 +60,15 @@ def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: boo
     written = written.dictionary_encode()
     titles = normalise_titles(written.dictionary, capitalise_titles).dictionary_encode()
     target = to_numpy(titles.indices.take(written.indices))
+    sections = [number for p in prose for number in (*p.sections, _NO_SECTION)]
+    links = len(passages.link_start)
     return Articles(
         **vars(passages),
         paragraph_offsets=offsets(paragraphs),
-        paragraph_section=np.array(
-            [n for p in prose for n in (*p.sections, _NO_SECTION)], np.int32
-        ),
+        paragraph_section=np.array(sections, np.int32),
         targets=titles.dictionary,
-        link_target=target[: len(passages.link_start)],
-        link_to_section=has_section(written.dictionary).take(
-            to_numpy(written.indices)[: len(passages.link_start)]
-        ),
+        link_target=target[:links],
+        link_to_section=has_section(written.dictionary).take(to_numpy(written.indices)[:links]),
         out_link_offsets=offsets(out_links),
-        out_link_target=target[len(passages.link_start) :],
+        out_link_target=target[links:],
     )

@@ -18,7 +18,7 @@ from wikiner_build.base.records import Mark
 from wikiner_build.wiki.text.joining import joined_words
 from wikiner_build.wiki.text.rules import TextRules
 from wikiner_build.wiki.text.sentences import (
-    Flaw,
+    KEPT_FLAWS,
     Punctuation,
     detach_final_stops,
     sentence_flaws,
@@ -46,7 +46,7 @@ class Passages:
 
     @property
     def sentence_kept(self) -> Bools:
-        return self.sentence_flaw < Flaw.NO_WORDS
+        return np.isin(self.sentence_flaw, KEPT_FLAWS)
 
     def sentence_texts(self) -> pa.Array:
         return self.span_texts(self.sentence_offsets[:-1], self.sentence_offsets[1:])

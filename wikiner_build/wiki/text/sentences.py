@@ -24,19 +24,21 @@ from wikiner_build.wiki.text.tokens import MAX_TOKEN_BYTES, Tokens
 MAX_SENTENCE_TOKENS = 400
 _MAX_ASIDE_TOKENS = 40
 _MAX_CLOSERS = 3
-_GEORGIAN = [chr(code) for code in range(ord("ა"), ord("ჿ") + 1)]  # small, yet they start sentences
+# These are lowercase, yet they start sentences.
+_GEORGIAN = [chr(code) for code in range(ord("ა"), ord("ჿ") + 1)]
 Spans = tuple[Ints, Ints]
 
 
 class Flaw(IntEnum):
-    """From NO_WORDS on, the sentence is left out of the corpus."""
-
     NONE = 0
     UNFINISHED = 1
     LOST_TEXT = 2
     NO_WORDS = 3
     TOO_LONG = 4
     SUPERSEDED = 5  # the dump has its article again
+
+
+KEPT_FLAWS = (Flaw.NONE, Flaw.UNFINISHED, Flaw.LOST_TEXT)  # any other leaves the sentence out
 
 
 class Punctuation:
@@ -56,8 +58,8 @@ class Punctuation:
         first = pc.utf8_slice_codeunits(vocabulary, 0, 1)
         self.exclamation = among(vocabulary, "!")
         self.capitalised = to_numpy(pc.utf8_is_upper(first))
-        small = to_numpy(pc.utf8_is_lower(first)) & ~among(first, _GEORGIAN)
-        self.continues = small | among(first, ",;:.!?)]–—-&/%")
+        lowercase = to_numpy(pc.utf8_is_lower(first)) & ~among(first, _GEORGIAN)
+        self.continues = lowercase | among(first, ",;:.!?)]–—-&/%")
 
 
 def detach_final_stops(tokens: Tokens, rules: TextRules, paragraph_ends: Ints) -> Tokens:

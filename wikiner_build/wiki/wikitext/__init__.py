@@ -1,6 +1,5 @@
 """A page's wikitext becomes paragraphs of prose with marked links."""
 
-from wikiner_build.wiki.wikitext.extractor import Prose, ProseExtractor
-from wikiner_build.wiki.wikitext.limits import Skipped
-
-__all__ = ["Prose", "ProseExtractor", "Skipped"]
+from wikiner_build.wiki.wikitext.extractor import Prose as Prose
+from wikiner_build.wiki.wikitext.extractor import ProseExtractor as ProseExtractor
+from wikiner_build.wiki.wikitext.limits import Skipped as Skipped

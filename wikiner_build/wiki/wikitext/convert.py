@@ -19,9 +19,8 @@ def group_digits(number: str) -> str:
     if not match or not match[2]:
         return number
     sign, whole, decimals = match.groups()
-    return f"{sign.replace('-', '−')}{int(whole.replace(',', '')):,}" + (
-        f".{decimals}" if decimals else ""
-    )
+    fraction = f".{decimals}" if decimals else ""
+    return f"{sign.replace('-', '−')}{int(whole.replace(',', '')):,}{fraction}"
 
 
 @dataclass(frozen=True)
@@ -123,13 +122,9 @@ class Converter:
         codes = rest.pop(0) if rest and not _PRECISION.fullmatch(rest[0]) else default
         options["precision"] = rest[0] if rest else ""
         results = []
+        is_one_length = source.measures == "length" and not joints and values[0].value > 0
         for code in codes.split():
-            if (
-                code == "ftin"
-                and source.measures == "length"
-                and not joints
-                and values[0].value > 0
-            ):
+            if code == "ftin" and is_one_length:
                 feet, inches = divmod(round(values[0].value * source.size / _INCH), 12)
                 results.append(f"{feet:,} ft {inches} in")
                 continue

@@ -157,10 +157,15 @@ def finish(lines: list[str]) -> tuple[list[str], list[int]]:
         elif (line := line.strip(" ")) and (Mark.LINK_OPEN in line or _LETTER.search(line)):
             if line[-1] != "." and line.rstrip(_AFTER_END)[-1:] not in _ENDS:
                 line += Mark.HOLE
-            first = None if line[0].isupper() else _FIRST_WORD.match(line)
-            first = None if first and "ა" <= first[1][0] <= "ჿ" else first  # Georgian is all small
-            if first and (first[1].islower() or not first[1].isalpha()):
+            if not line[0].isupper() and _starts_mid_sentence(line):
                 line = Mark.HOLE + line
             paragraphs.append(line)
             sections.append(section)
     return paragraphs, sections
+
+
+def _starts_mid_sentence(line: str) -> bool:
+    first = _FIRST_WORD.match(line)
+    if not first or "ა" <= first[1][0] <= "ჿ":  # Georgian is all lowercase
+        return False
+    return first[1].islower() or not first[1].isalpha()
