@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, take_or
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import KeySet
@@ -19,10 +20,10 @@ _REACH = 40  # tokens from the name to the phrase
 _CLASSES = (Coarse.ORG, Coarse.LOC, Coarse.MISC)
 
 
-def noun_phrase_aliases(text: ShardTokens, index: Index, mentions: Mentions) -> Mentions:
+def noun_phrase_aliases(shard: OpenShard, mentions: Mentions) -> Mentions:
     """Only where one entity fits: no other of its sort has been named in the paragraph."""
-    layout = ArticleLayout(text.articles)
-    noun_types = take_or(index.noun_type, KeySet(index.noun_keys).find(text.word_keys), 0)
+    text, index, layout = shard.text, shard.index, ArticleLayout(shard.text.articles)
+    noun_types = index.noun_types(text.word_keys)
     is_noun = np.isin(index.coarse(noun_types), _CLASSES)
     uses = places_of(is_noun, text.articles.words)
     head = uses[text.follows(uses, Is.ARTICLE)]

@@ -1,4 +1,4 @@
-"""A shard as coreference sees it."""
+"""What the features of names, noun phrases and pronouns share about a shard's subjects."""
 
 import re
 from functools import cached_property
@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, appended, is_in, take_or, to_numpy
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import NO_ENTITY, Coarse
@@ -32,14 +33,12 @@ _CLAUSE_REACH = 3
 
 
 class SubjectContext:
-    def __init__(
-        self, grammar: ReferenceWords, text: ShardTokens, index: Index, subjects: Subjects
-    ) -> None:
-        self.text, self.index, self.subjects = text, index, subjects
-        self.words, self.layout = TokenRoles(grammar, text), ArticleLayout(text.articles)
-        self.coarse = index.coarse(subjects.type)
+    def __init__(self, grammar: ReferenceWords, shard: OpenShard) -> None:
+        self.text, self.index, self.subjects = shard.text, shard.index, shard.subjects
+        self.words, self.layout = TokenRoles(grammar, self.text), ArticleLayout(self.text.articles)
+        self.coarse = self.index.coarse(self.subjects.type)
         self.is_person = self.coarse == Coarse.PER
-        self.is_work = index.is_a(subjects.type, *_WORKS) & (self.coarse == Coarse.MISC)
+        self.is_work = self.index.is_a(self.subjects.type, *_WORKS) & (self.coarse == Coarse.MISC)
 
     def subject_features(self, article: Ints) -> Features:
         coarse, is_work = self.coarse.take(article), self.is_work.take(article)
@@ -97,8 +96,7 @@ class SubjectContext:
 
     @cached_property
     def _noun_types(self) -> Ints:
-        nouns = KeySet(self.index.noun_keys).find(self.text.lower_keys)
-        return take_or(self.index.noun_type, nouns, 0)
+        return self.index.noun_types(self.text.lower_keys)
 
     @cached_property
     def _marked(self) -> tuple[Ints, Ints]:

@@ -46,10 +46,7 @@ class Discourse:
     @property
     def is_of_other_gender(self) -> Bools:
         """Which of `others` the knowledge base knows to differ from the subject in gender."""
-        shard, entity = self._shard, self.others.entity
-        if not (store := shard.index.titles.store):
-            return np.zeros(len(entity), bool)
-        gender = take_or(store.gender, np.where(entity < len(store), entity, -1), 0)
+        shard, gender = self._shard, self._shard.index.gender(self.others.entity)
         own = shard.subjects.gender.take(shard.layout.article(self.others.start))
         return np.asarray((gender > 0) & (own > 0) & (gender != own))
 
@@ -66,12 +63,8 @@ class Discourse:
     @cached_property
     def topics(self) -> tuple[Ints, Ints]:
         """Per sentence: its topic, and the token at which that starts."""
-        shard, text, words, mentions = (
-            self._shard,
-            self._shard.text,
-            self._shard.words,
-            self.mentions,
-        )
+        shard, mentions = self._shard, self.mentions
+        text, words = shard.text, shard.words
         clause = shard.clause_starts
         ends = np.minimum(clause + _TOPIC_REACH, text.articles.sentence_offsets[1:])
         reach, is_open = clause.copy(), np.ones(len(clause), bool)

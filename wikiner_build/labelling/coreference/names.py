@@ -27,12 +27,6 @@ from wikiner_build.labelling.words.lexicon import Is
 _MOST_PARTICLES = 2
 
 
-def name_evidence(
-    shard: SubjectContext, repeats: TitleRepeats, links: Mentions, spans: Candidates
-) -> CandidateFeatures:
-    return _Names(shard, repeats, links, spans).evidence()
-
-
 def _with_titles(shard: SubjectContext, repeats: TitleRepeats, spans: Candidates) -> Candidates:
     """Adds the likes of "Ely railway station" and "On Your Way, Riley", and sorts the spans."""
     new = (repeats.end - repeats.start > 1) & shard.text.has(repeats.start, Is.CAPITAL | Is.NUMBER)
@@ -47,7 +41,9 @@ def _with_titles(shard: SubjectContext, repeats: TitleRepeats, spans: Candidates
     return spans[np.argsort(spans.start, kind="stable")]
 
 
-class _Names:
+class NameCandidates:
+    """The spans that share a word or an alias with their article's subject."""
+
     def __init__(
         self, shard: SubjectContext, repeats: TitleRepeats, links: Mentions, spans: Candidates
     ) -> None:
@@ -62,10 +58,8 @@ class _Names:
         related = KeySet(*(names.keys for names in exact)).has(name)
         whole = is_whole(spans)
         rows = np.flatnonzero(whole | (spans.form == Form.JOINED))
-        article = spans.article.take(rows)
         for tokens in (spans.start.take(rows), spans.end.take(rows) - 1):
-            word = pair_keys(article, shard.text.word_keys.take(shard.text.words(tokens)))
-            related[rows[own.words.has(word)]] = True
+            related[rows[own.words.has(shard.word(tokens))]] = True
         rows = np.flatnonzero(related | whole)
         entity = shard.subjects.entity.take(spans.article.take(rows))
         aliases = rows[shard.index.is_name_of(spans.key.take(rows), entity)]
@@ -145,22 +139,19 @@ class _Names:
         only_nouns_missing = titles.nouns.take(article) - count(is_noun) == missing
         numbered = count(text.has(at, Is.NUMBER)) > 0
         shortened = ~kinds["title"] & ~own.whole_bold.has(name)
+        short_thing = shortened & ~person
         return kinds, {
             "alias": is_alias,
             "starts as the title": KeySet(titles.first).has(first),
             "ends as the title": ends_title,
             "has all words of the title": missing == 0,
             "has no word of the title": of_title == 0,
-            "lacks several words of the title": shortened & (missing > 1) & ~person,
+            "lacks several words of the title": short_thing & (missing > 1),
             "lacks only nouns of the title": (missing > 0) & (of_title > 0) & only_nouns_missing,
             "lacks the number of the title": titles.has_number.take(article) & ~numbered,
-            "from a title with small words": shortened
-            & titles.has_small_word.take(article)
-            & ~person,
+            "from a title with small words": short_thing & titles.has_lowercase_word.take(article),
             "from a title with a possessive": shortened & titles.has_possessive.take(article),
-            "what the title ends with after a small word": shortened
-            & titles.tails.has(name)
-            & ~person,
+            "what the title ends with after a small word": short_thing & titles.tails.has(name),
             "has a new word": strange > 0,
             "has an initial": count(initial) > 0,
             "has a new suffix": shortened & shard.words.has(end - 1, Role.SUFFIX) & person,
@@ -223,12 +214,8 @@ class _Names:
 
     def _rivals(self, kinds: Features) -> Features:
         """Other things that have the name, or the same surname."""
-        shard, text, index, layout = (
-            self.shard,
-            self.shard.text,
-            self.shard.index,
-            self.shard.layout,
-        )
+        shard, text = self.shard, self.shard.text
+        index, layout = shard.index, shard.layout
         start, end, links, person = self.start, self.end, self.links, shard.is_person[self.article]
         linked = pair_keys(layout.article(links.start), text.keys(links.start, links.end))
 

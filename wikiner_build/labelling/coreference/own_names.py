@@ -4,6 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikiner_build.corpus.flat import as_lists
+from wikiner_build.base.columnar.arrays import among
 from wikiner_build.base.columnar.arrays import (
     Bools,
     Ints,
@@ -44,17 +46,16 @@ class SubjectTitles:
         # "Kehl" in "Siege of Kehl", and "Marbury" in "St Michael's Church, Marbury".
         self.tails = sets(pc.replace_substring_regex(shard.titles, r"^.*(,| \p{Ll}+) ", ""))
         article, words = shard.title_words
-        small, number = to_numpy(pc.utf8_is_lower(words)), matching(words, r"^\d")
-        suffixes = pa.array(shard.words.grammar.having(Role.SUFFIX), pa.string())
-        suffix = to_numpy(pc.is_in(pc.utf8_lower(words), suffixes))
-        self.has_small_word = np.isin(everyone, article[small & ~number])
+        lowercase, number = to_numpy(pc.utf8_is_lower(words)), matching(words, r"^\d")
+        suffix = among(pc.utf8_lower(words), shard.words.grammar.having(Role.SUFFIX))
+        self.has_lowercase_word = np.isin(everyone, article[lowercase & ~number])
         particle = shard.text.lexicon.flags(words) & np.uint64(Is.PARTICLE) != 0
         particle &= shard.is_person.take(article)
         self.particles = KeySet(pair_keys(article[particle], string_keys(words.filter(particle))))
         self.has_number = np.isin(everyone, article[number])
         self.has_possessive = matching(shard.short_titles, r"['’]s? ")
 
-        counted = ~small & ~number & ~suffix & matching(words, r"[\pL\pN]")
+        counted = ~lowercase & ~number & ~suffix & matching(words, r"[\pL\pN]")
         article, words = article[counted], words.filter(counted)
         self.size = np.bincount(article, minlength=len(everyone))
         self.words = pair_keys(
@@ -62,11 +63,9 @@ class SubjectTitles:
         )
         first = run_starts(article)
         self.first, self.last = self.words[first], self.words[np.roll(first, -1)]
-        nouns = KeySet(shard.index.noun_keys).has(string_keys(pc.utf8_lower(words)))
+        nouns = shard.index.noun_types(string_keys(pc.utf8_lower(words))) > 0
         self.nouns = np.bincount(article[nouns], minlength=len(everyone))
-        initials = pa.ListArray.from_arrays(
-            offsets_of(self.size).astype(np.int32), pc.utf8_slice_codeunits(words, 0, 1)
-        )
+        initials = as_lists(offsets_of(self.size), pc.utf8_slice_codeunits(words, 0, 1))
         nothing, dot = pa.array(["", "."], pa.string())
         dotted = pc.binary_join_element_wise(pc.binary_join(initials, dot), nothing, dot)
         self.acronyms = sets(pc.binary_join(initials, nothing), dotted)

@@ -87,9 +87,8 @@ def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> CandidateFea
 def term_evidence(shard: SubjectContext, repeats: TitleRepeats) -> CandidateFeatures:
     """For the title and the bold words of a subject that has no name, such as "archery"."""
     text, words = shard.text, shard.words
-    fits = (~repeats.has_a_name & (shard.coarse != Coarse.DATE))[
-        shard.layout.article(repeats.start)
-    ]
+    has_term = ~repeats.has_a_name & (shard.coarse != Coarse.DATE)
+    fits = has_term[shard.layout.article(repeats.start)]
     start, end = repeats.start[fits], repeats.end[fits]
     before = start - 1
     opened = text.follows(start, Is.DETERMINER) & words.has(before, DETERMINER | Role.INDEFINITE)
@@ -127,7 +126,7 @@ def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
     synonyms = shard.words.grammar.synonyms
     others = pa.array([synonyms.get(noun, []) for noun in heads.to_pylist()], pa.list_(pa.string()))
     titled, title_keys = shard.title_keys
-    is_noun = KeySet(shard.index.noun_keys).has(title_keys)
+    is_noun = shard.index.noun_types(title_keys) > 0
     stops = KeySet(string_keys(shard.words.grammar.having(Role.PREPOSITION))).has(title_keys)
     # The head is the word before the first preposition, or else the last.
     ends = np.flatnonzero(np.roll(run_starts(titled) | stops, -1) & ~stops)
@@ -138,10 +137,7 @@ def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
     return {
         "first": (article[first], keys[first]),
         "own": (article, keys),
-        "synonym": (
-            article[to_numpy(pc.list_parent_indices(others))],
-            string_keys(others.flatten()),
-        ),
+        "synonym": (article[to_numpy(pc.list_parent_indices(others))], string_keys(others.flatten())),
         "of the title": (titled[is_head], title_keys[is_head]),
         "topical": _topical_nouns(shard),
     }
@@ -197,9 +193,7 @@ def _rivals(
     # "A song" or "their first album", outside the sentence that describes the subject.
     uses = uses[~np.isin(uses, head, kind="sort")]
     uses = uses[~layout.in_first_sentence(uses) & ~shard.text.name_like[uses]]
-    used = take_or(
-        uses, last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start), -1
-    )
+    used = take_or(uses, last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start), -1)
 
     alike = index.sort(others.type) == index.sort(shard.subjects.type).take(owner)
     peer = last_before(others.start[alike & (others.type >= len(Coarse))], start, floor)

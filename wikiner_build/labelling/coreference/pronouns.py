@@ -68,9 +68,8 @@ def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Candid
             f"{family}: subject": np.ones(len(tokens), bool),
         }
         features = _place(shard, tokens) | more(shard, tokens)
-        features |= _topic(shard, discourse, tokens, topics) | _nearest(
-            shard, discourse, tokens, rivals
-        )
+        features |= _topic(shard, discourse, tokens, topics)
+        features |= _nearest(shard, discourse, tokens, rivals)
         if family == "it":  # with nothing else to stand for, it is the subject or nothing
             empty = features["impersonal"] | features["clause follows"]
             features["no topic, yet not empty"] = features["no topic in the paragraph"] & ~empty
@@ -86,8 +85,8 @@ def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Candid
 
 def _is_possessive(shard: SubjectContext, at: Ints) -> Bools:
     """Not so in "gave her a" or "with her."."""
-    small_word = Role.PREPOSITION | Role.DEFINITE | Role.INDEFINITE | Role.JOINER | Role.COMMA
-    return shard.words.has(at, Role.POSSESSIVE) & ~shard.words.has(at + 1, small_word)
+    function_word = Role.PREPOSITION | Role.DEFINITE | Role.INDEFINITE | Role.JOINER | Role.COMMA
+    return shard.words.has(at, Role.POSSESSIVE) & ~shard.words.has(at + 1, function_word)
 
 
 def _is_object(shard: SubjectContext, at: Ints) -> Bools:
@@ -130,10 +129,9 @@ def _topic(
     features = {"no topic in the paragraph": ~in_paragraph}
     last = np.where(in_paragraph, take_or(topic, row, -1), -1)
     for kind in fitting:
-        features[f"{_TOPIC_NAMES[kind]} is topic"] = last == kind
-        features[f"{_TOPIC_NAMES[kind]} is topic of this sentence"] = (last == kind) & (
-            row == sentence
-        )
+        name, is_topic = _TOPIC_NAMES[kind], last == kind
+        features[f"{name} is topic"] = is_topic
+        features[f"{name} is topic of this sentence"] = is_topic & (row == sentence)
     steady = np.flatnonzero(np.isin(topic, fitting) & (topic != Topic.PART))
     earlier = last_before(steady, sentence, layout.first_sentence.take(layout.article(at)))
     return features | {

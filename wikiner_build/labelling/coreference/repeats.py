@@ -18,7 +18,7 @@ _NEVER_NAMED = ("/living_thing", "/chemistry", "/biology")
 
 
 class TitleRepeats:
-    """A subject that may have no name also repeats in small letters, in the plural, and as the
+    """A subject that may have no name also repeats in lowercase, in the plural, and as the
     bold words of its first sentence."""
 
     def __init__(self, shard: SubjectContext) -> None:
@@ -50,7 +50,7 @@ class TitleRepeats:
         text, article = shard.text, shard.layout.article(self.start)
         free = ~text.opens_clause(self.end - 1)
         capital = text.has(self.end - 1, Is.CAPITAL | Is.NUMBER) & text.has(self.start, Is.CAPITAL)
-        capitals, others, small = (
+        capitals, others, lowercase = (
             np.bincount(article[free & holds], minlength=len(shard.coarse))
             for holds in (capital, ~capital, text.has(self.start, Is.LOWERCASE))
         )
@@ -58,19 +58,19 @@ class TitleRepeats:
         plainly &= shard.coarse != Coarse.DATE
         if text.lexicon.naming.nouns_have_capitals:
             plainly &= shard.coarse == Coarse.UNKNOWN
-        unknown = (shard.coarse == Coarse.UNKNOWN) & (capitals >= small)
+        unknown = (shard.coarse == Coarse.UNKNOWN) & (capitals >= lowercase)
         return np.asarray(has_class(shard.coarse) | plainly | unknown)
 
 
 def _forms(terms: pa.Array, endings: list[str]) -> pa.Array:
     first, rest = pc.utf8_slice_codeunits(terms, 0, 1), pc.utf8_slice_codeunits(terms, 1)
     capital = pc.utf8_upper(first)
-    small = pc.if_else(pc.utf8_is_upper(terms), first, pc.utf8_lower(first))  # "AS" is not "as"
+    lower = pc.if_else(pc.utf8_is_upper(terms), first, pc.utf8_lower(first))  # "AS" is not "as"
     suffixes = pa.array(["", *endings], pa.string())
     return pa.concat_arrays(
         [
             pc.binary_join_element_wise(*parts, ending, suffixes[0])
-            for parts in ((capital, rest), (small, rest), (small, pc.utf8_lower(rest)))
+            for parts in ((capital, rest), (lower, rest), (lower, pc.utf8_lower(rest)))
             for ending in suffixes
         ]
     )

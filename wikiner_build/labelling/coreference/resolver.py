@@ -4,11 +4,12 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Floats, is_in
 from wikiner_build.base.records import NO_ENTITY, Coarse
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Classifier
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.discourse import Discourse
-from wikiner_build.labelling.coreference.names import name_evidence
+from wikiner_build.labelling.coreference.names import NameCandidates
 from wikiner_build.labelling.coreference.phrases import phrase_evidence, term_evidence
 from wikiner_build.labelling.coreference.pronouns import pronoun_evidence
 from wikiner_build.labelling.coreference.repeats import TitleRepeats
@@ -32,41 +33,32 @@ class Coreference:
         trained = Classifier.read(language, mappings)
         self._classifier = trained if trained.weights else Classifier(_UNTRAINED)
 
-    def names(
-        self,
-        text: ShardTokens,
-        index: Index,
-        subjects: Subjects,
-        links: Mentions,
-        spans: Candidates,
-    ) -> Mentions:
+    def names(self, shard: OpenShard, links: Mentions, spans: Candidates) -> Mentions:
         """The spans that name their article's subject, or are the term for one that has no name.
 
         They may overlap. A term is no name: it keeps "Tiger barbs" from becoming one.
         """
-        shard = SubjectContext(self._grammar, text, index, subjects)
-        repeats = TitleRepeats(shard)
-        names = self._accepted(shard, name_evidence(shard, repeats, links, spans), MentionKind.NAME)
-        names.type[is_in(index.coarse(names.type), NO_ENTITY)] = Coarse.MISC
-        terms = self._accepted(shard, term_evidence(shard, repeats), MentionKind.NOMINAL)
-        terms.kind[~text.has(terms.start, Is.DETERMINER)] = (
-            MentionKind.CONCEPT
-        )  # as a link to it would be
+        context = SubjectContext(self._grammar, shard)
+        repeats = TitleRepeats(context)
+        evidence = NameCandidates(context, repeats, links, spans).evidence()
+        names = self._accepted(context, evidence, MentionKind.NAME)
+        names.type[is_in(shard.index.coarse(names.type), NO_ENTITY)] = Coarse.MISC
+        terms = self._accepted(context, term_evidence(context, repeats), MentionKind.NOMINAL)
+        is_bare = ~shard.text.has(terms.start, Is.DETERMINER)
+        terms.kind[is_bare] = MentionKind.CONCEPT  # as a link to it would be
         return Mentions.merged([names, terms])
 
-    def common(
-        self, text: ShardTokens, index: Index, subjects: Subjects, mentions: Mentions
-    ) -> Mentions:
+    def common(self, shard: OpenShard, mentions: Mentions) -> Mentions:
         """The noun phrases and pronouns that stand for the subject, given all other mentions."""
-        shard = SubjectContext(self._grammar, text, index, subjects)
-        evidence = phrase_evidence(shard, Discourse(shard, mentions))
-        phrases = self._accepted(shard, evidence, MentionKind.NOMINAL)
+        context = SubjectContext(self._grammar, shard)
+        evidence = phrase_evidence(context, Discourse(context, mentions))
+        phrases = self._accepted(context, evidence, MentionKind.NOMINAL)
         phrases = phrases[np.lexsort((-phrases.end, phrases.start))]
         phrases = phrases[np.maximum.accumulate(np.insert(phrases.end, 0, 0))[:-1] <= phrases.start]
-        discourse = Discourse(shard, Mentions.merged([phrases, mentions]))
+        discourse = Discourse(context, Mentions.merged([phrases, mentions]))
         pronouns = [
-            self._accepted(shard, evidence, MentionKind.PRONOUN)
-            for evidence in pronoun_evidence(shard, discourse)
+            self._accepted(context, evidence, MentionKind.PRONOUN)
+            for evidence in pronoun_evidence(context, discourse)
         ]
         return Mentions.merged([phrases, *pronouns])
 

@@ -44,6 +44,11 @@ class Index:
     def sort(self, types: Ints) -> Ints:
         return self.types.sort.take(types)
 
+    def gender(self, entities: Ints) -> Ints:
+        """As the knowledge base has it; 0 if it is unknown."""
+        known = self.titles.store.gender if self.titles.store else np.zeros(0, np.int8)
+        return take_or(known, np.where(entities < len(known), entities, -1), 0)
+
     def noun_types(self, word_keys: Keys) -> Ints:
         """The type of each lower-case word as a noun; 0 if it is none."""
         return take_or(self.noun_type, KeySet(self.noun_keys).find(word_keys), 0)

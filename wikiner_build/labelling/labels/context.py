@@ -89,7 +89,7 @@ class CueWords:
 
 
 class SharedTypes:
-    """Rule 2: another entity nearby has the label too."""
+    """Another entity nearby has the label too."""
 
     def __init__(self, entity: Ints, sentence: Ints, mention: Ints, label: Ints) -> None:
         """`entity` and `sentence` are per mention; `mention` and `label` list all their labels."""
@@ -108,7 +108,7 @@ class SharedTypes:
 
 
 class Relations:
-    """Rule 1: the knowledge base relates the entity to another one nearby."""
+    """The knowledge base relates the entity to another one nearby."""
 
     def __init__(
         self, store: Store, implied: LabelSets, text: ShardTokens, mentions: Mentions, asking: Ints
@@ -164,9 +164,8 @@ def describing_nouns(text: ShardTokens, index: Index, mentions: Mentions) -> tup
         going = text.goes_on(at, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN)
         going &= ~text.has(at, Is.LINKER) | text.has(at, Is.CONJUNCTION)
         rows, at = rows[going], at[going] + 1
-        places.append(
-            (rows[text.has(at - 1, Is.LOWERCASE)], at[text.has(at - 1, Is.LOWERCASE)] - 1)
-        )
+        lowercase = text.has(at - 1, Is.LOWERCASE)
+        places.append((rows[lowercase], at[lowercase] - 1))
     rows, at = (np.concatenate(column) for column in zip(*places, strict=True))
     types = noun[text.words(at)]
     fits = (types > 0) & (index.coarse(types) == coarse[rows])

@@ -102,9 +102,7 @@ class Pruner:
         # With cues to go by, a person's only trade needs support too.
         has_trade = labels.person & (labels.count(~labels.is_root) > 0) & settings.cues
         labels.open(ambiguous | has_trade)
-        added: Ints = (
-            self._by_nouns(text, mentions, labels) if settings.nouns else np.zeros(0, np.int64)
-        )
+        added = self._by_nouns(text, mentions, labels) if settings.nouns else np.zeros(0, np.int64)
         self._by_surroundings(text, mentions, labels)
         rest = labels.undecided[labels.mention] & (labels.chief | (settings.otherwise == "all"))
         labels.decide(np.flatnonzero(rest), PruningRule.CHIEF)
@@ -122,10 +120,8 @@ class Pruner:
         described, named = described[owner], self._index.types.label[at]
         bare = is_in(mentions.type[described], (Coarse.UNKNOWN, *CLASSES))
         telling = bare | labels.person[described] & (self._parent[named] >= 0)
-        labels.rule[described[telling]], labels.undecided[described[telling]] = (
-            PruningRule.NOUN,
-            False,
-        )
+        labels.rule[described[telling]] = PruningRule.NOUN
+        labels.undecided[described[telling]] = False
         return np.asarray(described[telling] << 16 | named[telling])
 
     def _by_surroundings(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wikiner_build.corpus.flat import as_lists, coded, codes_of
 from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of, take_or, to_numpy
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
@@ -38,16 +39,16 @@ def corpus_columns(
     return {
         "article_id": pages["article_id"].take(article),
         "revision_id": pages["revision_id"].take(article),
-        "title": _coded(article, pages["title"].combine_chunks()),
+        "title": coded(article, pages["title"].combine_chunks()),
         "section": pa.array(articles.paragraph_section[paragraph], pa.int32()),
         "paragraph": pa.array(paragraph - articles.paragraph_offsets[article], pa.int32()),
         "sentence": pa.array(position, pa.int32()),
         "text": articles.span_texts(offsets[:-1][kept], offsets[1:][kept]),
-        "tokens": _lists(token_offsets, _coded(articles.words[token_kept], articles.vocabulary)),
-        "ner_tags": _lists(token_offsets, pa.array(tags[token_kept].astype(np.int64))),
+        "tokens": as_lists(token_offsets, coded(articles.words[token_kept], articles.vocabulary)),
+        "ner_tags": as_lists(token_offsets, pa.array(tags[token_kept].astype(np.int64))),
         "complete": pa.array(doubts[kept] == Doubt.NONE),
-        "doubt": _coded(doubts[kept], _names(Doubt), missing=doubts[kept] == Doubt.NONE),
-        "mentions": _lists(mention_offsets, _structs(mentions, fine, offsets[sentence], index)),
+        "doubt": _named(doubts[kept], Doubt),
+        "mentions": as_lists(mention_offsets, _structs(mentions, fine, offsets[sentence], index)),
     }
 
 
@@ -70,42 +71,31 @@ def _structs(
     unlinked |= index.is_subtopic.take(entities)[entity]
     stored = np.where(entities < index.titles.stored, entities, -1)
     numbers = take_or(store.wikidata, stored, 0) if store else np.zeros_like(entities)
-    wikidata = pc.binary_replace_slice(
-        pa.array(numbers).cast(pa.string()), 0, 0, "Q"
-    ).dictionary_encode()
+    wikidata = pa.array(numbers).cast(pa.string())
+    wikidata = pc.binary_replace_slice(wikidata, 0, 0, "Q").dictionary_encode()
+    wikidata_code = np.where(unlinked | (numbers[entity] == 0), -1, codes_of(wikidata)[entity])
     fields = {
         "start": pa.array(mentions.start - sentence_start, pa.int32()),
         "end": pa.array(mentions.end - sentence_start, pa.int32()),
-        "entity": _coded(entity, titles, missing=unlinked),
-        "wikidata": _coded(
-            wikidata.indices.to_numpy()[entity],
-            wikidata.dictionary,
-            unlinked | (numbers[entity] == 0),
-        ),
-        "kind": _coded(mentions.kind, _names(MentionKind)),
-        "source": _coded(mentions.source, _names(MentionSource)),
+        "entity": coded(np.where(unlinked, -1, entity), titles),
+        "wikidata": coded(wikidata_code, wikidata.dictionary),
+        "kind": _named(mentions.kind, MentionKind),
+        "source": _named(mentions.source, MentionSource),
         "confidence": pa.array(mentions.confidence.round(2), pa.float32()),
-        "coarse": _coded(coarse, pa.array([c.name for c in Coarse]), missing=~has_class(coarse)),
+        "coarse": coded(np.where(has_class(coarse), coarse, -1), list(Coarse.__members__)),
         "ambiguous": pa.array(fine.ambiguous),
-        "pruned_by": _coded(fine.rule, _names(PruningRule), missing=fine.rule == PruningRule.NONE),
+        "pruned_by": _named(fine.rule, PruningRule),
     }
     for name in index.inventories.names:
         own = np.array([inventory == name for inventory, _ in index.inventories.labels])
         paths = pa.array([path for _, path in index.inventories.labels]).filter(own)
         wanted = own[fine.label]
         offsets = offsets_of(np.bincount(fine.mention[wanted], minlength=len(mentions)))
-        fields[name] = _lists(offsets, _coded(offsets_of(own)[fine.label[wanted]], paths))
+        fields[name] = as_lists(offsets, coded(offsets_of(own)[fine.label[wanted]], paths))
     return pa.StructArray.from_arrays(list(fields.values()), list(fields))
 
 
-def _names(members: Iterable[IntEnum]) -> pa.Array:
-    return pa.array([member.name.lower() for member in members])
-
-
-def _coded(codes: Ints, values: pa.Array, missing: Bools | None = None) -> pa.DictionaryArray:
-    indices = pa.array(codes.astype(np.int32, copy=False), mask=missing)
-    return pa.DictionaryArray.from_arrays(indices, values, safe=False)
-
-
-def _lists(offsets: Ints, values: pa.Array) -> pa.ListArray:
-    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+def _named(codes: Ints, members: Iterable[IntEnum]) -> pa.DictionaryArray:
+    """The members' names at the codes. A member called NONE is null."""
+    names = [member.name.lower() for member in members]
+    return coded(np.where(codes == 0, -1, codes) if names[0] == "none" else codes, names)

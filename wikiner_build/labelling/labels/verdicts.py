@@ -31,11 +31,9 @@ def sentence_doubts(
 ) -> Ints:
     articles, coarse = text.articles, index.coarse(mentions.type)
     doubts = np.zeros(len(articles.sentence_flaw), np.int8)
-    untyped = (mentions.kind == MentionKind.NAME) & ~has_class(coarse)
-    sentence = articles.token_sentence[mentions.start]
-    unsure = (mentions.kind == MentionKind.NAME) & (
-        mentions.confidence.round(2) < np.float32(least_confidence)
-    )
+    is_name, sentence = mentions.kind == MentionKind.NAME, articles.token_sentence[mentions.start]
+    untyped = is_name & ~has_class(coarse)
+    unsure = is_name & (mentions.confidence.round(2) < np.float32(least_confidence))
     doubts[sentence[unsure]] = Doubt.DOUBTFUL_NAME
     doubts[articles.token_sentence[_eponyms(text, mentions)]] = Doubt.DOUBTFUL_NAME
     doubts[sentence[untyped]] = Doubt.UNEXPLAINED_NAME
@@ -50,9 +48,7 @@ def sentence_doubts(
 
 def _eponyms(text: ShardTokens, mentions: Mentions) -> Ints:
     """Tokens such as the first of "Asperger syndrome": a name, perhaps, inside a common noun."""
-    common = mentions[
-        (mentions.kind == MentionKind.CONCEPT) | (mentions.kind == MentionKind.NOMINAL)
-    ]
+    common = mentions[np.isin(mentions.kind, (MentionKind.CONCEPT, MentionKind.NOMINAL))]
     _, at = expand(common.start, common.end)
     plain = (
         Is.COMMON

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.base.columnar.arrays import Ints, run_starts
 from wikiner_build.base.columnar.keys import Keys, pair_keys, scrambled, string_keys
 from wikiner_build.base.columnar.keysets import grouped
@@ -18,6 +19,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 
 _USES_PER_NAME = 3  # "United States" has little to teach about new names
 _LINKS_PER_EXAMPLE = 3  # the others are untyped, or repeat a name
+_LEAST_CONFIDENCE = 0.85
 _UNLINKED_SHARE = 0.6
 _TITLE_COLUMNS = 4
 
@@ -39,21 +41,14 @@ class NameExamples:
         return NameExamples(*(column[rows] for column in vars(self).values()))
 
 
-def sample_examples(
-    text: ShardTokens, index: Index, mentions: Mentions, subjects: Subjects, most: int
-) -> NameExamples:
+def sample_examples(shard: OpenShard, mentions: Mentions, most: int) -> NameExamples:
     """The shard's share of a sample from which the wiki can draw about `most`."""
+    text, index, subjects = shard.text, shard.index, shard.subjects
     coarse = index.coarse(mentions.type)
-    named = (
-        (mentions.kind == MentionKind.NAME)
-        & (mentions.confidence >= 0.85)
-        & (coarse != Coarse.UNKNOWN)
-    )
-    common = (
-        (coarse == Coarse.CONCEPT)
-        & text.name_like[mentions.start]
-        & ~text.has(mentions.start, Is.PERSON_TITLE | Is.TITLE_PART | Is.FIRST)
-    )
+    named = (mentions.kind == MentionKind.NAME) & (coarse != Coarse.UNKNOWN)
+    named &= mentions.confidence >= _LEAST_CONFIDENCE
+    common = (coarse == Coarse.CONCEPT) & text.name_like[mentions.start]
+    common &= ~text.has(mentions.start, Is.PERSON_TITLE | Is.TITLE_PART | Is.FIRST)
     rows = np.flatnonzero(named | common)
     start = mentions.start[rows]
     article, names = text.articles.article_at(start), text.keys(start, mentions.end[rows])

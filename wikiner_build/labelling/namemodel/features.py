@@ -32,6 +32,13 @@ _SHAPE = (
     Is.NUMERAL,
     Is.PUNCTUATION,
 )
+# What a name may hold besides capitalised words, as (facts, unless).
+_INNER_WORDS = (
+    (Is.OF, Is(0)),
+    (Is.PARTICLE, Is(0)),
+    (Is.LINKER | Is.CLITIC | Is.POSSESSIVE, Is.OF),
+    (Is.HYPHEN, Is(0)),
+)
 
 
 def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
@@ -55,18 +62,15 @@ def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> li
         text.word_keys[text.words(at)] for at in (start, last, start + 1, last - 1)
     )
     head = text.head(start, end)
-    small_words = text.count(Is.OF, start, end).clip(max=1) + 2 * text.count(
-        Is.PARTICLE, start, end
-    ).clip(max=1)
-    small_words += 4 * text.count(
-        Is.LINKER | Is.CLITIC | Is.POSSESSIVE, start, end, unless=Is.OF
-    ).clip(max=1)
-    small_words += 8 * text.count(Is.HYPHEN, start, end).clip(max=1) + 16 * (size > end - start)
+    inner_words = 16 * (size > end - start)  # the article that was left out
+    for bit, (facts, unless) in enumerate(_INNER_WORDS):
+        inner_words += (text.count(facts, start, end, unless) > 0) << bit
     last_two, last_three, last_four, last_start = _letters(
         text, last, (-2, None), (-3, None), (-4, None), (0, 3)
     )
     (first_end,) = _letters(text, start, (-3, None))
     length = np.minimum(end - start, 5)
+    shapes = pair_keys(text.facts(start, _SHAPE), text.facts(last, _SHAPE))
     return [
         _slots("word", first_key),
         _slots("word", last_key, several),
@@ -80,11 +84,8 @@ def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> li
         _slots("end4", last_four),
         _slots("start3", last_start),
         _slots("first end3", first_end, several),
-        _slots(
-            "shape",
-            pair_keys(length, pair_keys(text.facts(start, _SHAPE), text.facts(last, _SHAPE))),
-        ),
-        _slots("small words", pair_keys(length, small_words)),
+        _slots("shape", pair_keys(length, shapes)),
+        _slots("small words", pair_keys(length, inner_words)),
         _slots("head noun", pair_keys(several, index.sort(index.noun_types(text.lower_key(head))))),
         _slots("first noun", index.sort(index.noun_types(text.lower_key(start))), several),
         _slots("adjective", text.is_adjective(start, start + 1).astype(np.int8)),
@@ -93,13 +94,8 @@ def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> li
 
 def title_only_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> Ints:
     """For names that come with no context, such as a knowledge base's titles."""
-    return np.stack(
-        [
-            *name_features(text, index, start, end),
-            _slots("no context", np.zeros(len(start), np.int8)),
-        ],
-        1,
-    )
+    no_context = _slots("no context", np.zeros(len(start), np.int8))
+    return np.stack([*name_features(text, index, start, end), no_context], 1)
 
 
 def features(
@@ -124,6 +120,7 @@ def features(
     before, after = [word(left - n) for n in range(3)], [word(right + n) for n in range(3)]
     single, subject = end - start == 1, index.sort(subject_types[text.articles.article_at(start)])
     apposed = text.has(right, Is.COMMA) & text.has(right + 1, Is.DETERMINER)
+    apposition = np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2))
     columns = [
         *name_features(text, index, start, end),
         _slots("setting", pair_keys(setting, single)),
@@ -139,9 +136,7 @@ def features(
         _slots("noun -1", noun(left - text.has(left, Is.COMMA))),
         _slots("noun -2", pair_keys(noun(left - 1), before[0] * text.has(left, Is.LINKER))),
         _slots("noun +1", noun(right)),
-        _slots(
-            "apposition", np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2)), apposed
-        ),
+        _slots("apposition", apposition, apposed),
         *_neighbours(text, index, mentions, rows),
         *_target_title(text, index, mentions[rows]),
     ]
@@ -159,13 +154,8 @@ def _neighbours(text: ShardTokens, index: Index, mentions: Mentions, rows: Ints)
         near = (gap >= 0) & (gap <= 3) & (sort > 0) & ~text.has(mentions.start[second], Is.FIRST)
         between = pair_keys(gap, text.lower_key(mentions.start[second] - 1) * (gap > 0))
         columns.append(_slots(family, pair_keys(index.coarse(sort), between), near))
-        columns.append(
-            _slots(
-                f"{family} sort",
-                sort,
-                near & text.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE),
-            )
-        )
+        listed = near & text.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE)
+        columns.append(_slots(f"{family} sort", sort, listed))
     return columns
 
 

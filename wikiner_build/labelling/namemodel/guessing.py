@@ -22,6 +22,7 @@ from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 _INDIRECT_ODDS = 10
+_DOUBTFUL_SPAN = 0.4
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer sort needs this share. A trade is mostly a guess by topic.
 _SORT_SHARE, _TRADE_SHARE = 0.6, 0.8
@@ -38,8 +39,7 @@ def type_names(
     scores = weights.scores(features(text, index, mentions, rows, subject_types))
     group, sorts = _pooled(text, names, scores)
     sort_class = index.coarse(np.arange(len(sorts)))
-    by_class = [np.flatnonzero(sort_class == coarse) for coarse in Coarse]
-    totals = np.stack([sorts[own].sum(axis=0) for own in by_class], 1)
+    totals = np.stack([sorts[sort_class == coarse].sum(axis=0) for coarse in Coarse], 1)
     classes = totals.take(group, axis=0)
 
     classes *= _priors(text, index, names)
@@ -48,9 +48,8 @@ def type_names(
     matched = index.coarse(names.type)
     odds = names.confidence / (1.01 - names.confidence) * np.where(single, 1, 4)
     odds[indirect[rows]] = _INDIRECT_ODDS
-    classes[np.arange(len(rows)), matched] = (
-        classes[np.arange(len(rows)), matched] + 0.02
-    ) * np.where(matched > 0, odds, 0)
+    own = np.arange(len(rows)), matched
+    classes[own] = (classes[own] + 0.02) * np.where(matched > 0, odds, 0)
     classes /= classes.sum(axis=1, keepdims=True)
     best = classes.argmax(axis=1)
     confidence = classes.max(axis=1) * np.where(
@@ -68,12 +67,9 @@ def type_names(
     mentions.type[rows] = np.where(best == matched, names.type, sort)
     mentions.confidence[rows] = confidence
     mentions.entity[rows[overruled]] = -1
-    mentions.source[
-        rows[
-            overruled & (names.source != MentionSource.LINK)
-            | (names.source == MentionSource.UNEXPLAINED)
-        ]
-    ] = MentionSource.MODEL
+    retyped = overruled & (names.source != MentionSource.LINK)
+    guessed = retyped | (names.source == MentionSource.UNEXPLAINED)
+    mentions.source[rows[guessed]] = MentionSource.MODEL
     common = rows[is_in(best, NO_ENTITY)]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
 
@@ -134,19 +130,13 @@ def _span_trust(text: ShardTokens, names: Mentions) -> Floats:
     ordinary = text.count(Is.COMMON, start, end) == end - start
     trust = np.where(guessed, 0.95, 0.98)
     trust[guessed & ordinary] = 0.8
-    generic = (
-        ordinary
-        & (end - start == 1)
-        & ~is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
-    )
-    trust[
-        generic
-        & (text.follows(start, Is.DETERMINER | Is.POSSESSIVE) | text.has(start, Is.VERY_COMMON))
-    ] = 0.4
-    species = (
-        (names.source == MentionSource.WORK) & (end - start == 2) & text.has(end - 1, Is.LOWERCASE)
-    )
-    trust[species | guessed & is_no_name(text, start, end) & (end - start == 1)] = 0.4
-    trust[guessed & (text.count(Is.EXCLAMATION, start, end) > 0)] = 0.4  # or two sentences
+    generic = ordinary & (end - start == 1)
+    generic &= ~is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
+    generic &= text.follows(start, Is.DETERMINER | Is.POSSESSIVE) | text.has(start, Is.VERY_COMMON)
+    species = (names.source == MentionSource.WORK) & (end - start == 2)
+    species &= text.has(end - 1, Is.LOWERCASE)
+    no_name = guessed & is_no_name(text, start, end) & (end - start == 1)
+    exclaimed = guessed & (text.count(Is.EXCLAMATION, start, end) > 0)  # it may be two sentences
+    trust[generic | species | no_name | exclaimed] = _DOUBTFUL_SPAN
     trust[guessed & (end - start > 5)] *= 0.8
     return trust

@@ -7,6 +7,7 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, expand, is_in, offsets_of
 from wikiner_build.base.records import CLASSES, Coarse
+from wikiner_build.labelling.types.nouns import typing_of
 from wikiner_build.inventories import Inventories, Typing
 from wikiner_build.tables import Mappings
 
@@ -18,24 +19,16 @@ def has_class(coarse: Ints) -> Bools:
 
 def read_sorts(mappings: Mappings, inventories: Inventories) -> dict[str, Typing]:
     """The rows of `sorts.tsv`. The first ones are the bare classes, in the order of `Coarse`."""
-    sorts = {}
-    for row in mappings.rows("sorts.tsv", ["sort", "coarse"]):
-        labels = inventories.of_row(row)
-        sorts[row["sort"]] = Typing(
-            Coarse[row.choice("coarse", list(Coarse.__members__))], labels, labels
-        )
-    return sorts
+    rows = mappings.rows("sorts.tsv", ["sort", "coarse"])
+    return {row["sort"]: typing_of(row, inventories, strength=0) for row in rows}
 
 
 def bit_matrix(label_sets: Sequence[int], labels: int) -> Bools:
     """A row per set, a column per label."""
     width = labels // 8 + 1
-    packed = np.frombuffer(
-        b"".join(bits.to_bytes(width, "little") for bits in label_sets), np.uint8
-    )
-    return np.unpackbits(packed.reshape(-1, width), axis=1, count=labels, bitorder="little").view(
-        bool
-    )
+    packed = b"".join(bits.to_bytes(width, "little") for bits in label_sets)
+    rows = np.frombuffer(packed, np.uint8).reshape(-1, width)
+    return np.unpackbits(rows, axis=1, count=labels, bitorder="little").view(bool)
 
 
 @dataclass
