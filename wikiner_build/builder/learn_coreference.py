@@ -17,7 +17,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths, write_file
 from wikiner_build.base.outputs import is_unedited, output_file, sealed
 from wikiner_build.builder.build import run_until
-from wikiner_build.builder.stages.anchor import OpenShard, open_shard, read_anchored
+from wikiner_build.builder.stages.anchor import open_shard, read_anchored
 from wikiner_build.builder.stages.label import find_names
 from wikiner_build.builder.stages.survey import read_page_facts
 from wikiner_build.corpus.mentions import MentionSource
@@ -27,6 +27,7 @@ from wikiner_build.labelling.coreference.classifier import CandidateFeatures
 from wikiner_build.labelling.coreference.layout import ArticleLayout
 from wikiner_build.labelling.coreference.resolver import Coreference
 from wikiner_build.labelling.coreference.training import LabelledCandidate, fit
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.runner.stage import Build
 
 _COMMAND = "learn coreference"
@@ -99,15 +100,12 @@ class _Recorder(Coreference):
 
 def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[CandidateFeatures]]:
     """Every candidate of a shard, among the mentions that the present weights give."""
-    shard, recorder = (
-        open_shard(build, number),
-        _Recorder(build.site.language, build.config.tables()),
-    )
+    shard = open_shard(build, number)
+    recorder = _Recorder(build.site.language, build.config.tables())
     recorder.seen = []
     known, spans, _ = read_anchored(build, number, shard.text)
-    inputs = shard.text, shard.index, shard.subjects
-    recorder.names(*inputs, known[known.source == MentionSource.LINK], spans)
-    recorder.common(*inputs, find_names(build, number, shard))
+    recorder.names(shard, known[known.source == MentionSource.LINK], spans)
+    recorder.common(shard, find_names(build, number, shard))
     return shard, recorder.seen
 
 

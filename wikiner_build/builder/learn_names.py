@@ -47,10 +47,8 @@ def learn_names(
             quiet=quiet,
         )
         index, links, mappings = open_index(build), read_examples(build), build.config.tables()
-        if len(links.sort) < LEAST_EXAMPLES:
-            cause = (
-                f"the dump has {len(links.sort):,} typed links, and {LEAST_EXAMPLES:,} are needed"
-            )
+        if (count := len(links.sort)) < LEAST_EXAMPLES:
+            cause = f"the dump has {count:,} typed links, and {LEAST_EXAMPLES:,} are needed"
             raise InputError("too little to learn names from", cause, "give a larger dump, or --kb")
         segment = Segmenter(load_rules(build.site.language, mappings))
         parts = [(links.features, links.sort)]

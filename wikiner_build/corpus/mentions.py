@@ -14,21 +14,28 @@ class MentionKind(IntEnum):
 class MentionSource(IntEnum):
     """The steps that find mentions. An earlier one wins an overlap."""
 
-    LINK = 0
-    SUBJECT = 1
-    ANCHOR = 2
-    OUT_LINK = 3
-    TWO_HOP_TITLE = 4
-    TWO_HOP_ALIAS = 5
-    UNAMBIGUOUS = 6
-    ADJECTIVE = 7
-    WORK = 8
-    SHORT_FORM = 9
-    MODEL = 10
-    NOUN_PHRASE = 11
-    DATE = 12
-    UNEXPLAINED = 13
-    REFINE = 14
+    meaning: str  # in plain words, for reports
+
+    def __new__(cls, value: int, meaning: str) -> "MentionSource":
+        source = int.__new__(cls, value)
+        source._value_, source.meaning = value, meaning
+        return source
+
+    LINK = 0, "linked by an editor"
+    SUBJECT = 1, "refers to the article's subject"
+    ANCHOR = 2, "linked elsewhere in the article"
+    OUT_LINK = 3, "names a page that the article links to"
+    TWO_HOP_TITLE = 4, "title of a page two links away"
+    TWO_HOP_ALIAS = 5, "alias of a page two links away"
+    UNAMBIGUOUS = 6, "means one thing across the wiki"
+    ADJECTIVE = 7, "adjective of a nation, people, faith or party"
+    WORK = 8, "title in italics or quotes"
+    SHORT_FORM = 9, "short for a name in the article"
+    MODEL = 10, "typed by the name model"
+    NOUN_PHRASE = 11, "describes an entity named just before"
+    DATE = 12, "reads as a date"
+    UNEXPLAINED = 13, "looks like a name, but nothing explains it"
+    REFINE = 14, "typed by a tagger that learnt from the corpus"
 
 
 # The article itself gives the name: as a link, as its subject, or as the repeat of a link's text.

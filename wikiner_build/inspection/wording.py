@@ -1,5 +1,7 @@
 """The corpus's codes in plain words. A code that is not here stands for itself."""
 
+from wikiner_build.corpus.mentions import MentionSource
+
 KINDS = {
     "name": "name",
     "nominal": "noun phrase",
@@ -8,23 +10,7 @@ KINDS = {
     "concept": "concept",
 }
 
-SOURCES = {
-    "link": "linked by an editor",
-    "subject": "refers to the article's subject",
-    "anchor": "linked elsewhere in the article",
-    "out_link": "names a page that the article links to",
-    "two_hop_title": "title of a page two links away",
-    "two_hop_alias": "alias of a page two links away",
-    "unambiguous": "means one thing across the wiki",
-    "adjective": "adjective of a nation, people, faith or party",
-    "work": "title in italics or quotes",
-    "short_form": "short for a name in the article",
-    "model": "typed by the name model",
-    "noun_phrase": "describes an entity named just before",
-    "date": "reads as a date",
-    "unexplained": "looks like a name, but nothing explains it",
-    "refine": "typed by a tagger that learnt from the corpus",
-}
+SOURCES = {source.name.lower(): source.meaning for source in MentionSource}
 
 RULES = {
     "noun": "a noun beside the name",

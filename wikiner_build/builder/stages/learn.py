@@ -41,12 +41,8 @@ def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, Weights | None]:
 
 
 def read_examples(build: Build) -> NameExamples:
-    """With a row of features per example."""
     parts = [NameExamples(**part) for part in _parts(build, "examples")]
-    found = NameExamples(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
-    count = len(found.sort)
-    found.features = found.features.reshape(count, len(found.features) // max(count, 1))
-    return found.drawn(build.config.model.examples)
+    return NameExamples.joined(parts).drawn(build.config.model.examples)
 
 
 def _parts(build: Build, kind: str) -> Iterator[dict[str, Any]]:

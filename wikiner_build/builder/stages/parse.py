@@ -141,8 +141,5 @@ def _other_table(others: list[tuple[str, str | None, str]], capitalise: bool) ->
 
 
 STAGE = Stage(
-    "parse",
-    _parse,
-    tables=["wikitext/*", "languages/{language}/*.tsv"],
-    settings=["parse"],
+    "parse", _parse, tables=["wikitext/*", "languages/{language}/*.tsv"], settings=["parse"]
 )

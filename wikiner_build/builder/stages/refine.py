@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.builder.stages import label
-from wikiner_build.builder.stages.anchor import OpenShard
 from wikiner_build.corpus.manifest import corpus_folder, write_manifest
 from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 
@@ -63,11 +63,6 @@ def _refine(build: Build, task: Task) -> Outcome:
 
 
 STAGES = (
-    Stage(
-        "teach",
-        _teach,
-        settings=["refine.sentences"],
-        parts=1,
-    ),
+    Stage("teach", _teach, settings=["refine.sentences"], parts=1),
     Stage("refine", _refine, settings=["refine"]),
 )

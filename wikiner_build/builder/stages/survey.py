@@ -59,8 +59,4 @@ def _survey(build: Build, task: Task) -> Outcome:
     return Outcome(files, {"pages by their own text": classes})
 
 
-STAGE = Stage(
-    "survey",
-    _survey,
-    tables=["inventories/*", "languages/{language}/types/*"],
-)
+STAGE = Stage("survey", _survey, tables=["inventories/*", "languages/{language}/types/*"])

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, take_or
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import KeySet
@@ -10,8 +9,8 @@ from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.layout import ArticleLayout
 from wikiner_build.labelling.coreference.lookup import last_alike, overlaps
-from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 

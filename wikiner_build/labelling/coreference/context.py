@@ -7,10 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, appended, is_in, take_or, to_numpy
-from wikiner_build.labelling.mentions.shard import OpenShard
+from wikiner_build.base.columnar.arrays import Bools, Ints, appended, is_in, to_numpy
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
-from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.labelling.coreference.classifier import Features
 from wikiner_build.labelling.coreference.layout import ArticleLayout
@@ -23,10 +21,8 @@ from wikiner_build.labelling.coreference.words import (
     TokenRoles,
     holds,
 )
-from wikiner_build.labelling.index.lookup import Index
-from wikiner_build.labelling.mentions.subjects import Subjects
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.words.lexicon import Is
-from wikiner_build.labelling.words.tokens import ShardTokens
 
 _WORKS = ("/art", "/music", "/play", "/broadcast_program", "/written_work", "/game")
 _CLAUSE_REACH = 3

@@ -4,11 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.corpus.flat import as_lists
-from wikiner_build.base.columnar.arrays import among
 from wikiner_build.base.columnar.arrays import (
     Bools,
     Ints,
+    among,
     expand,
     matching,
     offsets_of,
@@ -18,6 +17,7 @@ from wikiner_build.base.columnar.arrays import (
 )
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.corpus.flat import as_lists
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.words import Role
 from wikiner_build.labelling.mentions.candidates import Candidates, Form

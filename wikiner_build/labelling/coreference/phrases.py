@@ -137,7 +137,10 @@ def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
     return {
         "first": (article[first], keys[first]),
         "own": (article, keys),
-        "synonym": (article[to_numpy(pc.list_parent_indices(others))], string_keys(others.flatten())),
+        "synonym": (
+            article[to_numpy(pc.list_parent_indices(others))],
+            string_keys(others.flatten()),
+        ),
         "of the title": (titled[is_head], title_keys[is_head]),
         "topical": _topical_nouns(shard),
     }
@@ -193,7 +196,9 @@ def _rivals(
     # "A song" or "their first album", outside the sentence that describes the subject.
     uses = uses[~np.isin(uses, head, kind="sort")]
     uses = uses[~layout.in_first_sentence(uses) & ~shard.text.name_like[uses]]
-    used = take_or(uses, last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start), -1)
+    used = take_or(
+        uses, last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start), -1
+    )
 
     alike = index.sort(others.type) == index.sort(shard.subjects.type).take(owner)
     peer = last_before(others.start[alike & (others.type >= len(Coarse))], start, floor)

@@ -4,7 +4,6 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Floats, is_in
 from wikiner_build.base.records import NO_ENTITY, Coarse
-from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Classifier
 from wikiner_build.labelling.coreference.context import SubjectContext
@@ -14,12 +13,10 @@ from wikiner_build.labelling.coreference.phrases import phrase_evidence, term_ev
 from wikiner_build.labelling.coreference.pronouns import pronoun_evidence
 from wikiner_build.labelling.coreference.repeats import TitleRepeats
 from wikiner_build.labelling.coreference.words import ReferenceWords
-from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.candidates import Candidates
 from wikiner_build.labelling.mentions.columns import Mentions
-from wikiner_build.labelling.mentions.subjects import Subjects
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.words.lexicon import Is
-from wikiner_build.labelling.words.tokens import ShardTokens
 from wikiner_build.tables import Mappings
 
 _LEAST_PROBABILITY = 0.65  # a wrong label costs more than a missing one

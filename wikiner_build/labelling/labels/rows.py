@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.corpus.flat import as_lists, coded, codes_of
-from wikiner_build.base.columnar.arrays import Bools, Ints, expand, offsets_of, take_or, to_numpy
+from wikiner_build.base.columnar.arrays import Ints, expand, offsets_of, take_or, to_numpy
 from wikiner_build.base.records import Coarse
+from wikiner_build.corpus.flat import as_lists, coded, codes_of
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.labels.pruning import FineTypes, PruningRule

@@ -6,6 +6,7 @@ from wikiner_build.base.columnar.arrays import Bools, Ints, run_bounds
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
@@ -43,8 +44,9 @@ def date_tokens(text: ShardTokens) -> Bools:
     return is_date[: text.size]
 
 
-def date_mentions(text: ShardTokens, is_date: Bools, taken: Bools) -> Mentions:
-    at = np.flatnonzero(is_date & ~taken)
+def date_mentions(shard: OpenShard, known: Mentions) -> Mentions:
+    text = shard.text
+    at = np.flatnonzero(shard.is_date & ~known.tokens(text.size))
     starts, ends = run_bounds(at, (np.diff(at) == 1) & ~text.has(at[1:], Is.FIRST))
     starts += text.has(starts, Is.COMMA)  # where a link has taken the rest
     ends -= text.has(ends - 1, Is.COMMA)

@@ -4,18 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.base.columnar.arrays import Ints, run_starts
 from wikiner_build.base.columnar.keys import Keys, pair_keys, scrambled, string_keys
 from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
-from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
-from wikiner_build.labelling.mentions.subjects import Subjects
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.namemodel.features import features
 from wikiner_build.labelling.words.lexicon import Is
-from wikiner_build.labelling.words.tokens import ShardTokens
 
 _USES_PER_NAME = 3  # "United States" has little to teach about new names
 _LINKS_PER_EXAMPLE = 3  # the others are untyped, or repeat a name
@@ -30,6 +27,15 @@ class NameExamples:
     sort: Ints
     name: Keys
     lot: Keys  # random, but drawn from the mention's place, so that shards have no bearing on it
+
+    @staticmethod
+    def joined(parts: list["NameExamples"]) -> "NameExamples":
+        """With a row of features per example."""
+        features, *rest = (
+            np.concatenate([vars(p)[name] for p in parts]) for name in vars(parts[0])
+        )
+        count = len(rest[0])
+        return NameExamples(features.reshape(count, len(features) // max(count, 1)), *rest)
 
     def drawn(self, most: int) -> "NameExamples":
         """Those with the lowest lots, in that order, and few of any one name."""

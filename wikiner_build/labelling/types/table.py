@@ -7,8 +7,8 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, expand, is_in, offsets_of
 from wikiner_build.base.records import CLASSES, Coarse
-from wikiner_build.labelling.types.nouns import typing_of
 from wikiner_build.inventories import Inventories, Typing
+from wikiner_build.labelling.types.nouns import typing_of
 from wikiner_build.tables import Mappings
 
 

@@ -1,0 +1,90 @@
+"""Works out the index from the shards' surveys and the knowledge base."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Ints, is_in, matching
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.records import NO_ENTITY, Coarse
+from wikiner_build.base.titles import follow_redirects
+from wikiner_build.config import Config
+from wikiner_build.inventories import Inventories
+from wikiner_build.kb import ClassTyper, Store
+from wikiner_build.labelling.index.aliases import Aliases, title_aliases
+from wikiner_build.labelling.index.building import IndexBuilder, own_keys
+from wikiner_build.labelling.index.survey import Survey
+from wikiner_build.labelling.index.titles import Titles
+from wikiner_build.labelling.types import Nouns
+from wikiner_build.labelling.types.table import TypeNumbers, TypeTable, read_sorts
+from wikiner_build.labelling.words.casing import Casing
+from wikiner_build.labelling.words.naming import Naming
+from wikiner_build.tables import Mappings
+
+
+class IndexParts(NamedTuple):
+    titles: Titles
+    entities: dict[str, Any]  # the arrays of `Index`
+    names: Aliases
+    types: TypeTable
+    ignored_redirects: Counter[str]
+
+
+def assemble_index(
+    store: Store | None, surveys: Callable[[], Iterable[Survey]], language: str, config: Config
+) -> IndexParts:
+    mappings = config.tables()
+    inventories, naming = Inventories(mappings), Naming(language, mappings)
+    sorts = read_sorts(mappings, inventories)
+    numbers = TypeNumbers(sorts.values())
+    builder = IndexBuilder(store, own_keys(surveys(), store), numbers)
+    for survey in surveys():
+        builder.add(survey)
+    titles, redirect = builder.titles(), builder.redirects()
+    stored = shipped = _stored_types(store, mappings, inventories, numbers)
+    if mappings.user_folder:
+        shipped = _stored_types(store, Mappings(), inventories, numbers)
+    # What the user's own rows have changed is meant, whatever the page says.
+    types = builder.types(redirect, stored, stored != shipped, config.types.from_pages)
+    everyone = np.arange(len(redirect), dtype=np.int32)
+    loops = np.count_nonzero((builder.step != redirect) & (redirect == everyone))
+    is_subtopic = builder.subtopics(redirect, types)
+    redirect = follow_redirects(np.where(is_subtopic, everyone, builder.step))
+    listed = Nouns(language, mappings, inventories).typings
+    nouns = {form: listed[noun] for form, noun in naming.inflected(listed).items()}
+    noun_keys = string_keys([noun.replace(" ", "") for noun in nouns])
+    order = np.argsort(noun_keys)
+    entities = {
+        "redirect": redirect,
+        "is_subtopic": is_subtopic,
+        "tally": builder.tally,
+        "type": np.where(types[redirect] == Coarse.UNKNOWN, types, types[redirect]),
+        "noun": builder.noun,
+        "noun_keys": noun_keys[order],
+        "noun_type": numbers.of(nouns.values())[order],
+    }
+    names = Aliases.merged(title_aliases(titles.own_titles, titles.stored, naming))
+    table = TypeTable.of(numbers.typings, len(sorts), inventories)
+    ignored = Counter({"in a loop": int(loops), "to another thing": int(is_subtopic.sum())})
+    return IndexParts(titles, entities, names, table, ignored)
+
+
+def _stored_types(
+    store: Store | None, mappings: Mappings, inventories: Inventories, numbers: TypeNumbers
+) -> Ints:
+    if not store:
+        return np.zeros(0, np.int32)
+    sets, typings = ClassTyper(store, mappings, inventories).typings(np.arange(len(store)))
+    return numbers.of(typings)[sets] * (store.class_set > 0)  # a redirect may be another thing
+
+
+def title_casing(titles: Titles, coarse: Ints) -> Casing:
+    """Which one-word titles are common nouns, for a language that gives every noun a capital."""
+    typed = np.flatnonzero(coarse != Coarse.UNKNOWN)
+    texts = titles.texts(typed)
+    word = matching(texts, r"^\pL\p{Ll}+$")
+    keys = string_keys(pc.utf8_lower(texts.filter(word)))
+    return Casing.of_titles(keys, is_in(coarse[typed[word]], NO_ENTITY))

@@ -1,0 +1,16 @@
+"""What a source of mentions is given."""
+
+from dataclasses import dataclass
+
+from wikiner_build.base.columnar.arrays import Bools
+from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.subjects import Subjects
+from wikiner_build.labelling.words.tokens import ShardTokens
+
+
+@dataclass
+class OpenShard:
+    index: Index
+    text: ShardTokens
+    subjects: Subjects
+    is_date: Bools  # per token

@@ -1,0 +1,59 @@
+"""Finds a shard's other mentions, with what the whole wiki has taught."""
+
+from collections.abc import Callable
+
+from wikiner_build.base.records import Coarse
+from wikiner_build.config import Config
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.coreference.aliases import noun_phrase_aliases
+from wikiner_build.labelling.coreference.resolver import Coreference
+from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.dates import date_mentions
+from wikiner_build.labelling.mentions.shard import OpenShard
+from wikiner_build.labelling.mentions.short_forms import resolve_short_forms
+from wikiner_build.labelling.mentions.unmatched import (
+    doubt_fragments,
+    doubt_lone_words,
+    trim_titles,
+)
+from wikiner_build.labelling.namemodel.guessing import type_names
+from wikiner_build.labelling.namemodel.weights import Weights
+
+
+def settle_names(
+    shard: OpenShard, mentions: Mentions, weights: Weights | None, config: Config
+) -> None:
+    """Types the names that nothing has matched, and takes the type from the doubtful ones."""
+    text, index = shard.text, shard.index
+    if weights:
+        type_names(text, index, weights, mentions, shard.subjects.type)
+    if config.restore.short_forms:
+        resolve_short_forms(text, index, mentions)
+    trim_titles(text, index, mentions)
+    doubt_fragments(text, mentions)
+    doubt_lone_words(text, index, mentions)
+    unsure = (mentions.kind == MentionKind.NAME) & (mentions.confidence < config.confidence.label)
+    mentions.type[unsure], mentions.confidence[unsure] = Coarse.UNKNOWN, 0
+    unlinked = (mentions.entity < 0) & (mentions.source != MentionSource.LINK)
+    mentions.source[unsure & unlinked] = MentionSource.UNEXPLAINED
+
+
+def with_further_sources(
+    shard: OpenShard, mentions: Mentions, coreference: Coreference, config: Config
+) -> Mentions:
+    """Each source is given the shard and the mentions so far, and returns new ones.
+
+    These must overlap no others, but they replace the unexplained names that they cover.
+    """
+    sources: list[tuple[Callable[[OpenShard, Mentions], Mentions], bool]] = [
+        (coreference.common, config.restore.subject),
+        (noun_phrase_aliases, config.restore.noun_phrases),
+        (date_mentions, True),
+    ]
+    for find, enabled in sources:
+        if enabled:
+            new = find(shard, mentions)
+            replaced = mentions.source == MentionSource.UNEXPLAINED
+            replaced[replaced] = new.tokens(shard.text.size)[mentions.start[replaced]]
+            mentions = Mentions.merged([mentions[~replaced], new])
+    return mentions
