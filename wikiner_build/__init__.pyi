@@ -35,11 +35,11 @@ from .models.pretraining.commands import pretrain_lexicon as pretrain_lexicon
 from .models.pretraining.commands import pretrain_ls as pretrain_ls
 from .models.pretraining.views import export_vectors as export_vectors
 from .models.pretraining.views import plot_types as plot_types
-from .models.taggers.commands import Evaluation as Evaluation
-from .models.taggers.commands import Tagged as Tagged
-from .models.taggers.commands import evaluate as evaluate
-from .models.taggers.commands import tag as tag
 from .models.taggers.commands import train as train
+from .models.taggers.evaluating import Evaluation as Evaluation
+from .models.taggers.evaluating import evaluate as evaluate
+from .models.taggers.tagging import Tagged as Tagged
+from .models.taggers.tagging import tag as tag
 from .models.taggers.training import TrainingReport as TrainingReport
 from .relations.building import RelationsReport as RelationsReport
 from .relations.building import build_relations as build_relations

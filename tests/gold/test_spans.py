@@ -15,7 +15,7 @@ from wikiner_build.gold.conll import tagged_spans
 from wikiner_build.gold.examples import Spanned, outermost, span_tags
 from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.models.taggers.finetypes import implied_only, in_types_of
-from wikiner_build.models.taggers.span_sources import span_data
+from wikiner_build.models.taggers.span_sources import MentionReader, SpanReader
 from wikiner_build.models.training.options import DataOptions
 from wikiner_build.models.training.scoring import nesting_scores, score_spans, typing_scores
 from wikiner_build.tables import Mappings, read_rows
@@ -172,7 +172,7 @@ def test_an_export_adds_the_inner_names_that_the_corpus_knows(towns, tmp_path):
         ("Page University of Oxford", "Oxford", "LOC"),
         ("Page New York Cosmos", "New York", "LOC"),
     }
-    built, _, _ = span_data([towns], {}, DataOptions.of({}), False, 0, True)
+    built, _, _ = SpanReader(DataOptions()).read([towns], {}, 0, True)
     exported = [(s.tokens, s.spans) for s in read_spans(tmp_path / "train.jsonl").sentences]
     assert all((s.tokens, sorted(s.spans)) in exported for s in built)
     assert any(len(outermost(s.spans)) < len(s.spans) for s in built)
@@ -185,7 +185,7 @@ def test_where_inner_names_cannot_go(towns, tmp_path, options):
 
 
 def test_a_typer_is_shown_no_entity_too_often(towns):
-    data, _, _ = span_data([towns], {}, DataOptions.of({}), True, 0, True)
+    data, _, _ = MentionReader(DataOptions()).read([towns], {}, 0, True)
     names = [" ".join(s.tokens[start:end]) for s in data for start, end in s.bounds]
     assert (names.count("Oxford"), names.count("University of Oxford")) == (20, 2)
     assert {"/location", "/location/city"} <= {span[2] for s in data for span in s.spans}

@@ -12,6 +12,7 @@ from helpers.names import PEOPLE, PLACES, toy_sentences, write_conll
 
 from wikiner_build import InputError
 from wikiner_build.cli import main
+from wikiner_build.models.features.inputs import Batch
 from wikiner_build.models.taggers.kinds import bilstm as neural
 from wikiner_build.models.taggers.kinds.vectors import read_text
 from wikiner_build.models.taggers.loading import load_model, score_model
@@ -164,7 +165,7 @@ def test_fasttext_gives_a_misspelt_word_the_library_s_vector(tmp_path):
     fasttext.save_facebook_model(theirs, str(file := tmp_path / "words.bin"))
     network = reloaded(learnt(vectors="fasttext", vectors_file=file), tmp_path / "model")
     words = ["Oslo", "Osloo", "Zürich"]
-    ours = network.inputs["words"](neural.inputs.Batch.of([words], network.mask([words])))[0]
+    ours = network.inputs["words"](Batch.of([words], network.mask([words])))[0]
     assert torch.cosine_similarity(ours, torch.tensor(theirs.wv[words])).min() > 0.9999
     assert score_model(network, DATA).f1 > 90
     with pytest.raises(InputError, match="--vectors fasttext"):

@@ -18,7 +18,7 @@ from wikiner_build.models.taggers.registry import KINDS, ModelKind
 from wikiner_build.models.taggers.training import fit
 from wikiner_build.models.training.data import Sentence, Sentences
 from wikiner_build.models.training.folder import MANIFEST, model_output, training_folder
-from wikiner_build.models.training.options import Options
+from wikiner_build.models.training.options import DataOptions, Options
 
 QUICK = {"frequent": {}, "crf": {}, "spacy": {"epochs": 4, "batch_size": 8}}
 
@@ -208,15 +208,20 @@ def test_a_build_gives_the_sentences_of_its_export(demo_build, tmp_path, monkeyp
     wikiner_build.export(demo_build, tmp_path, columns="doubtful", quiet=True, **options)
     exported = list(sources.conll_sentences(tmp_path / "train.conll", doubt_column=1))
     assert np.concatenate([sentence.doubtful for sentence in exported]).any()
-    assert list(sources.training_data([demo_build], options, quiet=True).train) == exported
+    assert (
+        list(sources.TagReader(DataOptions()).read([demo_build], options, 0, True).train)
+        == exported
+    )
     monkeypatch.setattr(sources, "_HELD_SENTENCES", 0)
-    streamed = sources.training_data([demo_build], options, quiet=True).train
+    streamed = sources.TagReader(DataOptions()).read([demo_build], options, 0, True).train
     assert list(streamed) == list(streamed) == exported
 
 
 def test_the_default_cap_is_announced(demo_build, monkeypatch):
-    monkeypatch.setattr(sources, "DEFAULT_SAMPLE", 50)
-    capped, whole = (sources.training_data([demo_build], sample=n, quiet=True) for n in (None, 0))
+    monkeypatch.setattr(sources.TagReader, "default_sample", 50)
+    capped, whole = (
+        sources.TagReader(DataOptions(sample=n)).read([demo_build], {}, 0, True) for n in (None, 0)
+    )
     assert len(capped.train) == 50 < len(whole.train)
     assert "--sample 0" in capped.notes[0]
     assert not whole.notes

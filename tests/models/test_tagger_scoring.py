@@ -12,8 +12,9 @@ from seqeval.metrics import classification_report
 from wikiner_build.base.columnar.arrays import offsets_of
 from wikiner_build.models.taggers.kinds.chains import best_tags
 from wikiner_build.models.taggers.kinds.crf import _read_weights, _sequences
-from wikiner_build.models.taggers.sources import training_data
+from wikiner_build.models.taggers.sources import TagReader
 from wikiner_build.models.training.data import Block, tag_names
+from wikiner_build.models.training.options import DataOptions
 from wikiner_build.models.training.scoring import as_iob2, score
 
 TAGS = tag_names(["PER", "creative-work"])
@@ -56,7 +57,7 @@ def test_viterbi_finds_the_best_valid_tags(seed):
 
 
 def test_the_arrays_predict_what_crfsuite_does(demo_build, tmp_path):
-    data, file = training_data([demo_build], quiet=True), str(tmp_path / "model")
+    data, file = TagReader(DataOptions()).read([demo_build], {}, 0, True), str(tmp_path / "model")
     trainer = pycrfsuite.Trainer("lbfgs", {"max_iterations": 30}, verbose=False)
     for sequence in _sequences(Block.joined(list(data.train.blocks())), None):
         trainer.append(*sequence)

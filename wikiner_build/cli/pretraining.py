@@ -5,6 +5,7 @@ from pathlib import Path
 
 import wikiner_build as api
 from wikiner_build.cli.exporting import add_selection
+from wikiner_build.cli.tagging import add_option, keywords
 from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, quoted, say, tally
 from wikiner_build.models.pretraining.options import (
     SELECTING,
@@ -19,7 +20,6 @@ _KINDS: dict[str, tuple[type[ModelOptions], str]] = {
     "ghawi": (GhawiOptions, "an encoder that types names in context; the same command resumes"),
     "lexicon": (LexiconOptions, "the typed names with their frequencies, and a spaCy gazetteer"),
 }
-_METAVARS = {"ls": "DIR", "size": "NAME", "device": "NAME", "learning_rate": "X"}
 
 
 class _AllBut(tuple[str, ...]):
@@ -37,9 +37,8 @@ def add_commands(commands: Commands) -> None:
         )
         add_output(parser, "DIR", "the folder to save the features in")
         add_jobs(parser)
-        for name, field in options.model_fields.items():
-            flag = "--" + name.replace("_", "-")
-            parser.add_argument(flag, metavar=_METAVARS.get(name, "N"), help=field.description)
+        for name in options.model_fields:
+            add_option(parser, options, name)
         offered = (name for name in SELECTING if (kind, name) != ("ghawi", "sample"))
         add_selection(parser, without=_AllBut(offered))
         parser.set_defaults(command=_pretrain)
@@ -78,9 +77,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _pretrain(args: argparse.Namespace) -> None:
-    values = {
-        k: v for k, v in vars(args).items() if k not in ("kind", "build", "output", "command")
-    }
+    values = keywords(args, "kind", "build", "output")
     report = getattr(api, f"pretrain_{args.kind}")(args.build, args.output, **values)
     state = "nothing to do; the features are in" if report.was_done else "the features are in"
     say(f"{state} {report.out} ({tally(report.manifest.counts)})")

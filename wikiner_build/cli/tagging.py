@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import wikiner_build as api
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.options import CommandOptions, flag
 from wikiner_build.base.reports.printing import printable
 from wikiner_build.cli.exporting import add_selection
 from wikiner_build.cli.terminal import Commands, add_output, quoted, say
@@ -21,9 +22,9 @@ if TYPE_CHECKING:
 
 _METAVARS = {
     **dict.fromkeys(["dev", "vectors_file", "questions"], "FILE"),
-    **{"init_from": "MODEL", "learning_rate": "X", "features": "DIR", "task": "NAME=FILE"},
+    **dict.fromkeys(["features", "ls"], "DIR"),
+    **{"init_from": "MODEL", "learning_rate": "X", "task": "NAME=FILE"},
 }
-_FIELDS = Options.model_fields | DataOptions.model_fields
 _PATH = re.compile(  # it starts like a path, or is a few words that end like a file of text
     r"^(\.{0,2}|~|[a-z]:)[/\\]\S|^(\S+ +){0,3}\S+\.(txt|text|md|rst|[ct]sv|jsonl?|conllu?|xml"
     r"|html?|docx?|odt|rtf|pdf|log|dat|gz|bz2)$",
@@ -32,18 +33,22 @@ _PATH = re.compile(  # it starts like a path, or is a few words that end like a 
 _TASK_HELP = "which task of an sc-lstm model (ner)"
 
 
-def _add(group: Any, name: str, **more: Any) -> None:
-    """Values stay text here: `train` checks them, for the command and for Python callers alike."""
-    field = _FIELDS[name]
+def add_option(group: Any, options: type[CommandOptions], name: str, **more: Any) -> None:
+    """Values stay text here: `options` checks them, for the command and for Python alike."""
+    field = options.model_fields[name]
     if field.annotation is bool:
         more["action"] = argparse.BooleanOptionalAction
     else:
-        more["metavar"] = _METAVARS.get(
-            name, "N" if field.annotation in (int, int | None) else "NAME"
-        )
+        is_count = field.annotation in (int, int | None)
+        more["metavar"] = _METAVARS.get(name, "N" if is_count else "NAME")
     if field.default == ():
         more["action"] = "append"
-    group.add_argument("--" + name.replace("_", "-"), help=field.description, **more)
+    group.add_argument(flag(name), help=field.description, **more)
+
+
+def keywords(args: argparse.Namespace, *but: str) -> dict[str, Any]:
+    """The options of a command, which its Python function takes by the same names."""
+    return {name: value for name, value in vars(args).items() if name not in ("command", *but)}
 
 
 def add_commands(commands: Commands) -> None:
@@ -52,18 +57,13 @@ def add_commands(commands: Commands) -> None:
         help="train a tagger on a build or on labelled files",
         description="Train a tagger. The same command again resumes.",
     )
-    train.add_argument(
-        "data",
-        metavar="DATA",
-        type=Path,
-        nargs="+",
-        help="builds, or CoNLL, CoNLL-U or JSONL files",
-    )
+    sources = "builds, or CoNLL, CoNLL-U or JSONL files"
+    train.add_argument("data", metavar="DATA", type=Path, nargs="+", help=sources)
     add_output(train, "MODEL", "the folder to save the model in")
     for heading, options in (("model", Options), ("data", DataOptions)):
         group = train.add_argument_group(heading)
         for name in options.model_fields:
-            _add(group, name)
+            add_option(group, options, name)
     add_selection(train, without=NOT_SELECTING)
     train.set_defaults(command=_train)
 
@@ -75,11 +75,11 @@ def add_commands(commands: Commands) -> None:
     evaluate.add_argument(
         "--classes", metavar="LIST", default="", help="score only these, such as PER,ORG,LOC"
     )
-    _add(evaluate, "labelset")
-    _add(evaluate, "token_column", type=int)
-    _add(evaluate, "tag_column", type=int)
+    add_option(evaluate, DataOptions, "labelset")
+    add_option(evaluate, DataOptions, "token_column", type=int)
+    add_option(evaluate, DataOptions, "tag_column", type=int)
     evaluate.add_argument("--task", metavar="NAME", help=_TASK_HELP)
-    _add(evaluate, "device", default="auto")
+    add_option(evaluate, Options, "device", default="auto")
     evaluate.set_defaults(command=_evaluate)
 
     tag = commands.add_parser("tag", help="find the names in text")
@@ -98,16 +98,12 @@ def add_commands(commands: Commands) -> None:
     tag.add_argument("--language", metavar="CODE", help="whose rules cut the text (the model's)")
     tag.add_argument("--typer", metavar="MODEL", type=Path, help="gives the names fine types")
     tag.add_argument("--task", metavar="NAME", help=_TASK_HELP)
-    _add(tag, "device", default="auto")
+    add_option(tag, Options, "device", default="auto")
     tag.set_defaults(command=_tag)
 
 
 def _train(args: argparse.Namespace) -> None:
-    own = ("data", "output", "command")
-    report = api.train(
-        args.data, args.output, **{k: v for k, v in vars(args).items() if k not in own}
-    )
-    summarise_training(report)
+    summarise_training(api.train(args.data, args.output, **keywords(args, "data", "output")))
 
 
 def summarise_training(report: "api.TrainingReport") -> None:
@@ -127,8 +123,7 @@ def _evaluate(args: argparse.Namespace) -> None:
     from wikiner_build.base.reports.tables import Table
     from wikiner_build.base.reports.terminal import print_tables
 
-    names = ("labelset", "classes", "token_column", "tag_column", "task", "device")
-    result = api.evaluate(args.model, args.file, **{name: getattr(args, name) for name in names})
+    result = api.evaluate(**keywords(args, "json", "errors"))
     for note in result.notes:
         say(note)
     if args.json:
@@ -186,9 +181,8 @@ def _looks_like_path(typed: str) -> bool:
 
 
 def _expanded(inputs: list[str]) -> Iterator[str]:
-    from wikiner_build.base.files import (
-        as_paths,
-    )  # it loads Arrow, which --help should not wait for
+    # It loads Arrow, which --help should not wait for.
+    from wikiner_build.base.files import as_paths
 
     for typed in inputs:
         paths = as_paths(typed) if _looks_like_path(typed) else []
@@ -215,8 +209,7 @@ def _tag(args: argparse.Namespace) -> None:
     if args.typer and args.format == "conll":
         cause, fix = "it has one tag for each token", "use --format text or jsonl"
         raise InputError("cannot use --typer with --format conll", cause, fix)
-    names = ("tokenized", "language", "typer", "task", "device")
-    options = {name: getattr(args, name) for name in names}
+    options = keywords(args, "model", "inputs", "text", "format")
     try:
         for sentence in api.tag(args.model, _lines(args.inputs, args.text), **options):
             _write(_FORMATS[args.format](sentence))

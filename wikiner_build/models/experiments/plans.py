@@ -70,7 +70,7 @@ class _Setting:
     ) -> Run:
         """The last of the data sets decides when to stop."""
         parts = [train for name in trained_on if (train := self.sets[name].train)]
-        train = Sentences.mixed(parts) if len(parts) > 1 else parts[0]
+        train = Sentences.mixed(parts)
         data = " and ".join(trained_on) + (f" with noise {noise:g}" if noise else "")
         name = f"{self.model}; {data}; seed {self.options.seed}"
         return Run(name, self.options, train, self.sets[trained_on[-1]].dev, tests, noise, then)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.models.experiments.file import DataSet, Experiment
-from wikiner_build.models.taggers.sources import conll_sentences, training_data
+from wikiner_build.models.taggers.sources import TagReader, conll_sentences
 from wikiner_build.models.training.data import Sentences
+from wikiner_build.models.training.options import DataOptions
 
 _WHERE = "give the folder of the data with --data, or the path with --set KEY=PATH"
 
@@ -70,10 +71,8 @@ def _read(data: DataSet, tests: list[Path], quiet: bool) -> Splits:
     train = dev = None
     if data.train:
         selection = {"exclude": tests} if data.train.is_dir() else {}
-        found = training_data(
-            [data.train], selection, sample=data.sample, labelset=data.labelset, quiet=quiet
-        )
-        train, dev = found.train, found.dev
+        reader = TagReader(DataOptions.of({"sample": data.sample, "labelset": data.labelset}))
+        train, dev, _ = reader.read([data.train], selection, 0, quiet)
         if dev and len(dev) > len(train):  # scoring each epoch should not outlast the training
             dev = dev.sample(len(train))
     if data.dev:

@@ -29,7 +29,8 @@ _NAME_TAGS = len(NER_TAGS) - 1
 _MASKED_NAMES = 0.15
 _FORGOTTEN_WORDS = 0.03  # these keep their letter case, as a word that was never seen does
 _CASELESS_PASSAGES = 0.15  # outside Wikipedia, names often lack capitals
-_MASK, _SMALL, _TITLE, _CAPITALS, _MIXED, _DIGITS, _SIGNS = _CASES = range(7)
+_MASK, _LOWERCASE, _TITLE, _CAPITALS, _MIXED, _DIGITS, _SIGNS = _CASES = range(7)
+_WITH_CAPITALS = (_TITLE, _CAPITALS, _MIXED)
 
 
 class Shape(msgspec.Struct, frozen=True):
@@ -107,8 +108,8 @@ class GhawiEncoder(Learnable[Sentence]):
 
         names = (named & (tags % 2 == 1)).cumsum(1)
         masked = named & chosen(_MASKED_NAMES, len(mask), mask.size(1) + 1).gather(1, names)
-        cased = (cases >= _TITLE) & (cases <= _MIXED)
-        cases = cases.masked_fill(cased & chosen(_CASELESS_PASSAGES, len(mask), 1), _SMALL)
+        cased = torch.isin(cases, cases.new_tensor(_WITH_CAPITALS))
+        cases = cases.masked_fill(cased & chosen(_CASELESS_PASSAGES, len(mask), 1), _LOWERCASE)
         words = words * ~(masked | chosen(_FORGOTTEN_WORDS, *mask.shape))[:, :, None]
         halved = has_bfloat16(self.device)
         with torch.autocast(self.device.type, torch.bfloat16) if halved else nullcontext():
@@ -161,7 +162,7 @@ class GhawiEncoder(Learnable[Sentence]):
 
 def _case(word: str) -> int:
     if word.islower():
-        return _SMALL
+        return _LOWERCASE
     if word.istitle():
         return _TITLE
     if word.isupper():

@@ -117,5 +117,5 @@ def _rows(names: Sequence[str]) -> dict[str, int]:
 
 
 def _find(rows: Mapping[str, int], word: str) -> int:
-    """Many files of vectors have only small letters."""
+    """Many files of vectors have only lowercase words."""
     return rows.get(word) or rows.get(word.lower(), 0)

@@ -45,7 +45,7 @@ class StoredVectors:
 
 
 class TypeSpace:
-    """Words are read in small letters. One that was not seen is known by its n-grams."""
+    """Words are read in lowercase. One that was not seen is known by its n-grams."""
 
     def __init__(self, files: Files) -> None:
         fasttext()

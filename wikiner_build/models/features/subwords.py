@@ -4,7 +4,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NamedTuple
 
-from wikiner_build.base.errors import InputError, install_extra
+from wikiner_build.base.errors import require_extra
 
 
 class Subwords(NamedTuple):
@@ -13,15 +13,12 @@ class Subwords(NamedTuple):
     shortest: int
     longest: int
     buckets: int
-    lower: bool = False  # it has learnt from text in small letters
+    lower: bool = False  # it has learnt from lowercase text
 
     def rows(self, word: str) -> list[int]:
         return list(fasttext().ft_ngram_hashes(word, self.shortest, self.longest, self.buckets))
 
 
 def fasttext() -> ModuleType:
-    try:
-        return import_module("gensim.models.fasttext")
-    except ModuleNotFoundError:
-        fix = install_extra("fasttext")
-        raise InputError("cannot use fastText vectors", "they need gensim", fix) from None
+    require_extra("cannot use fastText vectors", "fasttext", "gensim", cause="they need gensim")
+    return import_module("gensim.models.fasttext")

@@ -1,10 +1,9 @@
 """`pretrain ls`, `pretrain ghawi` and `pretrain lexicon`, for the command line and for Python."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from wikiner_build.base.errors import InputError, require_extra
 from wikiner_build.base.files import checksum, fingerprint
@@ -35,6 +34,7 @@ from wikiner_build.selection.notice import licence_id
 from wikiner_build.selection.options import Selection
 from wikiner_build.selection.sentences import SelectedSentences
 
+Folder = str | Path
 Own = TypeVar("Own", bound=Pretraining)
 _SENTENCES_FOR_VECTORS = 4_000_000  # if GhAWi has to learn its own
 
@@ -46,47 +46,32 @@ class PretrainingReport:
     was_done: bool  # before this call
 
 
-def pretrain_ls(
-    build: str | Path,
-    out: str | Path,
-    *,
-    jobs: int | None = None,
-    quiet: bool = False,
-    **values: Any,
-) -> PretrainingReport:
+class _Request(NamedTuple, Generic[Own]):
+    options: Own
+    selection: Selection
+    jobs: int | None
+    quiet: bool
+
+
+def pretrain_ls(build: Folder, out: Folder, **values: Any) -> PretrainingReport:
     """fastText over words and FIGER types. `values` are the command's options."""
-    options, selection = _sorted(LsOptions, values)
-    require("pretrain ls", "gensim")
-    return _pretrain("ls", learn_ls, Path(build), Path(out), options, selection, jobs, quiet)
+    request = _request(LsOptions, values)
+    require_extra("cannot run `pretrain ls`", "pretrain", "gensim")
+    return _pretrain("ls", learn_ls, Path(build), Path(out), request)
 
 
-def pretrain_lexicon(
-    build: str | Path,
-    out: str | Path,
-    *,
-    jobs: int | None = None,
-    quiet: bool = False,
-    **values: Any,
-) -> PretrainingReport:
+def pretrain_lexicon(build: Folder, out: Folder, **values: Any) -> PretrainingReport:
     """The typed names with their frequencies. `values` are the command's options."""
-    options, selection = _sorted(LexiconOptions, values)
-    paths = Path(build), Path(out)
-    return _pretrain("lexicon", learn_lexicon, *paths, options, selection, jobs, quiet)
+    request = _request(LexiconOptions, values)
+    return _pretrain("lexicon", learn_lexicon, Path(build), Path(out), request)
 
 
-def pretrain_ghawi(
-    build: str | Path,
-    out: str | Path,
-    *,
-    jobs: int | None = None,
-    quiet: bool = False,
-    **values: Any,
-) -> PretrainingReport:
+def pretrain_ghawi(build: Folder, out: Folder, **values: Any) -> PretrainingReport:
     """An encoder that types names, some of them masked. The same call again resumes."""
-    options, selection = _sorted(GhawiOptions, values)
+    options, selection, jobs, quiet = request = _request(GhawiOptions, values)
     if selection.sample:
         raise InputError("cannot use --sample", "it would tear passages apart", "use --tokens")
-    require("pretrain ghawi", "gensim", "torch", "safetensors")
+    require_extra("cannot run `pretrain ghawi`", "pretrain", "gensim", "torch", "safetensors")
     from wikiner_build.models.pretraining.ghawi import learn_ghawi
     from wikiner_build.models.training.learning import choose_device
 
@@ -103,29 +88,21 @@ def pretrain_ghawi(
             pretrain_ls(build, vectors, jobs=jobs, quiet=quiet, **chosen)
         return learn_ghawi(job, options, read_features(vectors)[1])
 
-    return _pretrain("ghawi", learn, Path(build), Path(out), options, selection, jobs, quiet)
+    return _pretrain("ghawi", learn, Path(build), Path(out), request)
 
 
-def require(command: str, *modules: str) -> None:
-    require_extra(f"cannot run `{command}`", "pretrain", *modules)
-
-
-def _sorted(own: type[Own], values: Mapping[str, Any]) -> tuple[Own, Selection]:
-    options = own.of({name: value for name, value in values.items() if name not in SELECTING})
-    chosen = {name: value for name, value in values.items() if name in SELECTING}
-    return options, Selection.of({**WHOLE_CORPUS, **chosen, "seed": options.seed})
+def _request(own: type[Own], values: dict[str, Any]) -> _Request[Own]:
+    jobs, quiet = values.pop("jobs", None), values.pop("quiet", False)
+    chosen = {name: values.pop(name) for name in SELECTING if name in values}
+    options = own.of(values)
+    selection = Selection.of({**WHOLE_CORPUS, **chosen, "seed": options.seed})
+    return _Request(options, selection, jobs, quiet)
 
 
 def _pretrain(
-    kind: Kind,
-    learn: Callable[[Job, Own], Learnt],
-    build: Path,
-    out: Path,
-    options: Own,
-    selection: Selection,
-    jobs: int | None,
-    quiet: bool,
+    kind: Kind, learn: Callable[[Job, Own], Learnt], build: Path, out: Path, request: _Request[Own]
 ) -> PretrainingReport:
+    options, selection, jobs, quiet = request
     origin = Corpus(build, defer_check=True).manifest  # the selection checks it
     output = model_output(out, f"pretrain {kind}", MANIFEST)
     output.check()
@@ -168,19 +145,16 @@ def _contents(value: Any) -> Any:
 
 
 def _finished(out: Path, kind: Kind, digest: str) -> FeaturesManifest | None:
-    old = None
-    with suppress(InputError):
+    try:
         old = read_manifest(out)
-    if old and old.kind != kind:
+    except InputError:
+        return None
+    if old.kind != kind:
         cause = f"it holds the output of `pretrain {old.kind}`"
         raise InputError(f"will not write to {out}", cause, "choose another folder")
-    if old and old.fingerprint == digest and is_whole(out, old):
+    if old.fingerprint == digest and is_whole(out, old):
         return old
-    if (
-        old
-        and (out / GAZETTEER).is_file()
-        and old.files.get(GAZETTEER) not in ("", checksum(out / GAZETTEER))
-    ):
+    if (file := out / GAZETTEER).is_file() and old.files.get(GAZETTEER) not in ("", checksum(file)):
         fix = "move it away, or choose another folder"
-        raise InputError(f"will not overwrite {out / GAZETTEER}", "it has been edited", fix)
+        raise InputError(f"will not overwrite {file}", "it has been edited", fix)
     return None

@@ -64,7 +64,7 @@ class TrainingText:
         return words, pa.table(mentions), len(block)
 
     def _twice(self, shard: TrustedNames) -> Block:
-        """Every sentence in small letters, and then again those that have a name, with types."""
+        """Every sentence in lowercase, and then again those that have a name, with types."""
         flat = shard.flat
         vocabulary = [word.lower() for word in flat.vocabulary.to_pylist()]
         typed, lengths = flat.words.copy(), np.diff(flat.offsets)

@@ -8,11 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.base.errors import InputError
+from wikiner_build.base.errors import InputError, require_extra
 from wikiner_build.base.options import choice
 from wikiner_build.base.outputs import output_file
 from wikiner_build.models.features.space import TypeSpace, unit
-from wikiner_build.models.pretraining.commands import require
 
 _PLOTTED_TYPES, _WORDS_OF_A_TYPE, _NAMED_WORDS = 10, 60, 3
 _PICTURES = (".png", ".svg", ".pdf")
@@ -45,7 +44,7 @@ def export_vectors(
 
 def plot_types(folder: str | Path, out: str | Path, *, types: Iterable[str] = ()) -> None:
     """t-SNE of names of one word around their types: by default the ten with the most names."""
-    require("vectors plot", "gensim", "matplotlib", "sklearn")
+    require_extra("cannot run `vectors plot`", "pretrain", "gensim", "matplotlib", "sklearn")
     from matplotlib.figure import Figure
 
     if Path(out).suffix.lower() not in _PICTURES:

@@ -12,7 +12,8 @@ from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.models.taggers.finetypes import dates_are_times, in_types_of
 from wikiner_build.models.taggers.labelsets import common_ground, label_set
 from wikiner_build.models.taggers.loading import found_spans, load_model
-from wikiner_build.models.taggers.registry import MAIN_TASK, kind_of
+from wikiner_build.models.taggers.registry import kind_of
+from wikiner_build.models.taggers.sources import MAIN_TASK
 from wikiner_build.models.training.scoring import (
     Mistake,
     Scores,
@@ -45,7 +46,7 @@ def evaluate(
 ) -> Evaluation:
     """Labels of different sets meet in the four classes. A typer is given the file's spans."""
     tagger, manifest = load_model(Path(model), device, task)
-    typing = kind_of(manifest.options.model).reads == "mentions"
+    typing = kind_of(manifest.options.model).reads.is_given_spans
     labels = [tag[2:] for tag in tagger.tags if tag[0] == "B"]
     if task and task.lower() != MAIN_TASK:
         gold = read_task(Path(file), task.lower(), token_column, tag_column)

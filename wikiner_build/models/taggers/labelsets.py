@@ -1,15 +1,13 @@
 """Maps other sets of labels to the four classes, by the tables of `mappings/labelsets/`."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
 
 from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.corpus.schema import CLASSES
-from wikiner_build.gold.examples import Spanned, relabelled, span_labels
-from wikiner_build.models.training.data import Block, Sentences, tag_names
+from wikiner_build.gold.examples import Examples, Spanned, relabelled, span_labels
+from wikiner_build.models.training.data import LabelledT, Sentences, tag_names
 from wikiner_build.tables import Mappings, read_rows
 
 _COLUMNS = ["label", "class"]
@@ -32,9 +30,12 @@ class LabelSet:
         """Empty for what is no name."""
         return self.tag(f"B-{label}")[2:]
 
-    def apply(self, data: Sentences) -> Sentences:
+    def apply(self, data: LabelledT) -> LabelledT:
+        if not isinstance(data, Sentences):
+            return Examples(self.applied(data.rows))
         self._check(data.labels)
-        return retagged(data, [self.tag(tag) for tag in data.tags])
+        new_tags = [self.tag(tag) for tag in data.tags]
+        return data.retagged(new_tags, tag_names(tag[2:] for tag in new_tags if tag != "O"))
 
     def applied(self, sentences: Sequence[Spanned]) -> list[Spanned]:
         self._check(span_labels(sentences))
@@ -44,17 +45,6 @@ class LabelSet:
         if unknown := [label for label in labels if not self.covers([label])]:
             cause = f"it has no row for {', '.join(unknown)}"
             raise InputError(f"cannot use the label set {self.name}", cause, _OWN_TABLE)
-
-
-def retagged(data: Sentences, new_tags: Sequence[str]) -> Sentences:
-    """With `new_tags[i]` in the place of `data.tags[i]`."""
-    tags = tag_names(tag[2:] for tag in new_tags if tag != "O")
-    places = np.array([tags.index(tag) for tag in new_tags], np.int16)
-
-    def blocks() -> Iterator[Block]:
-        return (replace(block, tags=places[block.tags]) for block in data.blocks())
-
-    return Sentences(blocks, tags, data.language)
 
 
 def _read(path: Path) -> LabelSet:

@@ -22,7 +22,7 @@ def load_model(
     manifest = read_manifest(folder)
     options = manifest.options.model_copy(update={"device": device.lower()})
     module = model_module(options.model)
-    if task and kind_of(options.model).reads != "tasks":
+    if task and not kind_of(options.model).reads.has_tasks:
         problem = f"cannot use --task with the model {options.model}"
         raise InputError(problem, "it has learnt one task", "leave --task out")
     try:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple, Protocol, cast
 
 from wikiner_build.base.errors import InputError, require_extra, suggestion
 from wikiner_build.gold.examples import Span, Spanned
+from wikiner_build.models.taggers.sources import DataReader, TagReader
+from wikiner_build.models.taggers.span_sources import MentionReader, SpanReader, TaskReader
 from wikiner_build.models.training.epochs import Trainable
 from wikiner_build.models.training.options import Options
 
@@ -48,11 +50,9 @@ class ModelKind(NamedTuple):
     options: tuple[str, ...]  # those that it heeds, besides COMMON_OPTIONS
     extra: str = ""
     needs: tuple[str, ...] = ()  # the modules that the extra brings
-    # `Sentences`; `Examples` of `Tasked`; or of `Spanned`, to be found or only to be typed.
-    reads: Literal["tags", "tasks", "spans", "mentions"] = "tags"
+    reads: type[DataReader[Any]] = TagReader
 
 
-MAIN_TASK = "ner"  # what a model of several tasks learns from DATA
 COMMON_OPTIONS = ("model", "seed", "device")
 _STEPS = ("epochs", "patience", "batch_size", "learning_rate")
 _INPUTS = ("char_encoder", "crf", "vectors", "vectors_file", "features")
@@ -63,9 +63,9 @@ KINDS = {
     "spacy": ModelKind("spacy_ner", ("init_from", *_STEPS)),
     "bilstm-crf": ModelKind("bilstm", ("init_from", *_STEPS, "word_encoder", *_INPUTS), *_NEURAL),
     "encoder": ModelKind("encoder", ("init_from", *_STEPS, "encoder"), *_ENCODER),
-    "sc-lstm": ModelKind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, "tasks"),
-    "mrc": ModelKind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, "spans"),
-    "typer": ModelKind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, "mentions"),
+    "sc-lstm": ModelKind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, TaskReader),
+    "mrc": ModelKind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, SpanReader),
+    "typer": ModelKind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, MentionReader),
 }
 
 

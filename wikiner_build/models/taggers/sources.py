@@ -1,10 +1,10 @@
-"""Training and test data, from CoNLL files or from a build."""
+"""Reads training data from labelled files and builds, in the form that a kind of model needs."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import ClassVar, Generic, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,26 +14,113 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.options import flag
 from wikiner_build.corpus.flat import list_offsets
 from wikiner_build.gold.conll import read_conll
-from wikiner_build.gold.examples import Examples
+from wikiner_build.gold.examples import span_labels
 from wikiner_build.gold.spans import read_nested
-from wikiner_build.models.taggers.labelsets import label_set
-from wikiner_build.models.taggers.registry import MAIN_TASK
-from wikiner_build.models.training.data import Block, Sentence, Sentences
+from wikiner_build.models.taggers.labelsets import common_ground, label_set
+from wikiner_build.models.training.data import Block, Labelled, LabelledT, Sentence, Sentences
+from wikiner_build.models.training.options import DataOptions
 from wikiner_build.selection.options import Selection
 from wikiner_build.selection.sentences import SelectedSentences, next_to_no_names
 
-DEFAULT_SAMPLE = 200_000  # a CRF holds about 13 kB of each in memory
+MAIN_TASK = "ner"  # what a model of several tasks learns from DATA
 _ENOUGH_NAMES = 200  # to learn a label, however rare it is
 _MOST_TAGS = 1_000
 _DEV_SAMPLE = 5_000
 _HELD_SENTENCES = 1_000_000  # more are read from the shards again in each epoch
 
 
-@dataclass(frozen=True)
-class TrainingData:
-    train: Sentences
-    dev: Sentences | None = None  # a build's own
-    notes: list[str] = field(default_factory=list)
+class TrainingData(NamedTuple, Generic[LabelledT]):
+    train: LabelledT
+    dev: LabelledT | None  # a build's own
+    notes: list[str]
+
+
+class DataReader(ABC, Generic[LabelledT]):
+    """All that depends on what a kind of model learns from. `registry` names one for each kind."""
+
+    default_sample: ClassVar[int]
+    has_tasks: ClassVar[bool] = False
+    has_doubt_column: ClassVar[bool] = False
+    is_given_spans: ClassVar[bool] = False  # the model types mentions, and finds none
+
+    def __init__(self, options: DataOptions) -> None:
+        self.options = options
+
+    @abstractmethod
+    def read_file(self, path: Path, doubt_column: int | None = None) -> LabelledT: ...
+
+    @abstractmethod
+    def read_build(
+        self, build: SelectedSentences, most: int, seed: int
+    ) -> tuple[LabelledT, LabelledT]:
+        """The train and the dev split."""
+
+    @abstractmethod
+    def mixed(self, parts: Sequence[LabelledT]) -> LabelledT: ...
+
+    def selecting(self, selection: Mapping[str, object]) -> Mapping[str, object]:
+        """The user's options for a build, with those that the model needs."""
+        return selection
+
+    def examples(self, data: LabelledT) -> Labelled:
+        """What the model is trained on."""
+        return data
+
+    def comparable(self, dev: LabelledT, labels: list[str]) -> LabelledT:
+        """The dev set in the `labels` of the training data."""
+        ours, theirs = common_ground(labels, labels_of(dev), self.options.dev)
+        if ours:
+            cause, fix = "its labels are not those of the training data", "add --labelset auto"
+            raise InputError(f"cannot use {self.options.dev} as a dev set", cause, fix)
+        return theirs.apply(dev) if theirs else dev
+
+    def read(
+        self, paths: Sequence[Path], selection: Mapping[str, object], seed: int, quiet: bool
+    ) -> TrainingData[LabelledT]:
+        """Builds and files, mixed and sampled."""
+        sample = self.options.sample
+        most = self.default_sample if sample is None else sample  # 0 takes all
+        _check_paths(paths, selection)
+        parts, dev = [], None
+        for path in paths:
+            if path.is_dir():
+                selected = _select_plenty(path, self.selecting(selection), most, seed, quiet)
+                train, own_dev = self.read_build(selected, most, seed)
+                parts.append(train)
+                dev = dev or own_dev
+            else:
+                parts.append(self.read_file(path, self.options.doubt_column))
+        data = self.mixed(parts)
+        notes = _notes(list(map(labels_of, parts)), len(data), sample, most)
+        sampled = data.sample(most, seed) if 0 < most < len(data) else data
+        return TrainingData(sampled, dev or None, notes)
+
+
+class TagReader(DataReader[Sentences]):
+    """One tag for each token."""
+
+    default_sample = 200_000  # a CRF holds about 13 kB of each in memory
+    has_doubt_column = True
+
+    def read_file(self, path: Path, doubt_column: int | None = None) -> Sentences:
+        columns = self.options.token_column, self.options.tag_column, doubt_column
+        return conll_sentences(path, self.options.labelset, *columns)
+
+    def read_build(
+        self, build: SelectedSentences, most: int, seed: int
+    ) -> tuple[Sentences, Sentences]:
+        train, dev = split_sentences(build, "train", "dev")
+        if dev:
+            dev = dev.sample(_DEV_SAMPLE)
+            dev = dev.where(np.array([not any(sentence.doubtful) for sentence in dev]))
+        return train, dev
+
+    def mixed(self, parts: Sequence[Sentences]) -> Sentences:
+        return Sentences.mixed(parts)
+
+
+def labels_of(data: Labelled) -> list[str]:
+    return data.labels if isinstance(data, Sentences) else span_labels(data)
 
 
 def conll_sentences(
@@ -60,7 +147,7 @@ def check_tag_count(path: Path, count: int) -> None:
         raise InputError(f"cannot use {path}", cause, "check that --tag-column holds the tags")
 
 
-def check_names(data: Sentences | Examples[Any]) -> None:
+def check_names(data: Labelled) -> None:
     """Refuses training data from which a tagger would learn only `O`."""
     names = tokens = 0
     if isinstance(data, Sentences):
@@ -124,7 +211,7 @@ def _block(rows: pa.Table) -> Block:
     ).take(np.arange(len(rows)))
 
 
-def select_plenty(
+def _select_plenty(
     build: Path, selection: Mapping[str, object], most: int, seed: int, quiet: bool
 ) -> SelectedSentences:
     """Enough of the train split to draw `most` from (0: all), and of the dev split."""
@@ -138,45 +225,7 @@ def select_plenty(
     return selected
 
 
-def build_sentences(
-    build: Path, selection: Mapping[str, object], most: int, seed: int = 0, quiet: bool = False
-) -> tuple[Sentences, Sentences | None]:
-    selected = select_plenty(build, selection, most, seed, quiet)
-    train, dev = split_sentences(selected, "train", "dev")
-    if dev:
-        dev = dev.sample(_DEV_SAMPLE)
-        dev = dev.where(np.array([not any(sentence.doubtful) for sentence in dev]))
-    return train, dev or None
-
-
-def training_data(
-    paths: Sequence[Path],
-    selection: Mapping[str, object] | None = None,
-    *,
-    sample: int | None = None,
-    seed: int = 0,
-    labelset: str | Path | None = None,
-    columns: Sequence[int | None] = (),
-    quiet: bool = False,
-) -> TrainingData:
-    """Builds and CoNLL files, mixed. `sample` is the most sentences; 0 takes all."""
-    most = DEFAULT_SAMPLE if sample is None else sample
-    selection = selection or {}
-    check_paths(paths, selection)
-    parts, dev = [], None
-    for path in paths:
-        if path.is_dir():
-            train, own_dev = build_sentences(path, selection, most, seed, quiet)
-            parts.append(train)
-            dev = dev or own_dev
-        else:
-            parts.append(conll_sentences(path, labelset, *columns))
-    data = parts[0] if len(parts) == 1 else Sentences.mixed(parts)
-    notes = data_notes([part.labels for part in parts], len(data), sample, most)
-    return TrainingData(data.sample(most, seed) if 0 < most < len(data) else data, dev, notes)
-
-
-def check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:
+def _check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:
     for path in paths:
         for suffix in ("conll", "jsonl"):
             if (path / f"train.{suffix}").is_file():
@@ -189,7 +238,7 @@ def check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:
         raise InputError(f"cannot use {option}", cause, f"leave {option} out")
 
 
-def data_notes(labels: Sequence[list[str]], size: int, sample: int | None, most: int) -> list[str]:
+def _notes(labels: Sequence[list[str]], size: int, sample: int | None, most: int) -> list[str]:
     """`labels` has those of each data set, and `size` counts the sentences of all."""
     notes, widest = [], max((set(own) for own in labels), key=len)
     if any(own and widest.isdisjoint(own) for own in labels):

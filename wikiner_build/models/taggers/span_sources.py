@@ -5,29 +5,36 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import pyarrow as pa
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.gold.conllu import COLUMNS
-from wikiner_build.gold.examples import Examples, Span, Spanned, span_labels, spelt_alike
+from wikiner_build.gold.examples import (
+    Examples,
+    Span,
+    Spanned,
+    relabelled,
+    span_labels,
+    spelt_alike,
+)
 from wikiner_build.gold.spans import read_spans, read_task
-from wikiner_build.models.taggers import sources
-from wikiner_build.models.taggers.finetypes import implied_only, in_types_of
+from wikiner_build.models.taggers.finetypes import dates_are_times, implied_only, in_types_of
 from wikiner_build.models.taggers.labelsets import label_set
-from wikiner_build.models.taggers.registry import MAIN_TASK
+from wikiner_build.models.taggers.sources import MAIN_TASK, DataReader, TagReader, check_tag_count
 from wikiner_build.models.training.data import Sentence, Sentences
 from wikiner_build.models.training.options import DataOptions
 from wikiner_build.selection.sentences import SelectedSentences
 
-_DEFAULT_SAMPLE = 20_000  # minutes for an encoder on a CPU
 _DEV_SAMPLE = 1_000
 _MENTIONS_OF_ENTITY = 20  # the most that a typer is shown
 _TYPED_KINDS = ("name", "date", "concept")
 _TASK = re.compile(rf"([\w-]+)=(.+?)(?::(\d+|{'|'.join(COLUMNS)}))?", re.IGNORECASE)
 
-Spans = Examples[Spanned]
+Spans = Examples[Any]  # of `Spanned`
+Row = dict[str, Any]
+Typed = tuple[list[str], list[tuple[str, list[Span]]]]  # tokens; each mention's entity and types
 
 
 class Tasked(NamedTuple):
@@ -48,14 +55,11 @@ def with_tasks(names: Sentences, source: DataOptions) -> Examples[Tasked]:
         if not (match := _TASK.fullmatch(typed)):
             fix = "write it like pos=treebank.conllu or chunk=train.conll:2"
             raise InputError(f"cannot use --task {typed}", "it is not NAME=FILE", fix)
-        task, path, name = (
-            match[1].lower().replace("-", "_"),
-            Path(match[2]),
-            (match[3] or "").lower(),
-        )
+        task, path = match[1].lower().replace("-", "_"), Path(match[2])
+        name = (match[3] or "").lower()
         column = COLUMNS.index(name) if name in COLUMNS else int(name) if name else None
         rows = read_task(path, task, source.token_column, column).sentences
-        sources.check_tag_count(path, len(span_labels(rows)))
+        check_tag_count(path, len(span_labels(rows)))
         parts.append((task, map(Sentence.of, rows)))
     alike: dict[tuple[str, ...], list[Tasked]] = defaultdict(list)
     seen = Counter[tuple[str, tuple[str, ...]]]()
@@ -69,78 +73,90 @@ def with_tasks(names: Sentences, source: DataOptions) -> Examples[Tasked]:
     return Examples((row for rows in alike.values() for row in rows), names.language)
 
 
-def file_spans(path: Path, source: DataOptions, typing: bool) -> Spans:
-    rows = read_spans(path, source.token_column, source.tag_column, typing).sentences
-    sources.check_tag_count(path, len(labels := span_labels(rows)))
-    if source.labelset and typing:
-        rows = list(in_types_of((), rows, source.labelset)[0])
-    elif source.labelset:
-        rows = label_set(source.labelset, labels).applied(rows)
-    return Examples(row for row in rows if row.spans or not typing)
+class TaskReader(TagReader):
+    """Tags for the names, and for each `--task`."""
+
+    has_tasks = True
+
+    def examples(self, data: Sentences) -> Examples[Tasked]:
+        return with_tasks(data, self.options)
 
 
-def span_data(
-    paths: Sequence[Path],
-    selection: Mapping[str, object],
-    source: DataOptions,
-    typing: bool,
-    seed: int,
-    quiet: bool,
-) -> tuple[Spans, Spans | None, list[str]]:
-    """The training data, a build's own dev set, and notes. `typing`: mentions with fine types."""
-    most = _DEFAULT_SAMPLE if source.sample is None else source.sample
-    sources.check_paths(paths, selection)
-    if typing:
-        selection = {"labels": "figer", **selection, "coarse_fallback": True, "with_names": True}
-    else:
-        selection = {
-            "nested": str(selection.get("labels", "coarse")).lower() == "coarse",
-            **selection,
-        }
-    parts, dev = [], None
-    for path in paths:
-        if path.is_dir():
-            selected = sources.select_plenty(path, selection, most, seed, quiet)
-            parts.append(_split_spans(selected, "train", typing, most, seed))
-            dev = dev or _split_spans(selected, "dev", typing, _DEV_SAMPLE, 0)
-        else:
-            parts.append(file_spans(path, source, typing))
-    data = Examples(spelt_alike([row for part in parts for row in part]), parts[0].language)
-    notes = sources.data_notes(list(map(span_labels, parts)), len(data), source.sample, most)
-    return data.sample(most or len(data), seed), dev or None, notes
+class SpanReader(DataReader[Spans]):
+    """Names that may lie inside each other."""
+
+    default_sample = 20_000  # minutes for an encoder on a CPU
+    columns: ClassVar[Sequence[str]] = ()  # of a build, besides the usual ones
+
+    def read_file(self, path: Path, doubt_column: int | None = None) -> Spans:
+        columns = self.options.token_column, self.options.tag_column
+        rows = read_spans(path, *columns, several=self.is_given_spans).sentences
+        check_tag_count(path, len(span_labels(rows)))
+        return Examples(self._of_file(rows, self.options.labelset))
+
+    def read_build(self, build: SelectedSentences, most: int, seed: int) -> tuple[Spans, Spans]:
+        def rows(split: str) -> Iterator[Row]:
+            shards = build.map(_as_rows, self.columns, split=split)
+            return (row for shard in shards for row in shard)
+
+        inventory, language = build.selection.labels, build.corpus.manifest["language"]
+        # One more than is used, which shows that there were more.
+        train = islice(self._shuffled(rows("train"), inventory, seed), most + 1 if most else None)
+        trusted = (row for row in rows("dev") if not any(row.get("doubtful", ())))
+        dev = islice(self._shuffled(trusted, inventory, 0), _DEV_SAMPLE)
+        return Examples(train, language), Examples(dev, language)
+
+    def mixed(self, parts: Sequence[Spans]) -> Spans:
+        return Examples(spelt_alike([row for part in parts for row in part]), parts[0].language)
+
+    def selecting(self, selection: Mapping[str, object]) -> Mapping[str, object]:
+        return {"nested": str(selection.get("labels", "coarse")).lower() == "coarse", **selection}
+
+    def _of_file(self, rows: list[Spanned], labelset: str | Path | None) -> Iterable[Spanned]:
+        return label_set(labelset, span_labels(rows)).applied(rows) if labelset else rows
+
+    def _shuffled(self, rows: Iterable[Row], inventory: str, seed: int) -> Iterator[Spanned]:
+        return Examples(map(_named, rows)).shuffled(seed)
 
 
-def _split_spans(
-    selected: SelectedSentences, split: str, typing: bool, most: int, seed: int
-) -> Spans:
-    def plain(table: pa.Table) -> list[dict[str, Any]]:
-        return list(table.drop_columns("ner_tags").to_pylist())
+class MentionReader(SpanReader):
+    """Mentions with their fine types."""
 
-    shards = selected.map(plain, ["mentions.entity"] if typing else [], split=split)
-    rows, inventory = (row for shard in shards for row in shard), selected.selection.labels
-    if split == "dev":
-        rows = (row for row in rows if not any(row.get("doubtful", ())))
-    if typing:
+    is_given_spans = True
+    columns = ("mentions.entity",)
+
+    def selecting(self, selection: Mapping[str, object]) -> Mapping[str, object]:
+        return {"labels": "figer", **selection, "coarse_fallback": True, "with_names": True}
+
+    def comparable(self, dev: Spans, labels: list[str]) -> Spans:
+        """As `evaluate` would read it."""
+        rows = in_types_of(labels, list(dev), None)[0]
+        names = {"/time": "/date"} if dates_are_times(labels, rows) else {}
+        return Examples(
+            row._replace(spans=relabelled(row.spans, lambda label: names.get(label, label)))
+            for row in rows
+        )
+
+    def _of_file(self, rows: list[Spanned], labelset: str | Path | None) -> Iterable[Spanned]:
+        mapped = in_types_of((), rows, labelset)[0] if labelset else rows
+        return (row for row in mapped if row.spans)
+
+    def _shuffled(self, rows: Iterable[Row], inventory: str, seed: int) -> Iterator[Spanned]:
         unwanted = implied_only(inventory)
-        typed = Examples(_typed(row, inventory, unwanted) for row in rows)
-        sentences = _capped(typed.shuffled(seed))
-    else:
-        sentences = Examples(map(_named, rows)).shuffled(seed)
-    # One more than is used of the train split, which shows that there were more.
-    size = most + (split == "train") if most else None
-    return Examples(islice(sentences, size), selected.corpus.manifest["language"])
+        return _capped(Examples(_typed(row, inventory, unwanted) for row in rows).shuffled(seed))
 
 
-def _named(row: dict[str, Any]) -> Spanned:
+def _as_rows(table: pa.Table) -> list[Row]:
+    return list(table.drop_columns("ner_tags").to_pylist())
+
+
+def _named(row: Row) -> Spanned:
     names = (m for m in (*row["mentions"], *row.get("nested", ())) if m["label"])
     spans = [(name["start"], name["end"], name["label"]) for name in names]
     return Spanned(row["tokens"], spans, row.get("doubtful", ()))
 
 
-def _typed(
-    row: dict[str, Any], inventory: str, unwanted: set[str]
-) -> tuple[list[str], list[tuple[str, list[Span]]]]:
-    """The tokens, and each mention's entity and types."""
+def _typed(row: Row, inventory: str, unwanted: set[str]) -> Typed:
     tokens, mentions = row["tokens"], []
     for mention in row["mentions"]:
         start, end = mention["start"], mention["end"]
@@ -155,7 +171,7 @@ def _typed(
     return tokens, mentions
 
 
-def _capped(rows: Iterable[tuple[list[str], list[tuple[str, list[Span]]]]]) -> Iterator[Spanned]:
+def _capped(rows: Iterable[Typed]) -> Iterator[Spanned]:
     seen = Counter[str]()
     for tokens, mentions in rows:
         seen.update(entity for entity, _ in mentions)

@@ -82,7 +82,7 @@ def tag(
 
 
 def _is_typer(folder: str | Path) -> bool:
-    return kind_of(read_manifest(Path(folder)).options.model).reads == "mentions"
+    return kind_of(read_manifest(Path(folder)).options.model).reads.is_given_spans
 
 
 def _tagged(

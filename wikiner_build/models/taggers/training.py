@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import fingerprint
 from wikiner_build.base.options import flag
 from wikiner_build.base.version import __version__
-from wikiner_build.gold.examples import Examples
 from wikiner_build.models.features.folder import read_manifest as read_features_manifest
 from wikiner_build.models.taggers.loading import score_model
 from wikiner_build.models.taggers.registry import COMMON_OPTIONS, KINDS, kind_of, model_module
 from wikiner_build.models.taggers.sources import check_names
-from wikiner_build.models.training.data import Sentences
+from wikiner_build.models.training.data import Labelled
 from wikiner_build.models.training.epochs import run_epochs
 from wikiner_build.models.training.folder import (
     Manifest,
@@ -23,8 +21,6 @@ from wikiner_build.models.training.folder import (
     training_folder,
 )
 from wikiner_build.models.training.options import Options
-
-Labelled = Sentences | Examples[Any]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -22,7 +22,7 @@ from wikiner_build.base.columnar.arrays import (
 from wikiner_build.corpus.flat import list_offsets, places_in
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.gold.conll import tagged_spans
-from wikiner_build.gold.examples import Span, Spanned, span_tags, spellings
+from wikiner_build.gold.examples import Examples, Span, Spanned, span_tags, spellings
 
 Name = TypeVar("Name")
 
@@ -159,16 +159,26 @@ class Sentences:
     @staticmethod
     def mixed(parts: Sequence["Sentences"]) -> "Sentences":
         """One after another, with the tags of all."""
+        if len(parts) == 1:
+            return parts[0]
         spelling = spellings(label for part in parts for label in part.labels)
         tags = tag_names(spelling.values())
+        respelt = [
+            part.retagged([tag[:2] + spelling.get(tag[2:], "") for tag in part.tags], tags)
+            for part in parts
+        ]
+        return Sentences(
+            lambda: (b for part in respelt for b in part.blocks()), tags, parts[0].language
+        )
+
+    def retagged(self, new_tags: Sequence[str], tags: list[str]) -> "Sentences":
+        """With `new_tags[i]`, one of `tags`, in the place of `self.tags[i]`."""
+        places = np.array(list(map(tags.index, new_tags)), np.int16)
 
         def blocks() -> Iterator[Block]:
-            for part in parts:
-                own = (tag[:2] + spelling.get(tag[2:], "") for tag in part.tags)
-                places = np.array(list(map(tags.index, own)), np.int16)
-                yield from (replace(block, tags=places[block.tags]) for block in part.blocks())
+            return (replace(block, tags=places[block.tags]) for block in self.blocks())
 
-        return Sentences(blocks, tags, parts[0].language)
+        return Sentences(blocks, tags, self.language)
 
     @property
     def labels(self) -> list[str]:
@@ -238,3 +248,7 @@ class Sentences:
             for column in (*string_bytes(block.vocabulary), *columns):
                 digest.update(column.tobytes())
         return sentences, tokens, digest.hexdigest()[:16]
+
+
+Labelled = Sentences | Examples[Any]
+LabelledT = TypeVar("LabelledT", Sentences, Examples[Any])

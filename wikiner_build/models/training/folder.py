@@ -84,10 +84,6 @@ def model_output(
     )
 
 
-def check_target(out: Path) -> None:
-    model_output(out).check()
-
-
 @contextmanager
 def training_folder(output: Output, fingerprint: str, kind: str = "") -> Iterator[Path]:
     """Gives the place for checkpoints. `kind` tells apart the commands that share a manifest."""

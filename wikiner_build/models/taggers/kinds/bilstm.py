@@ -20,18 +20,13 @@ from wikiner_build.models.training.options import Options
 
 _SWITCHES = ("word_encoder", "char_encoder", "crf", "vectors")
 _MOST_WORDS = 100_000  # of the data; rarer ones are known by their letters
-_SENTENCES_SEEN = 60_000  # decides the number of epochs
 
 
 def start(data: Sentences, options: Options) -> TorchLearner:
     torch.manual_seed(options.seed)
     base = options.init_from
     network = _continued(data, options, base) if base else new_network(data, options)
-    epochs = options.epochs or min(max(_SENTENCES_SEEN // len(data), 3), 30)
-    batch_size = options.batch_size or (16 if len(data) < 10_000 else 32)
-    steps = epochs * len(data) / batch_size  # the fewer, the longer each must be
-    rate = options.learning_rate or min(max(0.3 / steps**0.5, 0.002), 0.015)
-    return TorchLearner(network, data, options, Schedule(epochs, batch_size, rate))
+    return TorchLearner(network, data, options, Schedule.from_scratch(len(data), options))
 
 
 def load(folder: Path, options: Options) -> GridNetwork:

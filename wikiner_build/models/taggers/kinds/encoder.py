@@ -12,7 +12,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 from transformers.utils import logging
 
 from wikiner_build.base.errors import InputError
-from wikiner_build.gold.examples import Example
+from wikiner_build.gold.examples import Data, Example
 from wikiner_build.models.training.crf import Softmax
 from wikiner_build.models.training.data import Sentence, Sentences
 from wikiner_build.models.training.learning import (
@@ -88,12 +88,14 @@ class WordScorer(Learnable[Example]):
         for new, old in zip(*layers, strict=True):
             carry_tags(new, self.outputs, old, base.outputs)
 
-    def schedule(self, size: int, options: Options, batch_size: int) -> Schedule:
-        """For a last layer with much to learn. A narrow encoder bears longer steps."""
-        rate = _RATE * min(768 / self.model.config.hidden_size, 2) ** 2
-        return Schedule(
-            _epochs(size, options), options.batch_size or batch_size, options.learning_rate or rate
-        )
+    def learner(
+        self, data: Data[Example], options: Options, batch_size: int, rate: float | None = None
+    ) -> TorchLearner:
+        """The default rate is for a last layer with much to learn. A narrow encoder bears more."""
+        rate = rate or _RATE * min(768 / self.model.config.hidden_size, 2) ** 2
+        epochs = options.epochs or min(max(_SENTENCES_SEEN // len(data), 1), 10)
+        schedule = Schedule(epochs, options.batch_size or batch_size, options.learning_rate or rate)
+        return TorchLearner(self, data, options, schedule)
 
 
 class Encoder(WordScorer[Sentence], Network):
@@ -111,17 +113,11 @@ def starting_point(options: Options, language: str, english: str = ENGLISH) -> s
     return options.init_from or options.encoder or (english if language == "en" else MULTILINGUAL)
 
 
-def _epochs(size: int, options: Options) -> int:
-    return options.epochs or min(max(_SENTENCES_SEEN // size, 1), 10)
-
-
 def start(data: Sentences, options: Options) -> TorchLearner:
     network = Encoder(starting_point(options, data.language), data.tags)
     if options.init_from:
         network.carry_outputs(options.init_from)
-    batch_size, rate = options.batch_size or 16, options.learning_rate or _RATE
-    schedule = Schedule(_epochs(len(data), options), batch_size, rate)
-    return TorchLearner(network, data, options, schedule)
+    return network.learner(data, options, 16, _RATE)
 
 
 def load(folder: Path, options: Options) -> Encoder:

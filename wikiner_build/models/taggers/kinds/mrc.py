@@ -31,7 +31,7 @@ class _Asked(NamedTuple):
     weight: float = 1
 
 
-class Reader(WordScorer[Spanned]):
+class Answerer(WordScorer[Spanned]):
     def __init__(self, source: str | Path, questions: Mapping[str, str]) -> None:
         super().__init__(source, _OUTPUTS)
         self.questions, self.tags = dict(questions), tag_names(questions)
@@ -133,11 +133,11 @@ def _nesting(best_first: Iterable[Span]) -> list[Span]:
 def start(data: Examples[Spanned], options: Options) -> TorchLearner:
     earlier = read_json(options.init_from / _QUESTIONS) if options.init_from else {}
     questions = questions_for(span_labels(data), options.questions, data.language, earlier)
-    network = Reader(starting_point(options, data.language, SMALL_ENGLISH), questions)
+    network = Answerer(starting_point(options, data.language, SMALL_ENGLISH), questions)
     if not options.init_from:
         network.model.classifier.bias.data[:2] = -3 / _SCALE  # few words start or end a name
-    return TorchLearner(network, data, options, network.schedule(len(data), options, 4))
+    return network.learner(data, options, 4)
 
 
-def load(folder: Path, options: Options) -> Reader:
-    return Reader(folder, read_json(folder / _QUESTIONS)).to(choose_device(options.device))
+def load(folder: Path, options: Options) -> Answerer:
+    return Answerer(folder, read_json(folder / _QUESTIONS)).to(choose_device(options.device))

@@ -16,7 +16,7 @@ from wikiner_build.gold.examples import Examples, Spanned
 from wikiner_build.models.features.inputs import Batch, Input
 from wikiner_build.models.taggers.kinds.bilstm import new_network
 from wikiner_build.models.taggers.kinds.network import NetworkLayout, make_inputs
-from wikiner_build.models.taggers.registry import MAIN_TASK
+from wikiner_build.models.taggers.sources import MAIN_TASK
 from wikiner_build.models.taggers.span_sources import Tasked, with_tasks
 from wikiner_build.models.training.crf import CrfLayer, Softmax
 from wikiner_build.models.training.data import Sentence, Sentences, tag_names

@@ -80,7 +80,7 @@ def start(data: Examples[Spanned], options: Options) -> TorchLearner:
     network.model.classifier.bias.data = shares.logit() / _SCALE  # most types are rare
     if options.init_from:
         network.carry_outputs(options.init_from)
-    return TorchLearner(network, data, options, network.schedule(len(data), options, 16))
+    return network.learner(data, options, 16)
 
 
 def load(folder: Path, options: Options) -> Typer:
