@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from wikiner_build.base.columnar.arrays import Floats, Ints
 from wikiner_build.base.errors import InputError, install_extra, suggestion
 from wikiner_build.base.version import __version__
-from wikiner_build.models.training.folder import read_listing
+from wikiner_build.models.training.folder import FolderFormat
 from wikiner_build.relations.instances import Instances
 
 FORMAT_VERSION = 1
@@ -61,7 +61,7 @@ def model_module(name: str) -> ModuleType:
 
 
 def read_manifest(folder: Path) -> RelationManifest:
-    return read_listing(folder, RelationManifest, MANIFEST, FORMAT_VERSION, "relations train")
+    return FolderFormat(RelationManifest, MANIFEST, FORMAT_VERSION, "relations train").read(folder)
 
 
 def load_classifier(folder: Path, name: str, device: str) -> RelationClassifier:

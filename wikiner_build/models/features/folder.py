@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import checksum
 from wikiner_build.base.version import __version__
-from wikiner_build.models.training.folder import read_unchecked
+from wikiner_build.models.training.folder import FolderFormat
 
 FORMAT_VERSION = 1
 MANIFEST = "features.json"
@@ -39,11 +39,10 @@ class FeaturesManifest(BaseModel):
     files: dict[str, str] = {}  # checksums
 
 
-def read_manifest(folder: Path) -> FeaturesManifest:
-    problem = f"cannot use {folder} as features"
-    return read_unchecked(
-        folder, FeaturesManifest, MANIFEST, FORMAT_VERSION, "pretrain", problem, _AGAIN
-    )
+_FORMAT = FolderFormat(
+    FeaturesManifest, MANIFEST, FORMAT_VERSION, "pretrain", "cannot use {} as features", _AGAIN
+)
+read_manifest = _FORMAT.read_unchecked
 
 
 def read_features(
@@ -58,9 +57,9 @@ def read_features(
         is_there = Path(name).name == name and (folder / name).is_file()
         files[name] = (folder / name).read_bytes() if is_there else b""
         if sha256(files[name]).hexdigest() != manifest.files[name]:
-            raise _damaged(folder, f"{name} is missing or has changed")
+            raise _FORMAT.damaged(folder, f"{name} is missing or has changed")
     if not files:
-        raise _damaged(folder, f"{MANIFEST} lists no file")
+        raise _FORMAT.damaged(folder, f"{MANIFEST} lists no file")
     return manifest, files
 
 
@@ -81,7 +80,3 @@ def check_language(folder: Path, manifest: FeaturesManifest, language: str) -> N
 
 def table_of(content: bytes) -> pa.Table:
     return pq.ParquetFile(pa.BufferReader(content)).read().combine_chunks()
-
-
-def _damaged(folder: Path, cause: str) -> InputError:
-    return InputError(f"cannot use {folder} as features", cause, _AGAIN)

@@ -23,6 +23,8 @@ from wikiner_build.models.training.scoring import (
 )
 
 _MOST_SHOWN = 250  # tokens; a file without empty lines is one sentence, with many errors
+# The sentences to score on, what renames the model's labels, and notes.
+_Comparable = tuple[Sequence[Spanned], Callable[[str], str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -52,18 +54,8 @@ def evaluate(
         gold = read_task(Path(file), task.lower(), token_column, tag_column)
     else:
         gold = read_spans(Path(file), token_column, tag_column, several=typing)
-    rename: Callable[[str], str] = str
-    if typing:
-        sentences, notes = in_types_of(labels, gold.sentences, labelset)
-        if dates_are_times(labels, sentences):
-            notes.append("the model's /date counts as /time, which the published FIGER has for it")
-            rename = _date_as_time
-        if set(labels).isdisjoint(span_labels(sentences)):
-            cause = f"it has no mention with one of the model's types, such as {labels[0]}"
-            fix = "give JSONL with those, or --labelset with a table of `label` and `types`"
-            raise InputError(f"cannot score a typer on {file}", cause, fix)
-    else:
-        sentences, rename, notes = _in_common(labels, gold.sentences, labelset, file)
+    comparable = _in_types if typing else _in_common
+    sentences, rename, notes = comparable(labels, gold.sentences, labelset, file)
     present = set(span_labels(sentences))
     known = sorted(set(map(rename, labels)) - {""} | present)
     kept = set(choices("classes", classes, known) or known)
@@ -84,14 +76,23 @@ def evaluate(
     return Evaluation(scores, errors, notes, measures)
 
 
-def _date_as_time(label: str) -> str:
-    return "/time" if label == "/date" else label
+def _in_types(
+    labels: list[str], sentences: Sequence[Spanned], labelset: str | Path | None, file: object
+) -> _Comparable:
+    sentences, notes = in_types_of(labels, sentences, labelset)
+    if set(labels).isdisjoint(span_labels(sentences)):
+        cause = f"it has no mention with one of the model's types, such as {labels[0]}"
+        fix = "give JSONL with those, or --labelset with a table of `label` and `types`"
+        raise InputError(f"cannot score a typer on {file}", cause, fix)
+    if not dates_are_times(labels, sentences):
+        return sentences, str, notes
+    notes.append("the model's /date counts as /time, which the published FIGER has for it")
+    return sentences, lambda label: "/time" if label == "/date" else label, notes
 
 
 def _in_common(
     labels: list[str], sentences: Sequence[Spanned], labelset: str | Path | None, file: object
-) -> tuple[Sequence[Spanned], Callable[[str], str], list[str]]:
-    """The sentences to score on, what renames the model's labels, and notes."""
+) -> _Comparable:
     named = label_set(labelset, span_labels(sentences)) if labelset else None
     sentences = named.applied(sentences) if named else sentences
     ours, theirs = common_ground(labels, span_labels(sentences), file)

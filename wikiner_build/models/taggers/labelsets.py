@@ -86,11 +86,9 @@ def common_ground(
     ours, theirs = matching_set(model), matching_set(gold)
     shared = set(model) & set(gold)
     one_scheme = shared and any(table and table.covers([*model, *gold]) for table in (ours, theirs))
-    aliases = {*model, *gold} - {*CLASSES} and any({*x} <= {*CLASSES} for x in (model, gold))
-    if ours and theirs and (aliases or not one_scheme):
-        return (None if {*model} <= {*CLASSES} else ours), (
-            None if {*gold} <= {*CLASSES} else theirs
-        )
+    model_is_coarse, gold_is_coarse = (set(labels) <= set(CLASSES) for labels in (model, gold))
+    if ours and theirs and (model_is_coarse != gold_is_coarse or not one_scheme):
+        return None if model_is_coarse else ours, None if gold_is_coarse else theirs
     spelling = {label.casefold(): label for label in (*gold, *model)}
     if set(model).isdisjoint(spelling[label.casefold()] for label in gold):
         cause = f"it has the labels {', '.join(list(gold)[:8])}, and the model none of them"

@@ -10,7 +10,7 @@ from wikiner_build.gold.conll import tagged_spans
 from wikiner_build.gold.examples import Span, Spanned
 from wikiner_build.models.taggers.registry import Model, SpanModel, kind_of, model_module
 from wikiner_build.models.training.data import Sentence
-from wikiner_build.models.training.folder import Manifest, read_manifest
+from wikiner_build.models.training.folder import TAGGER, Manifest, read_manifest
 from wikiner_build.models.training.scoring import Scores, as_iob2, score_spans
 
 _BATCH = 5_000
@@ -32,8 +32,7 @@ def load_model(
         raise
     except Exception as error:  # each library has errors of its own for a file that it cannot read
         cause = f"its files are no {options.model} model: {str(error)[:200]!r}"
-        fix = "copy it again, or train it again"
-        raise InputError(f"cannot load a model from {folder}", cause, fix) from error
+        raise TAGGER.damaged(folder, cause) from error
 
 
 def predictions(model: Model, sentences: Iterable[Sequence[str]]) -> Iterator[list[str]]:

@@ -1,5 +1,6 @@
 """Trains a tagger of any kind, and saves it with its manifest."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,10 +44,8 @@ def check_options(options: Options) -> None:
             others = " or ".join(other for other, kind in KINDS.items() if name in kind.options)
             problem = f"cannot use {flag(name)} with the model {options.model}"
             raise InputError(problem, "it would have no effect", f"add --model {others}")
-    if (
-        options.init_from
-        and (base := read_manifest(options.init_from).options.model) != options.model
-    ):
+    base = read_manifest(options.init_from).options.model if options.init_from else options.model
+    if base != options.model:
         problem = f"cannot fine-tune {options.init_from} as {options.model}"
         raise InputError(problem, f"it is a {base} model", f"use --model {base}")
     for folder in options.features:
@@ -76,8 +75,9 @@ def fit(
     digest = fingerprint(training_fingerprint(data, dev, options), data.language)
     output = model_output(out)
     with training_folder(output, digest) as work:
-        if finished := _finished(out, digest):
-            return TrainingReport(out, finished, 0)
+        with suppress(InputError):  # no whole model is there
+            if (saved := read_manifest(out)).fingerprint == digest:
+                return TrainingReport(out, saved, 0)
         learner = model_module(options.model).start(data, options)
         dev_f1 = (lambda: score_model(learner, dev).f1) if dev else None
         run = run_epochs(learner, work, len(data), dev_f1, patience=options.patience, quiet=quiet)
@@ -107,11 +107,3 @@ def training_fingerprint(data: Labelled, dev: Labelled | None, options: Options)
             values[name] = (path.name, path.stat().st_size, path.stat().st_mtime_ns)
     values["features"] = [read_features_manifest(folder).files for folder in options.features]
     return fingerprint(__version__, data.fingerprint, dev.fingerprint if dev else None, values)
-
-
-def _finished(out: Path, digest: str) -> Manifest | None:
-    try:
-        manifest = read_manifest(out)
-    except InputError:
-        return None
-    return manifest if manifest.fingerprint == digest else None

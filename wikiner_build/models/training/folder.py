@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -34,41 +34,45 @@ class Manifest(BaseModel):
     files: dict[str, str] = {}  # checksums
 
 
-def read_manifest(folder: Path) -> Manifest:
-    return read_listing(folder, Manifest, MANIFEST, FORMAT_VERSION, "train")
+class FolderFormat(NamedTuple, Generic[Listing]):
+    """One kind of saved folder: a tagger, features or a relation model."""
 
+    manifest: type[Listing]
+    file: str  # of the manifest
+    version: int
+    command: str  # that writes it
+    problem: str = "cannot load a model from {}"
+    again: str = "copy it again, or train it again"
 
-def read_listing(
-    folder: Path, kind: type[Listing], listing: str, format: int, command: str
-) -> Listing:
-    """The manifest of a model whose files are whole."""
-    problem, again = f"cannot load a model from {folder}", "copy it again, or train it again"
-    manifest = read_unchecked(folder, kind, listing, format, command, problem, again)
-    for name, digest in dict(manifest)["files"].items():
-        if not (folder / name).is_file() or checksum(folder / name) != digest:
-            raise InputError(problem, f"{name} is missing or has changed", again)
-    return manifest
+    def read(self, folder: Path) -> Listing:
+        """The manifest of a folder whose files are whole."""
+        manifest = self.read_unchecked(folder)
+        for name, digest in dict(manifest)["files"].items():
+            if not (folder / name).is_file() or checksum(folder / name) != digest:
+                raise self.damaged(folder, f"{name} is missing or has changed")
+        return manifest
 
-
-def read_unchecked(
-    folder: Path,
-    kind: type[Listing],
-    listing: str,
-    format: int,
-    command: str,
-    problem: str,
-    again: str,
-) -> Listing:
-    """The manifest alone. `again` is the fix for a damaged one."""
-    if not (folder / listing).is_file():
-        if (folder / _WORK).is_dir():
-            raise InputError(
-                problem, "its training has not finished", "run that command again: it resumes"
+    def read_unchecked(self, folder: Path) -> Listing:
+        problem, path = self.problem.format(folder), folder / self.file
+        if path.is_file():
+            content, parse = path.read_bytes(), self.manifest.model_validate
+            return decode_manifest(
+                content, self.version, parse, problem, self.again, name=self.file
             )
-        cause = f"it has no {listing}" if folder.is_dir() else "there is no such folder"
-        raise InputError(problem, cause, f"give the output folder of `wikiner-build {command}`")
-    content = (folder / listing).read_bytes()
-    return decode_manifest(content, format, kind.model_validate, problem, again, name=listing)
+        if (folder / _WORK).is_dir():
+            fix = "run that command again: it resumes"
+            raise InputError(problem, "its training has not finished", fix)
+        cause = f"it has no {self.file}" if folder.is_dir() else "there is no such folder"
+        raise InputError(
+            problem, cause, f"give the output folder of `wikiner-build {self.command}`"
+        )
+
+    def damaged(self, folder: Path, cause: str) -> InputError:
+        return InputError(self.problem.format(folder), cause, self.again)
+
+
+TAGGER = FolderFormat(Manifest, MANIFEST, FORMAT_VERSION, "train")
+read_manifest = TAGGER.read
 
 
 def model_output(
