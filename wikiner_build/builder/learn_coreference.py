@@ -141,6 +141,7 @@ def _examples(
 ) -> Iterator[LabelledCandidate]:
     own = {place: mention for place, mention in aligned.placed() if mention.main}
     for part in evidence:
+        names, kinds = list(part.kinds), part.kind_numbers()
         for row in np.flatnonzero((part.start >= offsets[0]) & (part.start < offsets[-1])):
             sentence = bisect_right(offsets, part.start[row]) - 1
             start, end = (int(edge[row]) - offsets[sentence] for edge in (part.start, part.end))
@@ -153,5 +154,5 @@ def _examples(
             )
             if not is_part and (place not in own or own[place].required):
                 features = tuple(name for name, holds in part.features.items() if holds[row])
-                kind = part.kinds[part.kind[row]]
+                kind = names[kinds[row]]
                 yield LabelledCandidate(aligned.passage.title, kind, features, place in own)

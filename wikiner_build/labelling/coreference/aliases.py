@@ -34,9 +34,8 @@ def noun_phrase_aliases(shard: OpenShard, mentions: Mentions) -> Mentions:
     named = named[np.isin(index.coarse(named.type), _CLASSES)]
     paragraph, sort = layout.paragraph(named.start), index.sort(named.type)
     group = pair_keys(sort, paragraph)
-    row = last_alike(
-        group, named.start, pair_keys(index.sort(noun_type), layout.paragraph(head)), head
-    )
+    wanted = pair_keys(index.sort(noun_type), layout.paragraph(head))
+    row = last_alike(group, named.start, wanted, head)
     near = (row >= 0) & (head - take_or(named.start, row, 0) <= _REACH)
     head, noun_type, row = head[near], noun_type[near], row[near]
     # The paragraph's first mention of that sort is as good a guess as the last, so both must agree.
@@ -54,9 +53,8 @@ def noun_phrase_aliases(shard: OpenShard, mentions: Mentions) -> Mentions:
     # In "IKEA opened a store. The store", the noun has brought its own referent.
     use = take_or(uses, np.searchsorted(uses, head) - 1, -1)
     introduced = (use > end) & (text.lower_key(use) == noun) & ~text.follows(use, Is.ARTICLE)
-    is_name = (named.source[row] != MentionSource.SUBJECT) & (
-        text.count(Is.CAPITAL, start, end) > 0
-    )
+    has_capital = text.count(Is.CAPITAL, start, end) > 0
+    is_name = (named.source[row] != MentionSource.SUBJECT) & has_capital
     keep = alone & is_name & (described | typical & ~introduced)
     head, row = head[keep], row[keep]
     return Mentions.at(

@@ -1,7 +1,7 @@
 """Logistic regression over named features, each alone and joined with the kind of candidate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,20 +18,17 @@ class CandidateFeatures:
 
     start: Ints
     end: Ints
-    kinds: Sequence[str]
-    kind: Ints  # its place in `kinds`
+    kinds: Features  # a candidate is of the first kind that holds
     features: Features
+
+    def kind_numbers(self) -> Ints:
+        return np.select(list(self.kinds.values()), list(range(len(self.kinds))))
 
 
 def weight_names(kind: str, feature: str | None = None) -> list[str]:
     """The weights that count. Kinds such as "it: object" share those of their family, "it"."""
     groups = list(dict.fromkeys([kind.partition(":")[0], kind]))
     return [feature, *(f"{group} & {feature}" for group in groups)] if feature else groups
-
-
-def first_that_holds(kinds: Features) -> Ints:
-    """For each candidate, the number of the first kind that it is of, or -1."""
-    return np.select(list(kinds.values()), list(range(len(kinds))), -1)
 
 
 def logistic(scores: Floats) -> Floats:
@@ -60,11 +57,11 @@ class Classifier:
         return Classifier(weights)
 
     def probability(self, evidence: CandidateFeatures) -> Floats:
-        kinds = tuple(evidence.kinds)
-        scores = self._by_kind(kinds, None).take(evidence.kind)
+        kinds, kind = tuple(evidence.kinds), evidence.kind_numbers()
+        scores = self._by_kind(kinds, None).take(kind)
         for feature, holds in evidence.features.items():
             rows = holds.nonzero()[0]
-            scores[rows] += self._by_kind(kinds, feature).take(evidence.kind.take(rows))
+            scores[rows] += self._by_kind(kinds, feature).take(kind.take(rows))
         return logistic(scores)
 
     def _by_kind(self, kinds: tuple[str, ...], feature: str | None) -> Floats:

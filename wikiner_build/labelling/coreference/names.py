@@ -2,16 +2,12 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, expand, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, expand, rows_of, take_or
 from wikiner_build.base.columnar.keys import pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind
-from wikiner_build.labelling.coreference.classifier import (
-    CandidateFeatures,
-    Features,
-    first_that_holds,
-)
+from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Features
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.lookup import last_alike, last_before, occurrences
 from wikiner_build.labelling.coreference.own_names import Introductions, SubjectTitles, is_whole
@@ -71,17 +67,15 @@ class NameCandidates:
 
     def evidence(self) -> CandidateFeatures:
         kinds, shape = self._kinds()
-        kind = first_that_holds(kinds)
+        has_kind = np.any(list(kinds.values()), axis=0)
         features = shape | self._form() | self._context() | self._rivals(kinds)
-        rows = np.flatnonzero((kind >= 0) & self._is_well_cut(kinds["title"]))
-        features = {name: holds.take(rows) for name, holds in features.items()}
-        names = [f"name: {kind}" for kind in kinds]
-        start = self.start[rows]
+        rows = np.flatnonzero(has_kind & self._is_well_cut(kinds["title"]))
+        kinds = {f"name: {kind}": holds for kind, holds in kinds.items()}
+        start, end = self.start[rows], self.end[rows]
         for _ in range(_MOST_PARTICLES):
-            start = start - (
-                self._is_own_particle(start - 1) & ~self.shard.text.has(start, Is.FIRST)
-            )
-        return CandidateFeatures(start, self.end[rows], names, kind[rows], features)
+            inside = ~self.shard.text.has(start, Is.FIRST)
+            start = start - (inside & self._is_own_particle(start - 1))
+        return CandidateFeatures(start, end, rows_of(kinds, rows), rows_of(features, rows))
 
     def _is_own_particle(self, tokens: Ints) -> Bools:
         """Such as "van" and "Van", in the article on Vincent van Gogh."""
@@ -220,9 +214,8 @@ class NameCandidates:
         linked = pair_keys(layout.article(links.start), text.keys(links.start, links.end))
 
         short = np.flatnonzero(~kinds["title"] & ~person)
-        entity, types = index.lookup(
-            string_keys(text.articles.span_texts(start[short], end[short]))
-        )
+        texts = text.articles.span_texts(start[short], end[short])
+        entity, types = index.lookup(string_keys(texts))
         coarse, article = index.coarse(types), self.article[short]
         is_other = (entity != shard.subjects.entity.take(article)) & has_class(coarse)
         titled, place = np.zeros((2, len(start)), bool)

@@ -58,9 +58,8 @@ class SubjectTitles:
         counted = ~lowercase & ~number & ~suffix & matching(words, r"[\pL\pN]")
         article, words = article[counted], words.filter(counted)
         self.size = np.bincount(article, minlength=len(everyone))
-        self.words = pair_keys(
-            article, string_keys(naming.spelt(shard.text.lexicon.without_possessive(words)))
-        )
+        spellings = naming.spelt(shard.text.lexicon.without_possessive(words))
+        self.words = pair_keys(article, string_keys(spellings))
         first = run_starts(article)
         self.first, self.last = self.words[first], self.words[np.roll(first, -1)]
         nouns = shard.index.noun_types(string_keys(pc.utf8_lower(words))) > 0
@@ -107,9 +106,8 @@ class Introductions:
         self.nicknames = KeySet(shard.word(at[text.has(at - 1, Is.QUOTE)]))
 
     def first_word(self, start: Ints, end: Ints) -> Keys:
-        return self._shard.word(
-            start + (self._shard.text.has(start, Is.ARTICLE) & (end > start + 1))
-        )
+        has_article = self._shard.text.has(start, Is.ARTICLE) & (end > start + 1)
+        return self._shard.word(start + has_article)
 
     def last_word(self, start: Ints, end: Ints) -> Keys:
         """But for the likes of "Jr." and "Inc."."""

@@ -16,11 +16,7 @@ from wikiner_build.base.columnar.arrays import (
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import THINGS, Coarse
-from wikiner_build.labelling.coreference.classifier import (
-    CandidateFeatures,
-    Features,
-    first_that_holds,
-)
+from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Features
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.discourse import Discourse
 from wikiner_build.labelling.coreference.lookup import (
@@ -80,8 +76,8 @@ def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> CandidateFea
     }
     features |= _context(shard, start, head + 1) | _rivals(shard, discourse, start, head, uses)
     features["plural or verb follows"] &= ~features["opens the main clause"]  # there it is the verb
-    names = [f"noun: {kind}" for kind in kinds]
-    return CandidateFeatures(start, head + 1, names, first_that_holds(kinds), features)
+    kinds = {f"noun: {kind}": holds for kind, holds in kinds.items()}
+    return CandidateFeatures(start, head + 1, kinds, features)
 
 
 def term_evidence(shard: SubjectContext, repeats: TitleRepeats) -> CandidateFeatures:
@@ -103,7 +99,7 @@ def term_evidence(shard: SubjectContext, repeats: TitleRepeats) -> CandidateFeat
     }
     start = start - opened
     features |= _context(shard, start, end)
-    return CandidateFeatures(start, end, ["term"], np.zeros(len(start), np.int64), features)
+    return CandidateFeatures(start, end, {"term": np.ones(len(start), bool)}, features)
 
 
 def _topical_nouns(shard: SubjectContext) -> tuple[Ints, Keys]:
@@ -125,6 +121,7 @@ def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
     heads = pc.replace_substring_regex(described.flatten(), ".*[ -]", "")
     synonyms = shard.words.grammar.synonyms
     others = pa.array([synonyms.get(noun, []) for noun in heads.to_pylist()], pa.list_(pa.string()))
+    synonym_article = article[to_numpy(pc.list_parent_indices(others))]
     titled, title_keys = shard.title_keys
     is_noun = shard.index.noun_types(title_keys) > 0
     stops = KeySet(string_keys(shard.words.grammar.having(Role.PREPOSITION))).has(title_keys)
@@ -137,10 +134,7 @@ def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
     return {
         "first": (article[first], keys[first]),
         "own": (article, keys),
-        "synonym": (
-            article[to_numpy(pc.list_parent_indices(others))],
-            string_keys(others.flatten()),
-        ),
+        "synonym": (synonym_article, string_keys(others.flatten())),
         "of the title": (titled[is_head], title_keys[is_head]),
         "topical": _topical_nouns(shard),
     }
@@ -196,9 +190,8 @@ def _rivals(
     # "A song" or "their first album", outside the sentence that describes the subject.
     uses = uses[~np.isin(uses, head, kind="sort")]
     uses = uses[~layout.in_first_sentence(uses) & ~shard.text.name_like[uses]]
-    used = take_or(
-        uses, last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start), -1
-    )
+    last_use = last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start)
+    used = take_or(uses, last_use, -1)
 
     alike = index.sort(others.type) == index.sort(shard.subjects.type).take(owner)
     peer = last_before(others.start[alike & (others.type >= len(Coarse))], start, floor)

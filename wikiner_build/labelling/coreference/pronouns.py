@@ -4,11 +4,7 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, appended, expand, take_or
 from wikiner_build.base.records import Coarse
-from wikiner_build.labelling.coreference.classifier import (
-    CandidateFeatures,
-    Features,
-    first_that_holds,
-)
+from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Features
 from wikiner_build.labelling.coreference.context import SubjectContext
 from wikiner_build.labelling.coreference.discourse import Discourse, Topic
 from wikiner_build.labelling.coreference.lookup import last_before
@@ -74,12 +70,9 @@ def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Candid
             empty = features["impersonal"] | features["clause follows"]
             features["no topic, yet not empty"] = features["no topic in the paragraph"] & ~empty
         if family == "he or she":  # most of the others around a woman are men
-            features |= {
-                f"female, {name}": features["female"] & features[name] for name in _RIVALRY
-            }
-        evidence.append(
-            CandidateFeatures(tokens, tokens + 1, list(forms), first_that_holds(forms), features)
-        )
+            for name in _RIVALRY:
+                features[f"female, {name}"] = features["female"] & features[name]
+        evidence.append(CandidateFeatures(tokens, tokens + 1, forms, features))
     return evidence
 
 
@@ -125,7 +118,8 @@ def _topic(
     # A pronoun before its sentence's topic may point forward: "In his youth, Smith".
     begun = sentence + (at != start.take(sentence))
     row = last_before(rows, begun)
-    in_paragraph = take_or(start, row, -1) >= layout.paragraph_start(at)
+    floor = layout.paragraph_start(at)
+    in_paragraph = take_or(start, row, -1) >= floor
     features = {"no topic in the paragraph": ~in_paragraph}
     last = np.where(in_paragraph, take_or(topic, row, -1), -1)
     for kind in fitting:
@@ -134,14 +128,14 @@ def _topic(
         features[f"{name} is topic of this sentence"] = is_topic & (row == sentence)
     steady = np.flatnonzero(np.isin(topic, fitting) & (topic != Topic.PART))
     earlier = last_before(steady, sentence, layout.first_sentence.take(layout.article(at)))
+    pronoun_opens = topic.take(layout.sentence(floor)) == Topic.PRONOUN
+    topic_opens = layout.sentence_start(take_or(start, row, 0)) == floor
+    after_pronoun = (topic.take(sentence) == Topic.PRONOUN) & (begun > sentence)
     return features | {
         "subject was topic before": take_or(topic, earlier, -1) == Topic.SUBJECT,
-        "only pronouns are topics": ~in_paragraph
-        & (topic.take(layout.sentence(layout.paragraph_start(at))) == Topic.PRONOUN),
-        "topic opens the paragraph": in_paragraph
-        & (layout.sentence_start(take_or(start, row, 0)) == layout.paragraph_start(at)),
-        "pronoun is topic of this sentence": (topic.take(sentence) == Topic.PRONOUN)
-        & (begun > sentence),
+        "only pronouns are topics": ~in_paragraph & pronoun_opens,
+        "topic opens the paragraph": in_paragraph & topic_opens,
+        "pronoun is topic of this sentence": after_pronoun,
     }
 
 

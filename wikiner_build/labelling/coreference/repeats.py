@@ -18,8 +18,11 @@ _NEVER_NAMED = ("/living_thing", "/chemistry", "/biology")
 
 
 class TitleRepeats:
-    """A subject that may have no name also repeats in lowercase, in the plural, and as the
-    bold words of its first sentence."""
+    """The spans that repeat the title.
+
+    For a subject that may have no name, the title also counts in lowercase and in the plural, and
+    so do the bold words of the first sentence.
+    """
 
     def __init__(self, shard: SubjectContext) -> None:
         text, articles, layout = shard.text, shard.text.articles, shard.layout
@@ -29,16 +32,12 @@ class TitleRepeats:
         start, end = start[start < end], end[start < end]
         defining = layout.in_first_sentence(start) & np.isin(layout.article(start), unnamed)
         start, end = start[defining], end[defining]
-        terms = pa.concat_arrays(
-            [shard.short_titles.take(unnamed), articles.span_texts(start, end)]
-        )
+        bold = articles.span_texts(start, end)
+        terms = pa.concat_arrays([shard.short_titles.take(unnamed), bold])
         forms = _forms(terms, shard.words.grammar.endings["plural ending"])
         owner = np.resize(np.append(unnamed, layout.article(start)), len(forms))
-        start, end = _find(
-            shard,
-            np.append(owner, named),
-            pa.concat_arrays([forms, shard.short_titles.take(named)]),
-        )
+        phrases = pa.concat_arrays([forms, shard.short_titles.take(named)])
+        start, end = _find(shard, np.append(owner, named), phrases)
         alone = ~overlaps(start, end, articles.link_start, articles.link_end)
         alone &= ~(text.name_like[start - 1] & ~text.has(start, Is.FIRST))
         alone &= ~text.goes_on(end, Is.CAPITAL)

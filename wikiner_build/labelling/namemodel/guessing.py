@@ -40,17 +40,11 @@ def type_names(
     group, sorts = _pooled(text, names, scores)
     sort_class = index.coarse(np.arange(len(sorts)))
     totals = np.stack([sorts[sort_class == coarse].sum(axis=0) for coarse in Coarse], 1)
-    classes = totals.take(group, axis=0)
-
-    classes *= _priors(text, index, names)
-    classes /= classes.sum(axis=1, keepdims=True)
-    single = names.end - names.start == 1
     matched = index.coarse(names.type)
+    single = names.end - names.start == 1
     odds = names.confidence / (1.01 - names.confidence) * np.where(single, 1, 4)
     odds[indirect[rows]] = _INDIRECT_ODDS
-    own = np.arange(len(rows)), matched
-    classes[own] = (classes[own] + 0.02) * np.where(matched > 0, odds, 0)
-    classes /= classes.sum(axis=1, keepdims=True)
+    classes = _favouring(totals.take(group, axis=0) * _priors(text, index, names), matched, odds)
     best = classes.argmax(axis=1)
     confidence = classes.max(axis=1) * np.where(
         best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(text, names)
@@ -74,6 +68,14 @@ def type_names(
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
 
 
+def _favouring(classes: Floats, matched: Ints, odds: Floats) -> Floats:
+    """Each name's class probabilities, once the class of its match has been given its odds."""
+    classes = classes / classes.sum(axis=1, keepdims=True)
+    own = np.arange(len(classes)), matched
+    classes[own] = (classes[own] + 0.02) * np.where(matched > 0, odds, 0)
+    return np.asarray(classes / classes.sum(axis=1, keepdims=True))
+
+
 def _are_indirect(text: ShardTokens, index: Index, mentions: Mentions) -> Bools:
     """The names that an editor has tied to a page of another name, by a pipe or a redirect."""
     rows = np.flatnonzero(
@@ -94,9 +96,8 @@ def _priors(text: ShardTokens, index: Index, names: Mentions) -> Floats:
     head, naming = text.head(start, end), text.lexicon.naming
     noun = index.noun_types(text.lower_key(head))
     headed = np.flatnonzero(text.has(head, Is.HEAD_NOUN) & (end - start > 1))
-    priors[headed, index.coarse(noun[headed])] = np.where(
-        index.types.strength[noun[headed]] > 1, 6, 2
-    )
+    is_clear = index.types.strength[noun[headed]] > 1
+    priors[headed, index.coarse(noun[headed])] = np.where(is_clear, 6, 2)
     set_off = text.is_set_off(start, end) & (
         is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
     )

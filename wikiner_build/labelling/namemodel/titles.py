@@ -19,36 +19,31 @@ from wikiner_build.wiki.wikitext import Prose
 
 _BATCH = 100_000
 _MOST_TITLES = 2_000_000
+_TWO_NAMES = r"^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+$"
 
 
 def title_examples(
     index: Index, lexicon: Lexicon, segment: Segmenter
 ) -> Iterator[tuple[Ints, Ints]]:
     """Batches of features and sorts."""
-    typed = np.flatnonzero(
-        has_class(index.coarse(index.type)) & (index.types.strength[index.type] > 1)
-    )
+    is_sure = has_class(index.coarse(index.type)) & (index.types.strength[index.type] > 1)
     random = np.random.default_rng(0)
-    typed = random.permutation(typed)[:_MOST_TITLES]
+    typed = random.permutation(np.flatnonzero(is_sure))[:_MOST_TITLES]
     for first in range(0, len(typed), _BATCH):
         entities = typed[first : first + _BATCH]
         names = without_region(without_qualifier(index.titles.texts(entities)))
         sorts = index.sort(index.type[entities])
         # In running text, people often go by one of their names.
-        people = (index.coarse(sorts) == Coarse.PER) & matching(
-            names, r"^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+$"
-        )
+        people = (index.coarse(sorts) == Coarse.PER) & matching(names, _TWO_NAMES)
         draw = random.random(len(entities))
         for share, other_name in ((draw < 0.25, "^.* "), (draw > 0.92, " .*$")):
-            names = pc.if_else(
-                people & share, pc.replace_substring_regex(names, other_name, ""), names
-            )
+            shortened = pc.replace_substring_regex(names, other_name, "")
+            names = pc.if_else(people & share, shortened, names)
         usable = matching(names, r"^[\p{Lu}\d][^\pC]*$")
         paragraphs = names.filter(usable).to_pylist()
         prose = Prose(paragraphs=paragraphs, sections=[0] * len(paragraphs))
         articles = articles_from([prose], segment, capitalise_titles=True)
-        bounds = articles.sentence_offsets[
-            np.searchsorted(articles.sentence_paragraph, np.arange(len(paragraphs) + 1))
-        ]
+        firsts = np.searchsorted(articles.sentence_paragraph, np.arange(len(paragraphs) + 1))
+        bounds = articles.sentence_offsets[firsts]
         text = ShardTokens(articles, lexicon, index.casing)
         yield title_only_features(text, index, bounds[:-1], bounds[1:]), sorts[usable]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories, Typing
-from wikiner_build.labelling.types.evidence import Voter
 from wikiner_build.labelling.types.nouns import typing_of
 from wikiner_build.labelling.types.table import read_sorts
+from wikiner_build.labelling.types.votes import Voter
 from wikiner_build.tables import Mappings
 
 _AFTER_GIVEN_NAME = re.compile(r"(?: (?:\w{1,3} |\w['’]){0,2}[^\W\d_][^\s\d,]*){1,3}")
@@ -15,9 +15,9 @@ _AFTER_GIVEN_NAME = re.compile(r"(?: (?:\w{1,3} |\w['’]){0,2}[^\W\d_][^\s\d,]*
 
 class Targets:
     def __init__(
-        self, language: str, mappings: Mappings, inventories: Inventories, evidence: Voter
+        self, language: str, mappings: Mappings, inventories: Inventories, voter: Voter
     ) -> None:
-        self._evidence = evidence
+        self._voter = voter
         people = (t for t in read_sorts(mappings, inventories).values() if t.coarse == Coarse.PER)
         self.person = replace(next(people), strength=2)
         self._titles: dict[str, Typing] = {}
@@ -32,7 +32,7 @@ class Targets:
         """`name` is a title without its qualifier."""
         if typing := self._titles.get(name):
             return typing
-        if vote := self._evidence.patterns["title"](name):
+        if vote := self._voter.patterns["title"](name):
             return vote.typing
         first, space, rest = name.partition(" ")
         if not rest:
@@ -41,7 +41,7 @@ class Targets:
         last = rest.replace("'", " ").replace("’", " ").rpartition(" ")[2]
         if typing and last[:1].isupper() and _AFTER_GIVEN_NAME.fullmatch(space + rest):
             return typing
-        heads = self._evidence.phrases.heads(name)
+        heads = self._voter.phrases.heads(name)
         if not heads or heads[0].plural or heads[0].typing.strength < 2:
             return Typing()
         if heads[0].typing.coarse == Coarse.PER:  # "Roi de France" is a kind of person

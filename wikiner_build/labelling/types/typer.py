@@ -7,11 +7,11 @@ import pyarrow as pa
 from wikiner_build.base.records import Coarse
 from wikiner_build.base.titles import without_qualifier
 from wikiner_build.inventories import Inventories, Typing
-from wikiner_build.labelling.types.evidence import GOOD, NO_VOTE, Vote, Voter
 from wikiner_build.labelling.types.leads import Lead, read_leads
 from wikiner_build.labelling.types.nouns import FEMALE, MALE
 from wikiner_build.labelling.types.phrases import load_grammar
 from wikiner_build.labelling.types.targets import Targets
+from wikiner_build.labelling.types.votes import GOOD, NO_VOTE, Vote, Voter
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.text.articles import Articles
 
@@ -34,16 +34,16 @@ class PageType:
 class PageTyper:
     def __init__(self, language: str, mappings: Mappings, inventories: Inventories) -> None:
         self._grammar = load_grammar(language, mappings)
-        self._evidence = Voter(language, mappings, inventories, self._grammar)
-        self.targets = Targets(language, mappings, inventories, self._evidence)
+        self._voter = Voter(language, mappings, inventories, self._grammar)
+        self.targets = Targets(language, mappings, inventories, self._voter)
 
     def of_qualifier(self, qualifier: str) -> Typing:
         """What "1994 film" says of a page that has it in brackets after its title."""
-        return self._evidence.qualifier(qualifier).typing
+        return self._voter.qualifier(qualifier).typing
 
     def knows(self, infobox: str) -> bool:
         """Whether a table types an infobox, or says that it has no type."""
-        return bool(self._evidence.infobox(infobox).weight)
+        return bool(self._voter.infobox(infobox).weight)
 
     def type_articles(self, pages: pa.Table, articles: Articles) -> list[PageType]:
         titles = without_qualifier(pages["title"].combine_chunks()).to_pylist()
@@ -61,12 +61,12 @@ class PageTyper:
         categories: list[str],
         templates: list[str],
     ) -> PageType:
-        evidence, patterns = self._evidence, self._evidence.patterns
-        heads, plural = evidence.phrases.predicate(f" {lead.rest}")
-        said = list(map(evidence.of_head, heads))
-        heads = evidence.phrases.heads(description.partition(" (")[0]) if description else []
-        described = list(map(evidence.of_head, heads))
-        headings = [evidence.qualifier(title[len(name) + 2 : -1]), evidence.infobox(infobox)]
+        voter, patterns = self._voter, self._voter.patterns
+        heads, plural = voter.phrases.predicate(f" {lead.rest}")
+        said = list(map(voter.of_head, heads))
+        heads = voter.phrases.heads(description.partition(" (")[0]) if description else []
+        described = list(map(voter.of_head, heads))
+        headings = [voter.qualifier(title[len(name) + 2 : -1]), voter.infobox(infobox)]
         hints = self._of_style(lead, name)
         if by_title := patterns["title"](name):
             hints.append(by_title)
@@ -77,11 +77,11 @@ class PageTyper:
         # Most pages are settled by now. People's categories still tell of trades and gender.
         filed = []
         if strength < _SETTLED or coarse == _PERSON.coarse:
-            filed = [vote for vote in map(evidence.category, categories) if vote is not NO_VOTE]
+            filed = [vote for vote in map(voter.category, categories) if vote is not NO_VOTE]
             _add(weights, filed, GOOD)
             coarse, strength = _winner(weights)
         if strength < _SETTLED:
-            tagged = [vote for vote in map(evidence.template, templates) if vote.weight]
+            tagged = [vote for vote in map(voter.template, templates) if vote.weight]
             found = (
                 patterns["field"](f"|{infobox_text}"),
                 patterns["sentence"](f" {lead.rest[:100]}"),
@@ -105,17 +105,15 @@ class PageTyper:
 
     def _head_of_name(self, name: str) -> Vote:
         """The hint of "River" in "Hudson River". "King" and "Baker" may be anything."""
-        heads = self._evidence.phrases.heads(name) if " " in name else []
+        heads = self._voter.phrases.heads(name) if " " in name else []
         if heads and heads[0].typing.coarse not in (Coarse.UNKNOWN, Coarse.PER):
-            return self._evidence.of_head(heads[0], GOOD / 2)
+            return self._voter.of_head(heads[0], GOOD / 2)
         return NO_VOTE
 
     def _is_written_as_a_name(self, lead: Lead, title: str) -> bool:
         first, _, last = (lead.name or title).rpartition(" ")
         shown = bool(first) or lead.capitalised > 0
-        return (
-            self._evidence.capitals_mark_names and shown and last[:1].isupper() and not lead.lower
-        )
+        return self._voter.capitals_mark_names and shown and last[:1].isupper() and not lead.lower
 
     def _of_style(self, lead: Lead, title: str) -> list[Vote]:
         """What the way of writing shows, whatever the words mean."""
@@ -126,7 +124,7 @@ class PageTyper:
             votes.append(Vote(_PERSON, 1))
         if lead.before in self._grammar["indefinite"]:
             votes.append(Vote(_CONCEPT, GOOD))
-        if not self._evidence.capitals_mark_names:
+        if not self._voter.capitals_mark_names:
             return votes
         name = lead.name or title
         rest = name.partition(" ")[2]
