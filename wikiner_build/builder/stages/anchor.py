@@ -12,10 +12,10 @@ from wikiner_build.builder.stages.survey import read_page_facts
 from wikiner_build.labelling.coreference.resolver import Coreference
 from wikiner_build.labelling.first_pass import aliases_in, out_links, with_subject_names
 from wikiner_build.labelling.index.link_graph import OutLinks
-from wikiner_build.labelling.mentions.anchors import AnchorReader
 from wikiner_build.labelling.mentions.candidates import Candidates, find_candidates
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.dates import date_tokens
+from wikiner_build.labelling.mentions.links import link_mentions
 from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.mentions.subjects import Subjects
 from wikiner_build.labelling.namemodel.examples import sample_examples
@@ -60,7 +60,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
     shard = open_shard(build, task.number)
     text, index = shard.text, shard.index
     entity, types = index.lookup(string_keys(text.articles.targets))
-    mentions = AnchorReader(text, index, shard.is_date).mentions(entity, types)
+    mentions = link_mentions(text, index, shard.is_date, entity, types)
     spans = find_candidates(text, mentions, build.config.restore.works)
     if build.config.restore.subject:
         mentions = with_subject_names(shard, language_tools(build)[1], mentions, spans)

@@ -49,6 +49,13 @@ class Mentions:
         columns = {name: np.concatenate([vars(p)[name] for p in parts]) for name in vars(parts[0])}
         return Mentions(**columns)[np.argsort(columns["start"], kind="stable")]
 
+    @property
+    def length(self) -> Ints:
+        return self.end - self.start
+
+    def give(self, rows: Ints | Bools, type: ArrayLike, confidence: ArrayLike) -> None:
+        self.type[rows], self.confidence[rows] = type, confidence
+
     def __len__(self) -> int:
         return len(self.start)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, run_starts, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, is_in, run_starts, take_or
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.records import Coarse
@@ -28,6 +28,8 @@ _CONFIDENCE = {
     MentionSource.TWO_HOP_ALIAS: 0.85,
     MentionSource.UNAMBIGUOUS: 0.88,
 }
+_ADJECTIVE, _ADJECTIVE_PAIR, _UNPROVEN_WORD = 0.96, 0.8, 0.7  # confidences too
+_REPEAT, _VAGUE_REPEAT, _WEAK_TYPE = 0.98, 0.8, 0.9  # shares of a confidence
 _SOME_LINKS = 2
 _LINKS_FOR_A_COMMON_WORD = 9
 
@@ -37,7 +39,7 @@ class Matcher:
 
     def __init__(
         self,
-        text: ShardTokens,
+        tokens: ShardTokens,
         index: Index,
         tables: list[Aliases],
         graph: LinkGraph,
@@ -45,20 +47,19 @@ class Matcher:
         known: Mentions,
         settings: RestoreSettings,
     ) -> None:
-        self._text, self._index, self._tables = text, index, tables
+        self._tokens, self._index, self._tables = tokens, index, tables
         self._graph, self._out, self._settings = graph, out, settings
         self._links = known[known.entity >= 0]
-        self._link_places = pair_keys(
-            text.articles.article_at(self._links.start), self._links.entity
-        )
-        anchors = known[(known.kind == MentionKind.NAME) | (known.kind == MentionKind.CONCEPT)]
-        capitalised = text.count(Is.CAPITAL, anchors.start, anchors.end) > 0
+        article_at = tokens.articles.article_at
+        self._link_places = pair_keys(article_at(self._links.start), self._links.entity)
+        anchors = known[is_in(known.kind, (MentionKind.NAME, MentionKind.CONCEPT))]
+        capitalised = tokens.any_in(Is.CAPITAL, anchors.start, anchors.end)
         anchors = anchors[capitalised | (anchors.kind == MentionKind.NAME)]
-        bare = anchors[text.has(anchors.start, Is.ARTICLE) & (anchors.end - anchors.start > 1)]
+        bare = anchors[tokens.has(anchors.start, Is.ARTICLE) & (anchors.length > 1)]
         bare.start += 1
         self._anchors = Mentions.merged([anchors, bare])
-        keys = text.keys(self._anchors.start, self._anchors.end)
-        self._anchor_groups = pair_keys(text.articles.article_at(self._anchors.start), keys)
+        keys = tokens.keys(self._anchors.start, self._anchors.end)
+        self._anchor_groups = pair_keys(article_at(self._anchors.start), keys)
 
     def __call__(self, spans: Candidates) -> Mentions:
         """One row per span; the source is UNEXPLAINED where nothing fits."""
@@ -67,119 +68,55 @@ class Matcher:
             self._adjectives(spans, found)
         if self._settings.anchors:
             self._repeats(spans, found)
-        rows = np.flatnonzero(
-            (found.source == _NONE) & ~is_no_name(self._text, spans.start, spans.end)
-        )
+        no_name = is_no_name(self._tokens, spans.start, spans.end)
+        rows = np.flatnonzero((found.source == _NONE) & ~no_name)
         self._follow(spans[rows], rows, found)
         return found
 
     def _adjectives(self, spans: Candidates, found: Mentions) -> None:
-        text, lexicon = self._text, self._text.lexicon
-        place = np.where(spans.is_work, -1, KeySet(lexicon.adjective_keys).find(spans.key))
-        rows = np.flatnonzero(place >= 0)
-        found.entity[rows] = nations_of(text, self._index, spans.start[rows], spans.end[rows])
-        pairs = np.flatnonzero(
-            (spans.end - spans.start == 3) & text.has(spans.start + 1, Is.HYPHEN) & ~spans.is_work
-        )
-        pairs = pairs[
-            text.is_adjective(spans.end[pairs] - 1, spans.end[pairs]) & (place[pairs] < 0)
-        ]
-        rows = np.concatenate([rows, pairs])  # "Franco-Prussian"
-        found.source[rows], found.type[rows] = MentionSource.ADJECTIVE, Coarse.MISC
-        found.confidence[rows], found.confidence[pairs] = 0.96, 0.8
+        tokens, start, end = self._tokens, spans.start, spans.end
+        listed = contains(tokens.lexicon.adjective_keys, spans.key)
+        rows = np.flatnonzero(listed & ~spans.is_work)
+        found.entity[rows] = nations_of(tokens, self._index, start[rows], end[rows])
+        hyphenated = (spans.length == 3) & tokens.has(start + 1, Is.HYPHEN)  # "Franco-Prussian"
+        pairs = np.flatnonzero(hyphenated & ~listed & ~spans.is_work)
+        pairs = pairs[tokens.is_adjective(end[pairs] - 1, end[pairs])]
+        found.source[rows] = found.source[pairs] = MentionSource.ADJECTIVE
+        found.give(rows, Coarse.MISC, _ADJECTIVE)
+        found.give(pairs, Coarse.MISC, _ADJECTIVE_PAIR)
 
     def _repeats(self, spans: Candidates, found: Mentions) -> None:
         """Step 1: the text of a link of the same article, the nearest if there are several."""
-        text, anchors = self._text, self._anchors
+        tokens, anchors = self._tokens, self._anchors
         groups = pair_keys(spans.article, spans.key)
         anchor = nearest(self._anchor_groups, anchors.start, groups, spans.start)
         rows = np.flatnonzero(anchor >= 0)
         spans, links = spans[rows], anchors[anchor[rows]]
         coarse = self._index.coarse(links.type)
-        fits = self._form_fits(spans, links.type, local=np.ones(len(rows), bool))
-        fits &= (found.source[rows] == _NONE) | (coarse == Coarse.PER) | (coarse == Coarse.LOC)
-        fits &= (links.kind == MentionKind.NAME) | ~is_no_name(text, spans.start, spans.end) & (
-            spans.form != Form.FIRST_WORD
-        )
-        # A title that is set off where it is linked is set off where it is repeated.
-        plain = text.is_set_off(links.start, links.end) & ~text.is_set_off(spans.start, spans.end)
-        single = spans.end - spans.start == 1
-        fits &= ~(
-            plain & single & text.has(spans.start, Is.COMMON) & text.opens_clause(spans.start)
-        )
-        generic = (
-            text.has(spans.start, Is.COMMON | Is.HEAD_NOUN)
-            & (coarse != Coarse.PER)
-            & ~spans.is_work
-        )
+        fits = _form_fits(tokens, spans, coarse, local=np.ones(len(rows), bool))
+        fits &= (found.source[rows] == _NONE) | is_in(coarse, (Coarse.PER, Coarse.LOC))
+        no_name = is_no_name(tokens, spans.start, spans.end) | (spans.form == Form.FIRST_WORD)
+        fits &= (links.kind == MentionKind.NAME) | ~no_name
+        # A title in italics or quotes where it is linked has them where it is repeated.
+        plain = tokens.is_set_off(links.start, links.end)
+        plain &= ~tokens.is_set_off(spans.start, spans.end) & (spans.length == 1)
+        fits &= ~(plain & tokens.has(spans.start, Is.COMMON) & tokens.opens_clause(spans.start))
+        generic = tokens.has(spans.start, Is.COMMON | Is.HEAD_NOUN) & (spans.length == 1)
+        generic &= (coarse != Coarse.PER) & ~spans.is_work
         # "Brazil" may have been linked to its team, but "in Brazil" is a place.
         fits &= (coarse == Coarse.LOC) | ~self._is_place(spans)
         rows, links = rows[fits], links[fits]
         found.source[rows], found.kind[rows] = MentionSource.ANCHOR, links.kind
         found.entity[rows], found.type[rows] = links.entity, links.type
-        found.confidence[rows] = links.confidence * np.where(
-            (single & (plain | generic))[fits], 0.8, 0.98
-        )
+        share = np.where((plain | generic)[fits], _VAGUE_REPEAT, _REPEAT)
+        found.confidence[rows] = links.confidence * share
 
     def _is_place(self, spans: Candidates) -> Bools:
         place = np.zeros(len(spans), bool)
-        rows = np.flatnonzero(self._text.follows(spans.start, Is.LOCATIVE) & ~spans.is_work)
-        titles = string_keys(self._text.articles.span_texts(spans.start[rows], spans.end[rows]))
+        rows = np.flatnonzero(self._tokens.follows(spans.start, Is.LOCATIVE) & ~spans.is_work)
+        titles = string_keys(self._tokens.articles.span_texts(spans.start[rows], spans.end[rows]))
         place[rows] = self._index.coarse(self._index.lookup(titles)[1]) == Coarse.LOC
         return place
-
-    def _form_fits(self, spans: Candidates, types: Ints, local: Bools) -> Bools:
-        """Whether a span of this form may name a thing of this type."""
-        text, coarse, form = self._text, self._index.coarse(types), spans.form
-        named, start, end = has_class(coarse), spans.start, spans.end
-        fits = form != Form.BOLD
-        fits &= (form != Form.UNCAPITALISED) | local & named
-        fits &= (coarse != Coarse.CONCEPT) | ~text.has(
-            end - 1, Is.PERSON_TITLE
-        )  # "US President" has a name
-        fits &= (
-            (form != Form.WORK)
-            | (coarse != Coarse.LOC) & (coarse != Coarse.PER)
-            | local & ~text.italic[start]
-        )
-        fits &= (form != Form.AFTER_TITLE) | (coarse == Coarse.PER) | (coarse == Coarse.UNKNOWN)
-        fits &= (
-            (form != Form.RUN)
-            | local
-            | (coarse == Coarse.PER)
-            | ~text.has(start, Is.HONORIFIC | Is.PEERAGE)
-            | (coarse == Coarse.LOC)
-        )
-        fits &= (form != Form.FIRST_WORD) | local & named & ~text.has(start, Is.VERY_COMMON)
-        # "The Americans" and "The Revival" have their first capital by position.
-        opening = text.has(start, Is.FUNCTION) & ~text.name_like[start] & (form != Form.WORK)
-        fits &= ~opening | local | (end - start > 2) & text.has(start, Is.ARTICLE)
-        fits &= (form != Form.WIDENED) | named | local & (coarse == Coarse.UNKNOWN)
-        rows = np.flatnonzero(form == Form.WITH_NOUN)
-        fits[rows] &= (
-            local[rows]
-            & (named | (coarse == Coarse.CONCEPT))[rows]
-            & ~text.is_adjective(start[rows], end[rows] - 1)
-        )
-        rows = np.flatnonzero(form == Form.JOINED)
-        start, end, coarse = start[rows], end[rows], coarse[rows]
-        commas = text.count(Is.COMMA, start, end) > 0
-        loose = (
-            text.count(Is.LINKER | Is.NUMBER | Is.DASH, start, end, unless=Is.OF | Is.ARTICLE) > 0
-        )
-        office = (
-            text.has(start, Is.PERSON_TITLE | Is.TITLE_PART)
-            & (coarse != Coarse.PER)
-            & (coarse != Coarse.MISC)
-        )
-        office &= after_title(text, start, end) > start
-        trusted = named[rows] | (coarse == Coarse.UNKNOWN) & (local[rows] | ~loose & ~commas)
-        fits[rows] &= (
-            trusted
-            & ~is_several_names(text, coarse, start, end)
-            & (~office | local[rows] & named[rows])
-        )
-        return np.asarray(fits)
 
     def _follow(self, spans: Candidates, rows: Ints, found: Mentions) -> None:
         """Steps 2 to 4, and then the names that are unambiguous across the wiki."""
@@ -199,20 +136,19 @@ class Matcher:
         bare_title = senses.titled & (senses.origin != Origin.SHORT_TITLE)
         found.entity[rows[unproven & (person | ~bare_title)]] = -1
         found.type[rows[unproven & person]] = Coarse.PER
-        found.confidence[rows[unproven & (found.end[rows] - found.start[rows] == 1)]] = 0.7
-        found.confidence[rows[index.types.strength[types] == 1]] *= 0.9
+        found.confidence[rows[unproven & (found.length[rows] == 1)]] = _UNPROVEN_WORD
+        found.confidence[rows[index.types.strength[types] == 1]] *= _WEAK_TYPE
         self._settle_concepts(rows[index.coarse(types) == Coarse.CONCEPT], found)
 
     def _steps(self, spans: Candidates, senses: Senses) -> Ints:
         """The earliest step that reaches each sense."""
-        text, settings, out = self._text, self._settings, self._out
+        tokens, settings, out = self._tokens, self._settings, self._out
         span, entity, titled = senses.span, senses.entity, senses.titled
-        article, types = spans.article[span], self._index.type[entity]
-        coarse = self._index.coarse(types)
+        article, coarse = spans.article[span], self._index.coarse(self._index.type[entity])
         page = np.repeat(np.arange(len(out.page)), out.degree)
         linked = contains(pair_keys(page, out.target), pair_keys(article, entity))
-        single = (spans.end - spans.start == 1)[span]
-        common = single & (text.has(spans.start, Is.COMMON) & ~spans.is_work)[span]
+        single = (spans.length == 1)[span]
+        common = single & (tokens.has(spans.start, Is.COMMON) & ~spans.is_work)[span]
         stray = (senses.origin == Origin.ANCHOR) & ~senses.dominant
         # Anybody two hops away may share a surname, and any word is some page's title.
         distinctive = ~common & ~(single & (coarse == Coarse.PER) & ~titled)
@@ -220,15 +156,14 @@ class Matcher:
         source = np.full(len(span), _NONE, np.int8)
         if settings.unambiguous:
             attested = ~single | (senses.origin == Origin.TITLE) | (senses.links >= _SOME_LINKS)
-            generic = text.has(spans.start, Is.VERY_COMMON | Is.HEAD_NOUN)[span]
+            generic = tokens.has(spans.start, Is.VERY_COMMON | Is.HEAD_NOUN)[span]
             proven = common & titled & ~generic & (senses.links >= _LINKS_FOR_A_COMMON_WORD)
             source[senses.dominant & attested & (distinctive | proven)] = MentionSource.UNAMBIGUOUS
         if settings.two_hops:
             asked = np.flatnonzero(distinctive & ~linked & ~stray)
             asked = asked[self._graph.within_two_hops(out, article[asked], entity[asked])]
-            source[asked] = np.where(
-                titled[asked], MentionSource.TWO_HOP_TITLE, MentionSource.TWO_HOP_ALIAS
-            )
+            source[asked] = MentionSource.TWO_HOP_ALIAS
+            source[asked[titled[asked]]] = MentionSource.TWO_HOP_TITLE
         if settings.out_links:
             vague = common & ~titled | stray & single & (coarse != Coarse.PER)
             source[linked & ~vague] = MentionSource.OUT_LINK
@@ -238,7 +173,7 @@ class Matcher:
         usurps = (np.bincount(span[place], minlength=len(spans)) > 0)[span] & ~titled
         is_subject = entity == out.page[article]  # coreference has judged those
         usable = (source != _NONE) & (coarse != Coarse.DATE) & ~usurps & ~is_subject
-        usable[usable] = self._form_fits(spans[span[usable]], types[usable], linked[usable])
+        usable[usable] = _form_fits(tokens, spans[span[usable]], coarse[usable], linked[usable])
         source[~usable] = _NONE
         return source
 
@@ -247,9 +182,8 @@ class Matcher:
         start = spans.start[senses.span]
         places = pair_keys(spans.article[senses.span], senses.entity)
         link = nearest(self._link_places, self._links.start, places, start)
-        distance = np.where(
-            link < 0, self._text.size, np.abs(take_or(self._links.start, link, 0) - start)
-        )
+        distance = np.abs(take_or(self._links.start, link, 0) - start)
+        distance[link < 0] = self._tokens.size
         untyped = ~has_class(self._index.coarse(self._index.type[senses.entity]))
         order = np.lexsort(
             (untyped, -senses.links, ~senses.dominant, distance, source, senses.span)
@@ -258,22 +192,49 @@ class Matcher:
 
     def _settle_concepts(self, rows: Ints, found: Mentions) -> None:
         """A match with a common noun explains a capital only if the article links that noun."""
-        doubtful = rows[
-            (found.source[rows] != MentionSource.OUT_LINK)
-            & ~self._text.has(found.start[rows], Is.ACRONYM)
-        ]
-        found.kind[rows] = MentionKind.CONCEPT
-        named = rows[
-            ~is_common_noun(
-                self._text, self._index, found.start[rows], found.end[rows], found.type[rows]
-            )
-        ]
-        doubtful = np.concatenate([doubtful, named])
-        found.kind[doubtful], found.type[doubtful], found.confidence[doubtful] = (
-            MentionKind.NAME,
-            Coarse.UNKNOWN,
-            0,
-        )
+        tokens, concepts = self._tokens, found[rows]
+        backed = concepts.source == MentionSource.OUT_LINK
+        backed |= tokens.has(concepts.start, Is.ACRONYM)
+        noun = is_common_noun(tokens, self._index, concepts.start, concepts.end, concepts.type)
+        found.kind[rows] = np.where(backed & noun, MentionKind.CONCEPT, MentionKind.NAME)
+        found.give(rows[~(backed & noun)], Coarse.UNKNOWN, 0)
+
+
+def _form_fits(tokens: ShardTokens, spans: Candidates, coarse: Ints, local: Bools) -> Bools:
+    """Whether a span of its form may name a thing of this class. `local`: the article links it."""
+    has, start, form, named = tokens.has, spans.start, spans.form, has_class(coarse)
+    person_or_place, concept = is_in(coarse, (Coarse.PER, Coarse.LOC)), coarse == Coarse.CONCEPT
+    fits = ~(concept & has(spans.end - 1, Is.PERSON_TITLE))  # "US President" has a name
+    # "The Americans" and "The Revival" have their first capital by position.
+    opening = has(start, Is.FUNCTION) & ~tokens.name_like[start] & ~spans.is_work
+    fits &= ~opening | local | (spans.length > 2) & has(start, Is.ARTICLE)
+    conditions = {
+        Form.WORK: ~person_or_place | local & ~tokens.italic[start],
+        Form.RUN: local | person_or_place | ~has(start, Is.HONORIFIC | Is.PEERAGE),
+        Form.AFTER_TITLE: is_in(coarse, (Coarse.PER, Coarse.UNKNOWN)),
+        Form.WIDENED: named | local & (coarse == Coarse.UNKNOWN),
+        Form.WITH_NOUN: local & (named | concept),
+        Form.FIRST_WORD: local & named & ~has(start, Is.VERY_COMMON),
+        Form.BOLD: False,
+        Form.UNCAPITALISED: local & named,
+    }
+    for each, condition in conditions.items():
+        fits &= (form != each) | condition
+    rows = np.flatnonzero(form == Form.WITH_NOUN)
+    fits[rows] &= ~tokens.is_adjective(start[rows], spans.end[rows] - 1)
+    rows = np.flatnonzero(form == Form.JOINED)
+    fits[rows] &= _joined_fits(tokens, spans[rows], coarse[rows], local[rows])
+    return np.asarray(fits)
+
+
+def _joined_fits(tokens: ShardTokens, spans: Candidates, coarse: Ints, local: Bools) -> Bools:
+    start, end, named = spans.start, spans.end, has_class(coarse)
+    loose = tokens.any_in(Is.LINKER | Is.NUMBER | Is.DASH, start, end, unless=Is.OF | Is.ARTICLE)
+    loose |= tokens.any_in(Is.COMMA, start, end)
+    trusted = named | (coarse == Coarse.UNKNOWN) & (local | ~loose)
+    office = (after_title(tokens, start, end) > start) & ~is_in(coarse, (Coarse.PER, Coarse.MISC))
+    several = is_several_names(tokens, coarse, start, end)
+    return np.asarray(trusted & ~several & (~office | local & named))
 
 
 def nearest(groups: Keys, places: Ints, wanted_groups: Keys, wanted_places: Ints) -> Ints:

@@ -12,16 +12,16 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 _NOUN_REACH = 4  # tokens: "an English hard rock band"
 
 
-def nations_of(text: ShardTokens, index: Index, starts: Ints, ends: Ints) -> Ints:
+def nations_of(tokens: ShardTokens, index: Index, starts: Ints, ends: Ints) -> Ints:
     """The entity of each adjective that says where something is from, and otherwise -1.
 
     "An English painter" is of England, but "spoke English" and "English grammar" are not.
     """
     describes, in_phrase = np.zeros(len(ends), bool), np.ones(len(ends), bool)
     for at in ends + np.arange(_NOUN_REACH)[:, None]:
-        in_phrase &= text.has(at, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN, Is.FIRST | Is.LINKER)
-        noun = index.noun_types(text.lower_key(at))
+        in_phrase &= tokens.has(at, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN, Is.FIRST | Is.LINKER)
+        noun = index.noun_types(tokens.lower_key(at))
         describes |= in_phrase & has_class(index.coarse(noun)) & ~index.is_a(noun, "/language")
-    place = KeySet(text.lexicon.adjective_keys).find(text.keys(starts, ends))
-    nations = index.lookup(text.lexicon.adjective_entities)[0]
+    place = KeySet(tokens.lexicon.adjective_keys).find(tokens.keys(starts, ends))
+    nations = index.lookup(tokens.lexicon.adjective_entities)[0]
     return take_or(nations, np.where(describes, place, -1), -1)

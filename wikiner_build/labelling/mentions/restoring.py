@@ -16,7 +16,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 
 
 def restore_names(
-    text: ShardTokens,
+    tokens: ShardTokens,
     index: Index,
     match: Matcher,
     spans: Candidates,
@@ -27,21 +27,25 @@ def restore_names(
     found = match(spans)
     found.source[spans.is_work & (found.source == MentionSource.UNEXPLAINED)] = MentionSource.WORK
     is_link = known.source == MentionSource.LINK
-    linked = known[is_link].tokens(text.size)
+    linked = known[is_link].tokens(tokens.size)
     matches = without_overlaps(
         Mentions.merged([known[~is_link], found[found.source != MentionSource.UNEXPLAINED]]),
-        text.size,
+        tokens.size,
     )
-    rest = split_runs(text, index, match, linked | matches.tokens(text.size))
-    mentions = join_unknown(text, Mentions.merged([known[is_link], matches, rest]))
+    rest = split_runs(tokens, index, match, linked | matches.tokens(tokens.size))
+    mentions = join_unknown(tokens, Mentions.merged([known[is_link], matches, rest]))
     unknown = np.flatnonzero(mentions.source == MentionSource.UNEXPLAINED)
     start, end = mentions.start[unknown], mentions.end[unknown]
     # "King said" may be about somebody called King.
-    bare = (end - start == 1) & text.has(start, Is.SURNAME) & ~text.goes_on(end, Is.OF | Is.CAPITAL)
-    determined = text.follows(start, Is.DETERMINER | Is.POSSESSIVE | Is.ORDINAL)
-    bare &= ~text.name_like[start - 1] & (~determined | text.goes_on(end, Is.FAMILY))
+    bare = (
+        (end - start == 1)
+        & tokens.has(start, Is.SURNAME)
+        & ~tokens.goes_on(end, Is.OF | Is.CAPITAL)
+    )
+    determined = tokens.follows(start, Is.DETERMINER | Is.POSSESSIVE | Is.ORDINAL)
+    bare &= ~tokens.name_like[start - 1] & (~determined | tokens.goes_on(end, Is.FAMILY))
     kept = np.ones(len(mentions), bool)
-    kept[unknown[is_no_name(text, start, end) & ~bare]] = False
+    kept[unknown[is_no_name(tokens, start, end) & ~bare]] = False
     mentions = mentions[kept]
-    widen_unknown(text, mentions, linked | is_date | mentions.tokens(text.size))
+    widen_unknown(tokens, mentions, linked | is_date | mentions.tokens(tokens.size))
     return mentions

@@ -15,125 +15,102 @@ from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 _NEAR_TOKENS, _FAR_TOKENS = 40, 400
+_MAX_TOKENS, _SURE = 3, 0.9
+# The share of the full name's confidence that a short form gets.
+_EDGE, _FIRST_NAME, _SURNAME, _ACRONYM, _OTHER_CLASS = 0.88, 0.93, 0.98, 0.97, 0.92
 
 
-def resolve_short_forms(text: ShardTokens, index: Index, mentions: Mentions) -> None:
+def resolve_short_forms(tokens: ShardTokens, index: Index, mentions: Mentions) -> None:
     """Gives each unsettled name the entity and type of the nearest full name that it shortens."""
     coarse, names = index.coarse(mentions.type), mentions.kind == MentionKind.NAME
-    full = np.flatnonzero(
-        names
-        & has_class(coarse)
-        & (mentions.end - mentions.start > 1)
-        & (mentions.source != MentionSource.ADJECTIVE)
-    )
+    full = names & has_class(coarse) & (mentions.length > 1)
+    full &= mentions.source != MentionSource.ADJECTIVE
     # A firm's short name may be the surname of its founder, named just before.
-    of_thing = (
-        (mentions.source == MentionSource.SUBJECT)
-        & (coarse != Coarse.PER)
-        & (mentions.end - mentions.start == 1)
-    )
-    short = np.flatnonzero(
-        names
-        & (is_in(mentions.source, UNSETTLED) | of_thing)
-        & (mentions.end - mentions.start <= 3)
-    )
-    article = text.articles.article_at(mentions.start)
-    asked = pair_keys(article[short], text.keys(mentions.start[short], mentions.end[short]))
+    of_subject, person = mentions.source == MentionSource.SUBJECT, coarse == Coarse.PER
+    of_thing = of_subject & ~person & (mentions.length == 1)
+    unsettled = is_in(mentions.source, UNSETTLED) | of_thing
+    short = np.flatnonzero(names & unsettled & (mentions.length <= _MAX_TOKENS))
+    article = tokens.articles.article_at(mentions.start)
+    asked = pair_keys(article[short], tokens.keys(mentions.start[short], mentions.end[short]))
     unlinked = mentions.entity[short] < 0
     guess, guess_confidence = coarse[short], mentions.confidence[short].copy()
-    people, things = full[coarse[full] == Coarse.PER], full[coarse[full] != Coarse.PER]
+    people, things = np.flatnonzero(full & person), np.flatnonzero(full & ~person)
 
-    # From the weakest sort of short form to the strongest, which overwrites.
-    for (rows, keys), share, is_personal in (
-        (_edges(text, mentions, things, coarse), 0.88, False),
-        (_first_names(text, mentions, people), 0.93, True),
-        (_surnames(text, mentions, people), 0.98, True),
-        (_acronyms(text, mentions, things), 0.97, None),
+    # From the weakest kind of short form to the strongest, which overwrites.
+    for (rows, keys), share, rule in (
+        (_edges(tokens, mentions, things, coarse), _EDGE, "thing"),
+        (_first_names(tokens, mentions, people), _FIRST_NAME, "person"),
+        (_surnames(tokens, mentions, people), _SURNAME, "person"),
+        (_acronyms(tokens, mentions, things), _ACRONYM, "acronym"),
     ):
         order = np.argsort(rows, kind="stable")
         rows, keys = rows[order], keys[order]
-        match = nearest(
-            pair_keys(article[rows], keys), mentions.start[rows], asked, mentions.start[short]
-        )
+        groups = pair_keys(article[rows], keys)
+        match = nearest(groups, mentions.start[rows], asked, mentions.start[short])
         hits = np.flatnonzero(match >= 0)
         long = rows[match[hits]]
         distance = mentions.start[short[hits]] - mentions.start[long]
         agrees = guess[hits] == coarse[long]
-        unsure = unlinked[hits] & (guess_confidence[hits] < 0.9)
-        if is_personal:
-            fits = (
-                agrees
-                | unlinked[hits]
-                | (distance > 0)
-                & (distance < _FAR_TOKENS)
-                & ~text.follows(mentions.start[short[hits]], Is.LOCATIVE)
-            )
-        elif is_personal is None:
-            fits = np.ones(len(hits), bool)
+        after, thing = distance > 0, of_thing[short[hits]]
+        if rule == "person":
+            place = tokens.follows(mentions.start[short[hits]], Is.LOCATIVE)
+            fits = agrees | unlinked[hits] | after & (distance < _FAR_TOKENS) & ~place
+            founder = after & (distance < _NEAR_TOKENS)
+            fits &= ~thing | founder & (mentions.source[long] != MentionSource.SUBJECT)
+        elif rule == "thing":
+            fits = ~thing & unlinked[hits] & (agrees | after & (guess_confidence[hits] < _SURE))
         else:
-            fits = unlinked[hits] & agrees | unsure & (distance > 0)
-        just_after = (
-            (distance > 0)
-            & (distance < _NEAR_TOKENS)
-            & (mentions.source[long] != MentionSource.SUBJECT)
-        )
-        fits &= ~of_thing[short[hits]] | just_after & bool(is_personal)
+            fits = ~thing
         target, long = short[hits[fits]], long[fits]
         mentions.entity[target], mentions.type[target] = mentions.entity[long], mentions.type[long]
         own = np.where(agrees[fits], guess_confidence[hits[fits]], 0)
-        mentions.confidence[target] = np.maximum(
-            mentions.confidence[long] * share * np.where(agrees[fits], 1, 0.92), own
-        )
+        inherited = mentions.confidence[long] * share * np.where(agrees[fits], 1, _OTHER_CLASS)
+        mentions.confidence[target] = np.maximum(inherited, own)
         mentions.source[target] = MentionSource.SHORT_FORM
 
 
-def _surnames(text: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
+def _surnames(tokens: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
     start, end = mentions.start[rows], mentions.end[rows]
-    end = end - text.has(end - 1, Is.NAME_SUFFIX | Is.NUMERAL)
-    end = end - text.has(end - 1, Is.COMMA)
+    end = end - tokens.has(end - 1, Is.NAME_SUFFIX | Is.NUMERAL)
+    end = end - tokens.has(end - 1, Is.COMMA)
     # "Catherine of Aragon" has no surname.
-    plain = (text.count(Is.LINKER, start, end) == 0) & (end > start)
+    plain = (tokens.count(Is.LINKER, start, end) == 0) & (end > start)
     rows, start, end = rows[plain], start[plain], end[plain]
     owner, at = expand(np.maximum(start + (end - start > 1), end - 3), end)
-    return rows[owner], text.keys(at, end[owner])
+    return rows[owner], tokens.keys(at, end[owner])
 
 
-def _first_names(text: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
-    rows = rows[~text.has(mentions.start[rows], Is.PERSON_TITLE | Is.INITIAL | Is.FUNCTION)]
-    return rows, text.keys(mentions.start[rows], mentions.start[rows] + 1)
+def _first_names(tokens: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
+    rows = rows[~tokens.has(mentions.start[rows], Is.PERSON_TITLE | Is.INITIAL | Is.FUNCTION)]
+    return rows, tokens.keys(mentions.start[rows], mentions.start[rows] + 1)
 
 
-def _edges(text: ShardTokens, mentions: Mentions, rows: Ints, coarse: Ints) -> tuple[Ints, Keys]:
+def _edges(tokens: ShardTokens, mentions: Mentions, rows: Ints, coarse: Ints) -> tuple[Ints, Keys]:
     """The first words of a name, and the last of an organisation's: "Warner", "the Cubs"."""
     rows = rows[mentions.source[rows] != MentionSource.SUBJECT]  # coreference has judged those
     start, end = mentions.start[rows], mentions.end[rows]
     owner, at = expand(start + 1, np.minimum(end, start + 4))
-    telling = ~text.has(start[owner], Is.COMMON) | (at - start[owner] > 1)
-    bodies = np.flatnonzero(
-        (coarse[rows] == Coarse.ORG)
-        & ~text.has(end - 1, Is.COMMON)
-        & (text.count(Is.LINKER, start, end) == 0)
-    )
-    keys = text.keys(start[owner], at)[telling], text.keys(end[bodies] - 1, end[bodies])
+    telling = ~tokens.has(start[owner], Is.COMMON) | (at - start[owner] > 1)
+    distinctive = ~tokens.has(end - 1, Is.COMMON) & ~tokens.any_in(Is.LINKER, start, end)
+    bodies = np.flatnonzero((coarse[rows] == Coarse.ORG) & distinctive)
+    keys = tokens.keys(start[owner], at)[telling], tokens.keys(end[bodies] - 1, end[bodies])
     return np.concatenate([rows[owner[telling]], rows[bodies]]), np.concatenate(keys)
 
 
-def _acronyms(text: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
+def _acronyms(tokens: ShardTokens, mentions: Mentions, rows: Ints) -> tuple[Ints, Keys]:
     """The initials of a name, and the acronym that follows it in brackets."""
     start, end = mentions.start[rows], mentions.end[rows]
     owner, at = expand(start, end)
-    capital = text.has(at, Is.CAPITAL) & ~text.has(at, Is.ARTICLE)
-    letters = pc.utf8_slice_codeunits(text.articles.vocabulary.take(text.words(at[capital])), 0, 1)
+    capital = tokens.has(at, Is.CAPITAL, unless=Is.ARTICLE)
+    words = tokens.articles.vocabulary.take(tokens.words(at[capital]))
+    letters = pc.utf8_slice_codeunits(words, 0, 1)
     offsets = offsets_of(np.bincount(owner[capital], minlength=len(rows)))
     initials = JoinedKeys(string_keys(letters), to_numpy(pc.binary_length(letters)))
     long = np.flatnonzero(np.diff(offsets) > 2)
-    defined = np.flatnonzero(
-        text.has(end, Is.OPEN)
-        & text.has(end + 1, Is.ACRONYM)
-        & text.has(end + 2, Is.CLOSE | Is.COMMA)
-    )
+    bracketed = tokens.has(end, Is.OPEN) & tokens.has(end + 2, Is.CLOSE | Is.COMMA)
+    defined = np.flatnonzero(bracketed & tokens.has(end + 1, Is.ACRONYM))
     keys = (
         initials.of(offsets[long], offsets[long + 1]),
-        text.keys(end[defined] + 1, end[defined] + 2),
+        tokens.keys(end[defined] + 1, end[defined] + 2),
     )
     return np.concatenate([rows[long], rows[defined]]), np.concatenate(keys)

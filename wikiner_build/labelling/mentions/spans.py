@@ -8,26 +8,27 @@ from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
-SUBSTANCES = ("/living_thing", "/chemistry", "/biology", "/disease", "/body_part", "/title")
+SUBSTANCES = ("/living_thing", "/chemistry", "/biology", "/disease", "/body_part")
 
 
-def is_several_names(text: ShardTokens, coarse: Ints, start: Ints, end: Ints) -> Bools:
+def is_several_names(tokens: ShardTokens, coarse: Ints, start: Ints, end: Ints) -> Bools:
     """True of "Nashville, Tennessee" and of "Ada Lund, 2nd Baroness Lund"."""
-    commas = text.count(Is.COMMA, start, end) - text.count(Is.NAME_SUFFIX, start, end)
-    unknown = (coarse == Coarse.UNKNOWN) & ~text.is_set_off(start, end)
-    joined = text.count(Is.LINKER | Is.AMPERSAND | Is.NUMBER, start, end) > 0
-    unknown &= (text.count(Is.PEERAGE, start, end) > 0) | ~joined
+    commas = tokens.count(Is.COMMA, start, end) - tokens.count(Is.NAME_SUFFIX, start, end)
+    unknown = (coarse == Coarse.UNKNOWN) & ~tokens.is_set_off(start, end)
+    joined = tokens.count(Is.LINKER | Is.AMPERSAND | Is.NUMBER, start, end) > 0
+    unknown &= (tokens.count(Is.PEERAGE, start, end) > 0) | ~joined
     return np.asarray((commas > 0) & ((coarse == Coarse.LOC) | (coarse == Coarse.PER) | unknown))
 
 
-def describes(text: ShardTokens, start: Ints, end: Ints) -> Bools:
-    """Whether a span has small words other than those that join the parts of a name."""
-    return text.count(Is.LOWERCASE, start, end, unless=Is.LINKER | Is.PARTICLE | Is.POSSESSIVE) > 0
-
-
-def is_common_noun(text: ShardTokens, index: Index, start: Ints, end: Ints, types: Ints) -> Bools:
-    """Of spans that name a concept: "DNA" and "Acacia" are no names, but "Iron Age" is one."""
-    plain = describes(text, start, end) | text.lexicon.naming.nouns_have_capitals
-    return np.asarray(
-        plain | text.has(start, Is.ACRONYM | Is.NUMBER) | index.is_a(types, *SUBSTANCES)
+def describes(tokens: ShardTokens, start: Ints, end: Ints) -> Bools:
+    """Whether a span has lowercase words other than those that join the parts of a name."""
+    return (
+        tokens.count(Is.LOWERCASE, start, end, unless=Is.LINKER | Is.PARTICLE | Is.POSSESSIVE) > 0
     )
+
+
+def is_common_noun(tokens: ShardTokens, index: Index, start: Ints, end: Ints, types: Ints) -> Bools:
+    """Of spans that name a concept: "DNA" and "Acacia" are no names, but "Iron Age" is one."""
+    plain = describes(tokens, start, end) | tokens.lexicon.naming.nouns_have_capitals
+    plain |= tokens.has(start, Is.ACRONYM | Is.NUMBER)
+    return plain | index.is_a(types, *SUBSTANCES, "/title")

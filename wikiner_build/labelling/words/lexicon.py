@@ -83,7 +83,7 @@ class Is(IntFlag):
     SPACED = auto()
     FIRST = auto()
     # Where capitals and names do not coincide.
-    NAME_HEAD = auto()  # a small noun that starts a name
+    NAME_HEAD = auto()  # a lowercase noun that starts a name
     NAME_TAIL = auto()  # or ends one
     MODIFIER = auto()  # it ends like an adjective
     NOUN = auto()  # a common one, in a language that gives nouns a capital
@@ -170,10 +170,10 @@ class Lexicon:
             flags[where] |= np.uint64(flag)
 
         capital = to_numpy(pc.not_equal(pc.utf8_lower(vocabulary), vocabulary))
-        small = to_numpy(pc.utf8_is_lower(vocabulary))
+        lower = to_numpy(pc.utf8_is_lower(vocabulary))
         number = starting_with(vocabulary, b"0123456789")
         mark(Is.CAPITAL, capital & ~number)
-        mark(Is.LOWERCASE, small & ~number)
+        mark(Is.LOWERCASE, lower & ~number)
         mark(Is.NUMBER, number)
         for among_these, patterns in (
             (number, {Is.YEAR: r"^(1\d|20)\d\d$", Is.DAY: r"^([012]?\d|3[01])$"}),
@@ -188,7 +188,7 @@ class Lexicon:
                     Is.NO_NAME: r"^(\pL\.?\d?|X{0,3}(IX|IV|V?I{0,3}))$",
                 },
             ),
-            (~capital & ~small & ~number, {Is.CASELESS: r"\pL", Is.PUNCTUATION: r"^[^\pL\pN]+$"}),
+            (~capital & ~lower & ~number, {Is.CASELESS: r"\pL", Is.PUNCTUATION: r"^[^\pL\pN]+$"}),
         ):
             at = np.flatnonzero(among_these)
             for flag, pattern in patterns.items():
@@ -201,7 +201,7 @@ class Lexicon:
         mark(Is.HEAD_NOUN, capitals[among(words, self._head_nouns)])
         for ending, flag in self._endings:
             if flag == Is.VERB:
-                mark(flag, small & to_numpy(pc.ends_with(vocabulary, ending)))
+                mark(flag, lower & to_numpy(pc.ends_with(vocabulary, ending)))
             elif flag == Is.MODIFIER:
                 mark(flag, to_numpy(pc.ends_with(vocabulary, ending)))
             else:

@@ -22,7 +22,7 @@ from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.columnar.keys import NOT_A_CAPITAL, JoinedKeys, Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import contains, grouped
 from wikiner_build.labelling.words.casing import Casing
-from wikiner_build.labelling.words.extents import common_nouns, small_words_of_names
+from wikiner_build.labelling.words.extents import common_nouns, lowercase_words_of_names
 from wikiner_build.labelling.words.lexicon import Is, Lexicon
 from wikiner_build.wiki.text.articles import MARGIN_TOKENS, Articles
 
@@ -62,14 +62,14 @@ class ShardTokens:
         if lexicon.naming.nouns_have_capitals:
             self.name_like[common_nouns(self, self.name_like)] = False
         if lexicon.naming.grammar["name head"] or lexicon.naming.grammar["name tail"]:
-            self._capitalise(small_words_of_names(self, self.name_like))
+            self._capitalise(lowercase_words_of_names(self, self.name_like))
 
-    def _capitalise(self, tokens: Ints) -> None:
+    def _capitalise(self, at: Ints) -> None:
         """From here on they count as words of a name."""
-        self.name_like[tokens] = True
+        self.name_like[at] = True
         raised = self._flags & ~np.uint64(Is.LOWERCASE) | np.uint64(Is.CAPITAL)
         raised[self._meaning(Is.NAME_HEAD | Is.NAME_TAIL)] |= np.uint64(Is.HEAD_NOUN)
-        self._profile[tokens] += len(self._flags)
+        self._profile[at] += len(self._flags)
         self._flags, self._meanings = np.concatenate([self._flags, raised]), {}
 
     def _meaning(self, facts: Is, unless: Is = _NOTHING) -> Bools:
@@ -79,37 +79,37 @@ class ShardTokens:
             self._meanings[facts, unless] = holds
         return self._meanings[facts, unless]
 
-    def has(self, tokens: Ints, facts: Is, unless: Is = _NOTHING) -> Bools:
+    def has(self, at: Ints, facts: Is, unless: Is = _NOTHING) -> Bools:
         """Whether any of the facts holds of each token, and none of `unless`."""
-        return _take(self._meaning(facts, unless), self._profile, tokens)
+        return _take(self._meaning(facts, unless), self._profile, at)
 
-    def facts(self, tokens: Ints, among: Sequence[Is]) -> Keys:
+    def facts(self, at: Ints, among: Sequence[Is]) -> Keys:
         """Which of the facts hold of each token, as bits in the order of `among`."""
         bits = np.zeros(len(self._flags), np.uint64)
         for fact in among:
             bits = bits << np.uint64(1) | self._meaning(fact)
-        return bits.take(self._profile.take(tokens))
+        return bits.take(self._profile.take(at))
 
-    def follows(self, tokens: Ints, facts: Is) -> Bools:
+    def follows(self, at: Ints, facts: Is) -> Bools:
         """Whether the token before, in the same sentence, has any of the facts."""
-        return self.has(tokens - 1, facts) & ~self.has(tokens, Is.FIRST)
+        return self.has(at - 1, facts) & ~self.has(at, Is.FIRST)
 
-    def goes_on(self, tokens: Ints, facts: Is) -> Bools:
+    def goes_on(self, at: Ints, facts: Is) -> Bools:
         """As `has`, but false for a token that starts the next sentence."""
-        return self.has(tokens, facts, Is.FIRST)
+        return self.has(at, facts, Is.FIRST)
 
-    def attached(self, tokens: Ints, facts: Is) -> Bools:
+    def attached(self, at: Ints, facts: Is) -> Bools:
         """As `goes_on`, but only with no space before the token."""
-        return self.has(tokens, facts, Is.FIRST | Is.SPACED)
+        return self.has(at, facts, Is.FIRST | Is.SPACED)
 
     def where(self, facts: Is) -> Ints:
         return places_of(self._meaning(facts), self._profile[: self.size])
 
-    def words(self, tokens: Ints) -> Ints:
-        return self.articles.words.take(tokens, mode="wrap")
+    def words(self, at: Ints) -> Ints:
+        return self.articles.words.take(at, mode="wrap")
 
-    def lower_key(self, tokens: Ints) -> Keys:
-        return self.lower_keys.take(self.words(tokens))
+    def lower_key(self, at: Ints) -> Keys:
+        return self.lower_keys.take(self.words(at))
 
     def keys(self, starts: Ints, ends: Ints) -> Keys:
         return self._span_keys.of(starts, ends)
@@ -127,6 +127,9 @@ class ShardTokens:
     def count(self, facts: Is, starts: Ints, ends: Ints, unless: Is = _NOTHING) -> Ints:
         """The tokens of each span that have any of the facts."""
         return count_codes(self._meaning(facts, unless), self._profile, starts, ends)
+
+    def any_in(self, facts: Is, starts: Ints, ends: Ints, unless: Is = _NOTHING) -> Bools:
+        return self.count(facts, starts, ends, unless) > 0
 
     @cached_property
     def _span_keys(self) -> JoinedKeys:
@@ -150,12 +153,12 @@ class ShardTokens:
         )
         return np.asarray(self.italic[starts] | self.has(starts - 1, Is.QUOTE) & closes)
 
-    def opens_clause(self, tokens: Ints) -> Bools:
+    def opens_clause(self, at: Ints) -> Bools:
         """Whether any word would have a capital here."""
-        quoted = self.has(tokens - 1, Is.QUOTE | Is.OPEN) & ~self.has(tokens, Is.SPACED)
-        quoted |= self.has(tokens - 1, Is.QUOTE) & self.has(tokens - 1, Is.SPACED)  # as « is
-        after_pause = self.has(tokens - 1, Is.FIRST) | self.has(tokens - 2, Is.COMMA | Is.COLON)
-        return self.has(tokens, Is.FIRST) | self.has(tokens - 1, Is.COLON) | quoted & after_pause
+        quoted = self.has(at - 1, Is.QUOTE | Is.OPEN) & ~self.has(at, Is.SPACED)
+        quoted |= self.has(at - 1, Is.QUOTE) & self.has(at - 1, Is.SPACED)  # as « is
+        after_pause = self.has(at - 1, Is.FIRST) | self.has(at - 2, Is.COMMA | Is.COLON)
+        return self.has(at, Is.FIRST) | self.has(at - 1, Is.COLON) | quoted & after_pause
 
     @cached_property
     def name_like(self) -> Bools:
@@ -193,8 +196,8 @@ class ShardTokens:
 
 
 @compiled()
-def _take(meaning: Bools, profile: Ints, tokens: Ints) -> Bools:
-    found = np.empty(len(tokens), np.bool_)
-    for row in range(len(tokens)):
-        found[row] = meaning[profile[tokens[row]]]
+def _take(meaning: Bools, profile: Ints, at: Ints) -> Bools:
+    found = np.empty(len(at), np.bool_)
+    for row in range(len(at)):
+        found[row] = meaning[profile[at[row]]]
     return found
