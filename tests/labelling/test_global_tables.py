@@ -68,9 +68,9 @@ def test_casing_is_summed_and_loses_only_what_tells_nothing(pool, random, small_
     parts = [Casing(random.choice(pool, 600), *random.integers(0, 2, (3, 600))) for _ in range(6)]
     small = Counter()
     for part in parts:
-        small.update(np.repeat(part.keys, part.small).tolist())
+        small.update(np.repeat(part.keys, part.lower).tolist())
     casing = Casing.merged(parts)
-    assert +Counter(dict(zip(casing.keys.tolist(), casing.small, strict=True))) == small
+    assert +Counter(dict(zip(casing.keys.tolist(), casing.lower, strict=True))) == small
     assert len(casing.telling().keys) < len(casing.keys)
     assert casing.telling().flags(pool).tolist() == casing.flags(pool).tolist()
 

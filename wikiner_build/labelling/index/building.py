@@ -51,7 +51,7 @@ class IndexBuilder:
         self._bold: list[pa.Array] = [pa.array([[]], pa.list_(pa.string()))]
         self._bold_count = 1
         self._bold_row = np.zeros(len(titles), np.int32)
-        self._type, self._small, self._capital = np.zeros((3, len(titles)), np.int32)
+        self._type, self._lower, self._capital = np.zeros((3, len(titles)), np.int32)
         self._region = np.full(len(titles), -1, np.int32)
         self._texts: list[pa.Array] = []  # of the own titles, as they come
         self._text_count = 0
@@ -81,7 +81,7 @@ class IndexBuilder:
         self.step[title[survey.part(REDIRECTS)]] = title[survey.part(REDIRECT_TARGETS)]
         self._to_section[title[survey.part(REDIRECTS)]] = survey.to_section
         self.tally += survey.tally
-        for total, counts in ((self._small, survey.small), (self._capital, survey.capital)):
+        for total, counts in ((self._lower, survey.lower), (self._capital, survey.capital)):
             rows = np.flatnonzero(counts > 0)
             total[links[rows]] += counts[rows]
 
@@ -123,11 +123,10 @@ class IndexBuilder:
         strength = np.array([typing.strength for typing in known], np.int8)
         placed = np.flatnonzero((self._region >= 0) & (coarse[types] == Coarse.UNKNOWN))
         types[placed[coarse[types[redirect[self._region[placed]]]] == Coarse.LOC]] = Coarse.LOC
-        small = np.flatnonzero(self._small > 2 * self._capital)
-        outvoted = (self._small[small] >= strength[types[small]]) & ~is_in(
-            coarse[types[small]], NO_ENTITY
-        )
-        types[small[outvoted]] = Coarse.CONCEPT
+        lower = np.flatnonzero(self._lower > 2 * self._capital)
+        outvoted = self._lower[lower] >= strength[types[lower]]
+        outvoted &= ~is_in(coarse[types[lower]], NO_ENTITY)
+        types[lower[outvoted]] = Coarse.CONCEPT
 
         types[np.flatnonzero(pinned)] = stored[pinned]
         return types

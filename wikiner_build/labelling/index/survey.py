@@ -33,7 +33,7 @@ class Survey:
     bold: pa.Array  # per article: a list of the bold names of its first paragraph
     to_section: Bools  # per redirect
     tally: Ints  # the links, the words with capitals or lowercase letters, and the caseless words
-    small: Ints  # per link target: anchors that spell it with a small first letter
+    lower: Ints  # per link target: anchors that spell it with a lowercase first letter
     capital: Ints  # and those that spell it with a capital in mid-sentence
 
     def part(self, number: int) -> slice:
@@ -135,7 +135,7 @@ def _title_types(
 def _anchor_casing(articles: Articles) -> tuple[Ints, Ints]:
     names = without_qualifier(articles.targets)
     first, rest = pc.utf8_slice_codeunits(names, 0, 1), pc.utf8_slice_codeunits(names, 1)
-    small_keys = name_keys(pc.binary_join_element_wise(pc.utf8_lower(first), rest, ""))
+    lower_keys = name_keys(pc.binary_join_element_wise(pc.utf8_lower(first), rest, ""))
     keys, target = name_keys(names), articles.link_target
     anchors = name_keys(articles.span_texts(articles.link_start, articles.link_end))
     inside = (
@@ -143,8 +143,8 @@ def _anchor_casing(articles: Articles) -> tuple[Ints, Ints]:
         < articles.link_start
     )
     capital = anchors == keys[target]
-    small = (anchors == small_keys[target]) & ~capital & matching(rest, r"^[\p{Ll} '-]+$")[target]
+    lower = (anchors == lower_keys[target]) & ~capital & matching(rest, r"^[\p{Ll} '-]+$")[target]
     return (
-        np.bincount(target[small], minlength=len(names)),
+        np.bincount(target[lower], minlength=len(names)),
         np.bincount(target[capital & inside], minlength=len(names)),
     )

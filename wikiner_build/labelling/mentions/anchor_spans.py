@@ -48,7 +48,8 @@ def is_one_name(links: Anchors) -> Bools:
     whole = _is_written_as_name(links) | _is_vouched_by_title(links) | _is_work_title(links)
     noun = (coarse == Coarse.CONCEPT) & is_common_noun(tokens, links.index, start, end, links.type)
     noun |= ~has_class(coarse) & is_no_name(tokens, start, end)
-    return whole & ~_is_office(links) & ~is_several_names(tokens, coarse, start, end) & ~noun
+    several = is_several_names(tokens, coarse, start, end)
+    return np.asarray(whole & ~_is_office(links) & ~several & ~noun)
 
 
 def _is_written_as_name(links: Anchors) -> Bools:
@@ -72,14 +73,15 @@ def _is_vouched_by_title(links: Anchors) -> Bools:
     # A title in lowercase that is no common noun: "k.d. lang".
     rows = np.flatnonzero((capitals == 0) & is_in(links.coarse, (Coarse.PER, Coarse.ORG)))
     vouched[rows] |= links[rows].is_lowercase_title() & matching(links[rows].titles, r"[\d.]")
-    return vouched
+    return np.asarray(vouched)
 
 
 def _is_work_title(links: Anchors) -> Bools:
     tokens, start, exact, capitals = links.tokens, links.start, links.is_exact, links.capitals
     work = (links.coarse == Coarse.MISC) & (exact | (capitals > 0))
     work |= (links.coarse == Coarse.UNKNOWN) & ((capitals > 1) | exact & (capitals > 0))
-    return tokens.is_set_off(start, links.end) & tokens.has(start, Is.CAPITAL | Is.NUMBER) & work
+    work &= tokens.has(start, Is.CAPITAL | Is.NUMBER)
+    return np.asarray(work & tokens.is_set_off(start, links.end))
 
 
 def _is_office(links: Anchors) -> Bools:
@@ -94,4 +96,4 @@ def _is_office(links: Anchors) -> Bools:
     last = replace(links[rows], start=end[rows] - 1)
     in_title = last.shares_a_word() & (last.coarse != Coarse.CONCEPT)
     office[rows] |= ~in_title & ~is_in(last.coarse, (Coarse.PER, Coarse.MISC))
-    return office
+    return np.asarray(office)

@@ -86,7 +86,7 @@ def find_candidates(tokens: ShardTokens, links: Mentions, works: bool) -> Candid
     ordinary = capitals[~tokens.name_like[capitals] & ~closed[capitals]]
     ordinary = ordinary[~tokens.name_like[ordinary + 1]]
     wider = tokens.follows(start, Is.CAPITAL | Is.NUMBER) & ~closed[start - 1]
-    spans = [
+    spans: list[_Proposal] = [
         (*titles, Form.WORK),
         (start, end, Form.RUN),
         (after[after > start], end[after > start], Form.AFTER_TITLE),
@@ -129,9 +129,10 @@ def _joined(
 ) -> Iterator[_Proposal]:
     # "Battle of Kursk" may start a sentence, so ordinary first words join too.
     heads = ordinary[tokens.has(ordinary + 1, Is.LINKER)]
-    pairs = zip((*runs, wider), (heads, heads + 1, np.zeros(len(heads), bool)), strict=True)
-    order = np.argsort(np.concatenate([runs[0], heads]), kind="stable")
-    start, end, wider = (np.concatenate(pair)[order] for pair in pairs)
+    start, end = np.append(runs[0], heads), np.append(runs[1], heads + 1)
+    order = np.argsort(start, kind="stable")
+    start, end = start[order], end[order]
+    wider = np.append(wider, np.zeros_like(heads, bool))[order]
     joinable = np.append(_only_glue(tokens, end[:-1], start[1:], closed), False)
     first = np.flatnonzero(joinable[: len(start)])
     for joins in range(1, _MAX_JOINS + 1):

@@ -126,7 +126,7 @@ def _is_head_noun(tokens: ShardTokens, names: Mentions) -> Bools:
     weak = ~is_in(source, (*BACKED_BY_ARTICLE, MentionSource.ADJECTIVE))
     weak = weak & has(head, Is.COMMON | Is.HEAD_NOUN) | (source == MentionSource.UNEXPLAINED)
     weak |= (names.length == 1) & has(head, Is.HEAD_NOUN) & (source != MentionSource.SUBJECT)
-    return weak & (noun | has(head, Is.PEERAGE))
+    return np.asarray(weak & (noun | has(head, Is.PEERAGE)))
 
 
 def _only_of_between(tokens: ShardTokens, left: Mentions, right: Mentions) -> Bools:

@@ -1,4 +1,4 @@
-"""How often the wiki writes each word small, and how often with a capital in mid-sentence."""
+"""How often the wiki writes each word in lowercase, and with a capital in mid-sentence."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ _TITLE_USES = 1 << 30
 @dataclass
 class Casing:
     keys: Keys  # of the words in lower case; sorted
-    small: Ints
+    lower: Ints
     capital: Ints
     noun: Ints  # the capital uses that show it to be a common noun
 
@@ -42,12 +42,12 @@ class Casing:
         vocabulary, size = passages.vocabulary, len(passages.vocabulary)
         uses = np.bincount(passages.words, minlength=size)
         uses -= np.bincount(passages.words[passages.sentence_offsets[:-1]], minlength=size)
-        small = uses * to_numpy(pc.utf8_is_lower(vocabulary))
+        lower = uses * to_numpy(pc.utf8_is_lower(vocabulary))
         capital = uses * to_numpy(pc.utf8_is_title(vocabulary))
-        seen = small + capital > 0
+        seen = lower + capital > 0
         keys = string_keys(pc.utf8_lower(vocabulary.filter(seen)))
         noun = np.bincount(_determined(passages, determiners), minlength=size)
-        return Casing(*_summed(keys, small[seen], capital[seen], noun[seen]))
+        return Casing(*_summed(keys, lower[seen], capital[seen], noun[seen]))
 
     @staticmethod
     def of_titles(lower_keys: Keys, is_concept: Bools) -> "Casing":
@@ -57,31 +57,31 @@ class Casing:
 
     @staticmethod
     def merged(parts: Iterable["Casing"]) -> "Casing":
-        return Casing(*merged(((p.keys, p.small, p.capital, p.noun) for p in parts), _summed))
+        return Casing(*merged(((p.keys, p.lower, p.capital, p.noun) for p in parts), _summed))
 
     def telling(self) -> "Casing":
         """Without the words that `flags` treats like unknown ones, which most names are."""
-        kept = (self.small > 0) | (self.noun > 0)
+        kept = (self.lower > 0) | (self.noun > 0)
         return Casing(*(column[kept] for column in vars(self).values()))
 
     def save(self, path: Path) -> None:
-        """Only the words that are ever small, with counts that a large dump will outweigh."""
-        total = self.small + self.capital
-        kept = (self.small > 0) & (total >= _SAVED_USES[0])
+        """Only the words that are ever lowercase, with counts that a large dump will outweigh."""
+        total = self.lower + self.capital
+        kept = (self.lower > 0) & (total >= _SAVED_USES[0])
         scale = np.minimum(1, _SAVED_USES[1] / total[kept])
-        counts = np.round([self.small[kept] * scale, self.capital[kept] * scale]).astype(np.uint8)
+        counts = np.round([self.lower[kept] * scale, self.capital[kept] * scale]).astype(np.uint8)
         write_arrays(path, keys=self.keys[kept], counts=counts)
 
     @staticmethod
     def load(path: Path) -> "Casing":
         arrays = read_arrays(path)
-        small, capital = arrays["counts"].astype(np.int64)
-        return Casing(arrays["keys"], small, capital, np.zeros_like(small))
+        lower, capital = arrays["counts"].astype(np.int64)
+        return Casing(arrays["keys"], lower, capital, np.zeros_like(lower))
 
     def flags(self, lower_keys: Keys) -> Keys:
         place = first_rows(self.keys, lower_keys)
-        small, capital = (take_or(counts, place, 0) for counts in (self.small, self.capital))
-        share = small / (small + capital + 0.3)
+        lower, capital = (take_or(counts, place, 0) for counts in (self.lower, self.capital))
+        share = lower / (lower + capital + 0.3)
         flags = np.zeros(len(place), np.uint64)
         for flag, least in (
             (Is.SOMETIMES_LOWERCASE, 0.15),
@@ -89,7 +89,7 @@ class Casing:
             (Is.VERY_COMMON, 0.9),
         ):
             flags[share >= least] |= np.uint64(flag)
-        flags[small >= _FREQUENT] |= np.uint64(Is.FREQUENT)
+        flags[lower >= _FREQUENT] |= np.uint64(Is.FREQUENT)
         flags[take_or(self.noun, place, 0) > _NOUN_SHARE * capital] |= np.uint64(
             Is.NOUN | Is.COMMON | Is.SOMETIMES_LOWERCASE
         )
@@ -97,14 +97,14 @@ class Casing:
 
 
 def _determined(passages: Passages, determiners: Sequence[str]) -> Ints:
-    """The capitalised words that stand alone after a determiner, or after one and a small word."""
+    """The capitalised words alone after a determiner, or after one and a lowercase word."""
     vocabulary, words = passages.vocabulary, passages.words
     if not determiners:
         return words[:0]
     at = np.flatnonzero(among(pc.utf8_lower(vocabulary), determiners).take(words)) + 1
-    small, capital = to_numpy(pc.utf8_is_lower(vocabulary)), to_numpy(pc.utf8_is_title(vocabulary))
+    lower, capital = to_numpy(pc.utf8_is_lower(vocabulary)), to_numpy(pc.utf8_is_title(vocabulary))
     # An adjective agrees, so it is longer than the preposition of "eine in Bonn gebaute".
-    at += (small & (to_numpy(pc.utf8_length(vocabulary)) > 4))[words.take(at, mode="clip")]
+    at += (lower & (to_numpy(pc.utf8_length(vocabulary)) > 4))[words.take(at, mode="clip")]
     noun, following = words.take(at, mode="clip"), words.take(at + 1, mode="clip")
     return np.asarray(noun[capital[noun] & ~capital[following]])
 
