@@ -79,7 +79,7 @@ def find_candidates(tokens: ShardTokens, links: Mentions, works: bool) -> Candid
     """The spans outside the editors' links, sorted by start."""
     articles, linked = tokens.articles, links.tokens(tokens.size)
     none = np.zeros(0, np.int64)
-    titles = _work_titles(tokens, linked) if works else (none, none)
+    titles: Spans = _work_titles(tokens, linked) if works else (none, none)
     closed = np.concatenate([linked | covered(tokens.size, *titles), np.ones(2, bool)])
     start, end = chunks(tokens, -closed[: tokens.size].astype(np.int8))
     after, capitals = after_last_title(tokens, start, end), tokens.where(Is.CAPITAL)
