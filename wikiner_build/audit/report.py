@@ -1,4 +1,4 @@
-"""Turns verdicts into figures. `docs/audit.md` defines them."""
+"""Turns verdicts into figures. `docs/reference/audit.md` defines them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence

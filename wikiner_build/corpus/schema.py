@@ -1,4 +1,4 @@
-"""The columns of the corpus. `docs/corpus.md` explains them."""
+"""The columns of the corpus. `docs/reference/corpus.md` explains them."""
 
 import json
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The statistics of a corpus, as plain data. `docs/inspecting.md` explains the keys."""
+"""The statistics of a corpus, as plain data. `docs/reference/corpus.md` explains the keys."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable

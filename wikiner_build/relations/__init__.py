@@ -1,1 +1,1 @@
-"""Relation extraction from a finished corpus. `docs/relations.md` is the manual."""
+"""Relation extraction from a finished corpus. `docs/reference/relations.md` is the manual."""

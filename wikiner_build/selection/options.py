@@ -17,7 +17,7 @@ _SHARE = "give a share from 0 to 1, such as 0.1 for 10%"
 
 
 class Selection(CommandOptions):
-    """`docs/exports.md` explains the options. A description is the fix for a wrong value."""
+    """See `docs/reference/exports.md`. A description is the fix for a wrong value."""
 
     dev: float = Field(0.1, ge=0, le=1, description=_SHARE)
     test: float = Field(0.1, ge=0, le=1, description=_SHARE)

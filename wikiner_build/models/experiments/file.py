@@ -41,7 +41,7 @@ class DataSet(Section):
 
 
 class Experiment(Section):
-    """`docs/experiments.md` explains the keys."""
+    """`docs/guides/experiments.md` explains the keys."""
 
     kind: Literal["grid", "domains", "noise"]
     title: str = "Experiment"

@@ -54,7 +54,7 @@ class TupleGrammar:
                 f"cannot find open tuples in the language {words.language!r}",
                 "there are no patterns for it, and those of another language would not fit",
                 f"write languages/{words.language}/relations/{TABLE} and open_words.tsv in a "
-                "folder of your own, and pass --mappings FOLDER; see docs/open-relations.md",
+                "folder of your own, and pass --mappings FOLDER; see docs/reference/relations.md",
             )
         tests = (test for rule in self.rules for test in _TEST.findall(rule.source))
         self.features = {term.lstrip("!") for test in tests for term in test.split("&")}

@@ -47,7 +47,7 @@ def fetch(
     dry_run: bool = False,
     quiet: bool = False,
 ) -> FetchReport:
-    """`names` are a wiki, "dbpedia" and "wikidata", or some of them. See `docs/fetching.md`."""
+    """`names` are any of a wiki, "dbpedia" and "wikidata". See `docs/reference/dumps.md`."""
     wanted, out = wishes.read_names(names), Path(out)
     date, layouts = wishes.read_date(date), wishes.read_layouts(layout)
     mirror, dbpedia_mirror = wishes.read_mirror(mirror), wishes.read_mirror(dbpedia_mirror)
