@@ -12,27 +12,22 @@ from typing import Any
 from wikiner_build.base.errors import InputError, install_extra, suggestion
 from wikiner_build.base.files import Paths, as_paths, fingerprint, stamp_of, ways_to
 from wikiner_build.base.version import __version__
-from wikiner_build.base.workers import Pool
-from wikiner_build.builder.products import planned_products
+from wikiner_build.builder.export_and_train import plan_export_and_train
 from wikiner_build.builder.stages import index, stages_of
 from wikiner_build.config import Config, load_config
-from wikiner_build.corpus.manifest import (
-    corpus_folder,
-    read_manifest,
-    write_manifest,
-)
+from wikiner_build.corpus.manifest import corpus_folder, read_manifest, write_manifest
 from wikiner_build.corpus.reader import index_titles
 from wikiner_build.kb import Store, import_kb
-from wikiner_build.kb.store import COLUMN_FILES
-from wikiner_build.runner.chain import run_stages
+from wikiner_build.runner.driver import BuildRun, plan_build, run_build, store_files
 from wikiner_build.runner.marks import written_files
-from wikiner_build.runner.stage import Build, Counts, Stage, add_counts
+from wikiner_build.runner.stage import Build, Counts, Stage, add_counts, commonest_first
 from wikiner_build.runner.workspace import Workspace
 from wikiner_build.wiki.dump import Dump, open_dump, plan_shards
 from wikiner_build.wiki.languages import steps_off
 
 DEMO = Path(__file__).parents[1] / "demo"
 _DEMO_DUMP = DEMO / "enwiki-demo.xml"
+_MOST_COUNTS = 1000  # under one heading of the manifest
 
 
 @dataclass(frozen=True)
@@ -68,94 +63,81 @@ def run(
     if scheduler is not None and not find_spec("distributed"):
         raise InputError("cannot use a cluster", "Dask is not installed", install_extra("cluster"))
     config = load_config(pipeline, settings)
-    planned = planned_products(config, Path(out))
-    stages = _stages_until(until, config)
-    build, counts, ran = _run(
-        dumps, Path(out), as_paths(kb), config, stages, jobs, quiet, scheduler
-    )
-    finished = stages == stages_of(config)
+    planned = plan_export_and_train(config, Path(out))
+    build, by_stage, ran = run_pipeline(dumps, out, config, until, kb, jobs, quiet, scheduler)
+    finished = _stages_until(until, config) == stages_of(config)
     products = {name: make(quiet=quiet) for name, make in planned.items() if not until}
-    seconds = time.perf_counter() - started
-    off = build.provenance["steps_off"]
-    return BuildReport(Path(out), counts, tuple(ran), finished, seconds, products, off)
+    seconds, off = time.perf_counter() - started, build.provenance["steps_off"]
+    return BuildReport(Path(out), _total(by_stage), ran, finished, seconds, products, off)
 
 
 def run_until(
-    stage: str,
-    dumps: Paths,
-    out: str | Path,
-    *,
-    kb: Paths | None = None,
-    jobs: int | None = None,
-    settings: Mapping[str, object] | None = None,
-    quiet: bool = False,
+    stage: str, dumps: Paths, out: str | Path, settings: Mapping[str, object] | None, **options: Any
 ) -> Build:
     """For those who learn from a build's intermediate files."""
-    config = load_config(overrides=settings)
-    return _run(dumps, Path(out), as_paths(kb), config, _stages_until(stage, config), jobs, quiet)[
-        0
-    ]
+    return run_pipeline(dumps, out, load_config(overrides=settings), stage, **options).build
 
 
-def _run(
+def run_pipeline(
     dumps: Paths,
-    out: Path,
-    kb: list[Path],
+    out: str | Path,
     config: Config,
-    stages: Sequence[Stage],
-    jobs: int | None,
-    quiet: bool,
+    until: str | None,
+    kb: Paths | None = None,
+    jobs: int | None = None,
+    quiet: bool = False,
     scheduler: str | Path | None = None,
-) -> tuple[Build, Counts, list[str]]:
-    """Returns the counts too, and the stages that had work to do."""
-    workspace = Workspace(out)
+) -> BuildRun:
+    """Publishes the corpus, unless `until` stops before the last stage."""
+    stages, workspace, sources = _stages_until(until, config), Workspace(Path(out)), as_paths(kb)
     paths, language = as_paths(dumps), config.parse.language or None
     dump = open_dump(paths, config.tables(), language, config.parse.salvage)
     inputs = {path.absolute(): stamp_of(path) for path in (*dump.files, *_own_tables(config))}
-    if missing := [path for path in kb if not path.exists()]:
-        raise InputError(
-            f"cannot read {missing[0]}", "there is no such file or folder", "check --kb"
+    _check_type_sources(sources, config)
+    with workspace.claimed():
+        _keep_demo_apart(paths, workspace)
+        store = _open_store(sources if index.STAGE in stages else [], workspace, dump, jobs, quiet)
+        provenance = _provenance(dump, store, config, workspace)
+        checksums = [file["sha256"] for file in provenance["dumps"]]
+        source = (checksums, vars(dump.site), version("spacy"))
+        build = plan_build(
+            stages_of(config), workspace.work, dump.site, config, source, inputs, store, index.STAGE
         )
+        build, to_the_end = replace(build, provenance=provenance), stages == stages_of(config)
+        if to_the_end and (published := _published_counts(workspace, build)):
+            _record_origin(build, store, workspace)
+            return BuildRun(build, {stages[-1].name: published})
+        shard_bytes = int(config.parse.shard_mb * 1e6)
+        shards = plan_shards(dump, shard_bytes, build.folder("parse") / "unpacked")
+        workspace.unfinished.touch()
+        done = run_build(stages, build, shards, jobs, quiet, scheduler)
+        if to_the_end:
+            _publish(done.build, stages[-1], _total(done.counts), workspace)
+            _record_origin(build, store, workspace)
+    return done
+
+
+def _check_type_sources(kb: list[Path], config: Config) -> None:
+    if missing := [path for path in kb if not path.exists()]:
+        cause = "there is no such file or folder"
+        raise InputError(f"cannot read {missing[0]}", cause, "check --kb")
     if not (kb or config.types.from_pages):
         cause = "types.from_pages is off, and there is no knowledge base"
         raise InputError("nothing could be typed", cause, "add --kb")
-    with workspace.claimed():
-        if paths != [_DEMO_DUMP]:
-            workspace.own_dump.touch()
-        elif workspace.has_other_dump(_DEMO_DUMP.name):
-            cause = "it holds the build of another dump, which the demo would replace"
-            raise InputError(f"will not write to {out}", cause, "choose another folder")
-        store = _open_store(kb if index.STAGE in stages else [], workspace, dump, jobs, quiet)
-        inputs |= {path: stamp_of(path) for path in _store_files(store)}
-        provenance = _provenance(dump, store, config, workspace)
-        folders = _stage_folders(dump, store, config, workspace, provenance)
-        store_path = store.path if store else None
-        build = Build(tuple(folders.items()), dump.site, config, store_path, 0, provenance, inputs)
-        if stages == stages_of(config) and (published := _published_counts(workspace, folders)):
-            _record_origin(build, store, workspace)
-            return build, published, []
-        shards = plan_shards(dump, int(config.parse.shard_mb * 1e6), folders["parse"] / "unpacked")
-        build = replace(build, shard_count=len(shards))
-        pool = _pool(build, workspace, jobs, scheduler)
-        workspace.unfinished.touch()
-        results, ran = run_stages(stages, build, shards, pool, quiet)
-        replaced = "label" if "refine" in results else None
-        counts = add_counts(counts for name, counts in results.items() if name != replaced)
-        if stages == stages_of(config):
-            _publish(build, stages[-1], counts, workspace)
-            _record_origin(build, store, workspace)
-    return build, counts, ran
 
 
-def _pool(
-    build: Build, workspace: Workspace, jobs: int | None, scheduler: str | Path | None
-) -> Pool:
-    if scheduler is not None:
-        from wikiner_build.runner.cluster import Cluster
+def _keep_demo_apart(dumps: list[Path], workspace: Workspace) -> None:
+    if dumps != [_DEMO_DUMP]:
+        workspace.own_dump.touch()
+    elif workspace.has_other_dump(_DEMO_DUMP.name):
+        cause = "it holds the build of another dump, which the demo would replace"
+        raise InputError(f"will not write to {workspace.out}", cause, "choose another folder")
 
-        work, patience = workspace.work.resolve(), build.config.workers.timeout
-        return Cluster(str(scheduler), work, list(build.inputs), patience)
-    return Pool.for_shards(build.shard_count, jobs)
+
+def _total(by_stage: Mapping[str, Counts]) -> Counts:
+    """Refining counts anew what labelling had counted."""
+    replaced = "label" if "refine" in by_stage else None
+    return add_counts(counts for name, counts in by_stage.items() if name != replaced)
 
 
 def demo(out: str | Path, *, quiet: bool = False) -> BuildReport:
@@ -186,15 +168,11 @@ def _open_store(
         import_kb(sources, path, wiki=dump.site.wiki, jobs=jobs, quiet=quiet)
     store = Store(path.resolve())
     store.require_wiki(dump.site.wiki)
-    workspace.describe_inputs([*dump.files, *_store_files(store)])  # side by side, and remembered
+    workspace.describe_inputs([*dump.files, *store_files(store)])  # side by side, and remembered
     if not _is_sound(path, workspace):
         fix = "copy it again, or delete it and import its sources again"
         raise InputError(f"cannot use the store {path}", "one of its files is damaged", fix)
     return store
-
-
-def _store_files(store: Store | None) -> list[Path]:
-    return [store.path / name for name in COLUMN_FILES] if store else []
 
 
 def _is_sound(path: Path, workspace: Workspace) -> bool:
@@ -202,7 +180,7 @@ def _is_sound(path: Path, workspace: Workspace) -> bool:
         store = Store(path)
     except InputError:
         return False
-    checksums = [file["sha256"] for file in workspace.describe_inputs(_store_files(store))]
+    checksums = [file["sha256"] for file in workspace.describe_inputs(store_files(store))]
     return fingerprint(store.wiki, checksums) == store.fingerprint
 
 
@@ -229,31 +207,11 @@ def _provenance(
     }
 
 
-def _stage_folders(
-    dump: Dump,
-    store: Store | None,
-    config: Config,
-    workspace: Workspace,
-    provenance: dict[str, Any],
-) -> dict[str, Path]:
-    """Each stage's folder is named by its fingerprint, so stale work is never found."""
-    checksums = [file["sha256"] for file in provenance["dumps"]]
-    upstream: object = (checksums, vars(dump.site), __version__, version("spacy"))
-    folders = {}
-    for stage in stages_of(config):
-        if stage is index.STAGE:  # the first to use the store
-            upstream = (upstream, store.fingerprint if store else None)
-        digest = stage.fingerprint(upstream, config, dump.site)
-        folders[stage.name] = workspace.work.resolve() / stage.name / digest
-        upstream = digest
-    return folders
-
-
-def _published_counts(workspace: Workspace, folders: dict[str, Path]) -> Counts | None:
+def _published_counts(workspace: Workspace, build: Build) -> Counts | None:
     """The counts of the corpus, if it is whole and is the one that is asked for."""
     try:
         manifest = read_manifest(workspace.corpus, only=())
-        current = manifest["fingerprint"] == list(folders.values())[-1].name
+        current = manifest["fingerprint"] == build.fingerprint
         whole = current and workspace.corpus_has(manifest["crc32"])
         return add_counts([manifest["counts"]]) if whole else None
     except (InputError, KeyError):
@@ -267,15 +225,12 @@ def _record_origin(build: Build, store: Store | None, workspace: Workspace) -> N
         "parse": build.folder("parse").name,
         "capitals": build.site.capitalises_titles,
     }
-    workspace.record_origin(build.folders[-1][1].name, origin)
+    workspace.record_origin(build.fingerprint, origin)
 
 
 def _publish(build: Build, stage: Stage, counts: Counts, workspace: Workspace) -> None:
     last, files = build.folder(stage.name), written_files(stage, build)
-    ranked = {  # ties by name, since tasks end in any order
-        heading: dict(sorted(tally.items(), key=lambda item: (-item[1], item[0]))[:1000])
-        for heading, tally in counts.items()
-    }
+    ranked = {heading: commonest_first(tally, _MOST_COUNTS) for heading, tally in counts.items()}
     manifest = {"fingerprint": last.name, **build.provenance, "counts": ranked}
     crcs = {name: record["crc"] for name, record in files.items()}
     write_manifest(corpus_folder(last), build.shard_count, manifest, crcs)

@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from wikiner_build.base.files import Paths
-from wikiner_build.builder.build import run, run_until
+from wikiner_build.builder.build import run_pipeline
 from wikiner_build.builder.stages.parse import read_article_pages
+from wikiner_build.config import load_config
 from wikiner_build.inventories import Inventories
 from wikiner_build.labelling.types import PageTyper
 from wikiner_build.wiki.languages import steps_off
@@ -33,9 +34,9 @@ def language_report(
     quiet: bool = False,
 ) -> LanguageReport:
     """Parses a dump, and counts the templates that the language's tables do not know."""
+    config = load_config(overrides=settings)
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        parsed = run(dumps, scratch, until="parse", jobs=jobs, settings=settings, quiet=quiet)
-        build = run_until("parse", dumps, scratch, settings=settings, quiet=True)  # finds it done
+        build, counts, _ = run_pipeline(dumps, scratch, config, "parse", jobs=jobs, quiet=quiet)
         language, mappings = build.site.language, build.config.tables()
         infoboxes, blocks = Counter[str](), Counter[str]()
         for shard in range(build.shard_count):
@@ -48,8 +49,8 @@ def language_report(
     return LanguageReport(
         language,
         steps_off(language, mappings),
-        parsed.counts["read"]["articles"],
-        parsed.counts.get("unknown templates", Counter()),
+        counts["parse"]["read"]["articles"],
+        counts["parse"].get("unknown templates", Counter()),
         Counter({name: n for name, n in infoboxes.items() if name and not typer.knows(name)}),
         Counter({name: n for name, n in blocks.items() if not templates.look_up(name).kind}),
     )

@@ -7,7 +7,19 @@ from pathlib import Path
 
 import wikiner_build as api
 from wikiner_build.cli.tagging import summarise_training
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, quoted, say, tally
+from wikiner_build.cli.terminal import (
+    Commands,
+    add_command,
+    add_dumps,
+    add_jobs,
+    add_kb,
+    add_output,
+    add_settings,
+    call,
+    quoted,
+    say,
+    tally,
+)
 from wikiner_build.wiki.languages import CASELESS_ADVICE, is_caseless
 
 _DEMO_SENTENCES = 5
@@ -16,81 +28,33 @@ _MOST_NAMED = 50
 
 def add_commands(commands: Commands) -> None:
     demo = commands.add_parser("demo", help="build the mini wiki that ships in the package")
-    add_output(demo, "OUT", "the folder to build in")
     demo.set_defaults(command=_demo)
+    add_output(demo, "OUT", "the folder to build in")
 
-    run = commands.add_parser(
-        "run",
-        help="build a corpus from a dump",
-        description="Build OUT/corpus/*.parquet from a dump. The same command again resumes.",
-    )
-    run.add_argument("dumps", metavar="DUMP", type=Path, nargs="+", help="the parts of one wiki")
+    about = "Build OUT/corpus/*.parquet from a dump. The same command again resumes."
+    run = add_command(commands, "run", _run, "build a corpus from a dump", about)
+    add_dumps(run)
     add_output(run, "OUT", "the folder to build in")
-    run.add_argument(
-        "--kb",
-        metavar="PATH",
-        type=Path,
-        action="append",
-        default=[],
-        help="a knowledge-base file, a folder of them, or an imported store; may be repeated",
-    )
+    add_kb(run, "a knowledge-base file, a folder of them, or an imported store; may be repeated")
     add_jobs(run)
-    run.add_argument(
-        "--scheduler",
-        metavar="ADDRESS",
-        help="run the stages on a Dask cluster: its scheduler's address, or its scheduler file",
-    )
+    about = "run the stages on a Dask cluster: its scheduler's address, or its scheduler file"
+    run.add_argument("--scheduler", metavar="ADDRESS", help=about)
     run.add_argument("--until", metavar="STAGE", help="stop after this stage; the first is parse")
     run.add_argument("--pipeline", metavar="FILE", help="a TOML file, or a shipped pipeline's name")
-    run.add_argument(
-        "--set",
-        metavar="KEY=VALUE",
-        type=key_and_value,
-        action="append",
-        default=[],
-        help="change one setting, such as parse.language=fr; may be repeated",
-    )
-    run.add_argument(
-        "--salvage",
-        action="store_true",
-        help="build from what is readable of a cut-short or corrupt dump",
-    )
-    run.set_defaults(command=_run)
+    add_settings(run, "change one setting, such as parse.language=fr; may be repeated")
+    about = "build from what is readable of a cut-short or corrupt dump"
+    run.add_argument("--salvage", action="store_true", help=about)
 
-    clean = commands.add_parser(
-        "clean",
-        help="remove a build's intermediate files",
-        description="Remove the stages' files from OUT/work. The corpus and your own files stay.",
-    )
+    about = "Remove the stages' files from OUT/work. The corpus and your own files stay."
+    clean = add_command(commands, "clean", _clean, "remove a build's intermediate files", about)
     clean.add_argument("build", metavar="OUT", type=Path, help="the folder of a build")
-    clean.add_argument(
-        "--all",
-        action="store_true",
-        help="also the imported knowledge base, and the work of a build that has not finished",
-    )
-    clean.set_defaults(command=_clean)
-
-
-def key_and_value(text: str) -> tuple[str, str]:
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} has no '='; write KEY=VALUE")
-    return key, value.strip().strip("\"'")
+    about = "also the imported knowledge base, and the work of a build that has not finished"
+    clean.add_argument("--all", action="store_true", help=about)
 
 
 def _run(args: argparse.Namespace) -> None:
-    report = api.run(
-        args.dumps,
-        args.output,
-        kb=args.kb,
-        jobs=args.jobs,
-        scheduler=args.scheduler,
-        until=args.until,
-        pipeline=args.pipeline,
-        settings=dict(args.set) | ({"parse.salvage": True} if args.salvage else {}),
-        quiet=args.quiet,
-    )
-    _summarise(report)
+    settings = dict(args.set) | ({"parse.salvage": True} if args.salvage else {})
+    _summarise(call(api.run, args, args.dumps, args.output, settings=settings))
 
 
 def _clean(args: argparse.Namespace) -> None:

@@ -4,8 +4,7 @@ import argparse
 from pathlib import Path
 
 import wikiner_build as api
-from wikiner_build.cli.building import key_and_value
-from wikiner_build.cli.terminal import Commands, add_output, say
+from wikiner_build.cli.terminal import Commands, add_output, key_and_value, say
 
 
 def add_commands(commands: Commands) -> None:

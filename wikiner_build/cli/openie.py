@@ -2,11 +2,22 @@
 
 import argparse
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wikiner_build.base.reports.printing import printable
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, say
+from wikiner_build.cli.terminal import (
+    Commands,
+    add_command,
+    add_jobs,
+    add_kb,
+    add_output,
+    add_quiet,
+    call,
+    positive,
+    say,
+)
 
 if TYPE_CHECKING:
     from wikiner_build.relations.openie.patterns import Pattern, Patterns, Rewriting
@@ -16,8 +27,8 @@ _SHOWN_VARIANTS = 5
 
 
 def add_commands(commands: Commands) -> None:
-    def add(name: str, meaning: str) -> argparse.ArgumentParser:
-        parser = commands.add_parser(name, help=meaning, description=f"{meaning.capitalize()}.")
+    def add(name: str, command: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+        parser = add_command(commands, name, command, summary)
         parser.add_argument(
             "build", metavar="OUT", type=Path, help="the folder of a finished build"
         )
@@ -25,52 +36,35 @@ def add_commands(commands: Commands) -> None:
         add_jobs(parser)
         return parser
 
-    patterns = add("patterns", "rank the paraphrases of a phrase, or of a relation")
+    patterns = add("patterns", _patterns, "rank the paraphrases of a phrase, or of a relation")
     patterns.add_argument("inputs", metavar="PHRASE", nargs="*", help='such as "fall to"')
     option = patterns.add_argument
     option("--relation", metavar="NAME", help="a relation of the KB, such as place_of_birth")
-    option("--kb", metavar="PATH", type=Path, action="append", help="in place of the build's own")
+    add_kb(patterns, "in place of the build's own")
     option("-n", "--count", metavar="N", type=positive, default=10, help="patterns (10)")
     option("--examples", metavar="N", type=positive, default=2, help="sentences for each (2)")
-    option(
-        "--rewrite",
-        metavar="TEXT",
-        action="append",
-        help="print the tuples that the patterns find in a text, whose [[names]] are marked",
-    )
+    about = "print the tuples that the patterns find in a text, whose [[names]] are marked"
+    option("--rewrite", metavar="TEXT", action="append", help=about)
     option("--tagger", metavar="MODEL", type=Path, help="finds the names for --rewrite")
     option("--json", action="store_true", help="print one JSON object")
-    option("-q", "--quiet", action="store_true", help="show no progress bars")
-    patterns.set_defaults(command=_patterns)
+    add_quiet(patterns)
 
-    tuples = add("open", "write open tuples and is-a pairs, ranked by repetition")
+    tuples = add("open", _open, "write open tuples and is-a pairs, ranked by repetition")
     add_output(tuples, "DIR", "the folder to write to; the same command resumes")
     option = tuples.add_argument
-    option(
-        "--spacy", metavar="NAME", help="a spaCy pipeline or its folder (default: one installed)"
-    )
+    about = "a spaCy pipeline or its folder (default: one installed)"
+    option("--spacy", metavar="NAME", help=about)
     option("--sample", metavar="N", type=positive, help="read about N of the corpus's sentences")
     option("--seed", metavar="N", type=int, default=0, help="of the sample (0)")
-    option(
-        "--min-pairs",
-        metavar="N",
-        type=positive,
-        help="keep relations that join N different pairs (3; 1 in a small corpus)",
-    )
-    tuples.set_defaults(command=_open)
-
-
-def _values(args: argparse.Namespace, *names: str) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in (*names, "mappings", "jobs", "quiet")}
+    about = "keep relations that join N different pairs (3; 1 in a small corpus)"
+    option("--min-pairs", metavar="N", type=positive, help=about)
 
 
 def _patterns(args: argparse.Namespace) -> None:
     from wikiner_build.relations.openie import relation_patterns
 
     phrase = " ".join(args.inputs) if args.inputs else None
-    found = relation_patterns(
-        args.build, phrase, **_values(args, "relation", "count", "examples", "kb")
-    )
+    found = call(relation_patterns, args, args.build, phrase)
     if not found.words.roles:
         say(f"there are no tables for {found.words.language!r}, so words count as they are written")
     tuples = found.rewrite(args.rewrite, args.tagger) if args.rewrite else None
@@ -139,9 +133,7 @@ def _open(args: argparse.Namespace) -> None:
     from wikiner_build.base.reports.terminal import print_tables
     from wikiner_build.relations.openie import open_tuples
 
-    report = open_tuples(
-        args.build, args.output, **_values(args, "spacy", "sample", "seed", "min_pairs")
-    )
+    report = call(open_tuples, args, args.build, args.output)
     tables = (
         ("open tuples", "tuple", ["head", "phrase", "tail", "count"]),
         ("is-a pairs", "is-a", ["instance", "class", "count"]),

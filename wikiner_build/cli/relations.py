@@ -3,14 +3,25 @@
 import argparse
 import json
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import wikiner_build as api
 from wikiner_build.base.reports.tables import Table
 from wikiner_build.cli import openie
-from wikiner_build.cli.terminal import Commands, add_jobs, add_output, positive, say, tally
+from wikiner_build.cli.terminal import (
+    Commands,
+    add_command,
+    add_jobs,
+    add_kb,
+    add_output,
+    add_quiet,
+    call,
+    positive,
+    say,
+    tally,
+)
 
 _EXAMPLES = "the output folder of `relations build`"
 
@@ -18,19 +29,13 @@ _EXAMPLES = "the output folder of `relations build`"
 def add_commands(commands: Commands) -> None:
     relations = commands.add_parser("relations", help="examples of relations, classifiers, tuples")
     steps = relations.add_subparsers(title="steps", metavar="STEP", required=True)
-
-    def step(
-        name: str, command: Callable[[argparse.Namespace], None], what: str
-    ) -> argparse.ArgumentParser:
-        parser = steps.add_parser(name, help=what, description=f"{what[0].upper()}{what[1:]}.")
-        parser.set_defaults(command=command)
-        return parser
+    step = partial(add_command, steps)
 
     build = step("build", _build, "label the pairs of mentions that a knowledge base relates")
     build.add_argument("build", metavar="OUT", type=Path, help="the folder of a finished build")
     add_output(build, "DIR", "the folder for the Parquet files")
     add = build.add_argument
-    add("--kb", metavar="PATH", type=Path, action="append", help="in the place of the build's own")
+    add_kb(build, "in the place of the build's own")
     add("--infoboxes", action="store_true", help="take the facts from infoboxes, as without a KB")
     add("--negatives", metavar="N", type=float, default=2.0, help="for each example (2)")
     add("--dev", metavar="SHARE", type=float, default=0.1, help="of the pairs (0.1)")
@@ -60,7 +65,7 @@ def add_commands(commands: Commands) -> None:
     add("--top", metavar="N", type=positive, default=1000, help="how many of them (1000)")
     add("--build", metavar="OUT", type=Path, help="where the build lies, if it has moved")
     add("--kb", metavar="STORE", type=Path, help="where the store lies, if it has moved")
-    add("-q", "--quiet", action="store_true", help="show no progress bars")
+    add_quiet(evaluate)
     for parser in (build, train):
         parser.add_argument("--seed", metavar="N", type=int, default=0, help="(0)")
     for parser in (train, evaluate):
@@ -71,8 +76,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _build(args: argparse.Namespace) -> None:
-    names = ("kb", "infoboxes", "negatives", "dev", "test", "seed", "mappings", "jobs", "quiet")
-    report = api.build_relations(args.build, args.output, **{n: getattr(args, n) for n in names})
+    report = call(api.build_relations, args, args.build, args.output)
     took = f"in {report.seconds:.1f} s" if report.stages_run else "(up to date)"
     say(
         f"{sum(report.relations.values()):,} examples of {len(report.relations):,} relations from "
@@ -88,8 +92,7 @@ def _export(args: argparse.Namespace) -> None:
 
 
 def _train(args: argparse.Namespace) -> None:
-    names = ("model", "epochs", "relations", "max_bags", "seed", "device", "quiet")
-    report = api.train_relations(args.examples, args.output, **{n: getattr(args, n) for n in names})
+    report = call(api.train_relations, args, args.examples, args.output)
     f1 = report.history[report.best_epoch - 1]["dev_f1"]
     took = f"in {report.seconds:.1f} s" if report.epochs_run else "(up to date)"
     say(
@@ -103,12 +106,10 @@ def _evaluate(args: argparse.Namespace) -> None:
     from wikiner_build.base.reports.terminal import print_tables
 
     if args.facts:
-        names = ("top", "build", "kb", "jobs", "device", "quiet")
-        options = {name: getattr(args, name) for name in names}
-        facts = api.new_facts(args.model, args.data, args.facts, **options)
+        facts = call(api.new_facts, args, args.model, args.data, args.facts)
         spread = tally(Counter(fact.relation for fact in facts))
         say(f"{len(facts):,} new facts written to {args.facts}{': ' if facts else ''}{spread}")
-    found = api.evaluate_relations(args.model, args.data, split=args.split, device=args.device)
+    found = call(api.evaluate_relations, args, args.model, args.data)
     if args.json:
         print(json.dumps(asdict(found)))
     else:

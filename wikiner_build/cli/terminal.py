@@ -1,17 +1,19 @@
 """What the commands share: common options, and printing that keeps text harmless."""
 
 import argparse
+import inspect
 import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from wikiner_build.base.reports.printing import printable
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Result = TypeVar("Result")
 
 
 def say(message: str) -> None:
@@ -35,8 +37,51 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def key_and_value(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} has no '='; write KEY=VALUE")
+    return key, value.strip().strip("\"'")
+
+
+def call(
+    function: Callable[..., Result], args: argparse.Namespace, *given: Any, **more: Any
+) -> Result:
+    """Fills the function's keyword-only parameters with the options of the same names."""
+    parameters = inspect.signature(function).parameters.values()
+    names = [one.name for one in parameters if one.kind is one.KEYWORD_ONLY and one.name in args]
+    return function(*given, **{name: getattr(args, name) for name in names} | more)
+
+
+def add_command(
+    commands: Commands, name: str, command: Callable[..., None], summary: str, description: str = ""
+) -> argparse.ArgumentParser:
+    description = description or f"{summary[0].upper()}{summary[1:]}."
+    parser = commands.add_parser(name, help=summary, description=description)
+    parser.set_defaults(command=command)
+    return parser
+
+
+def add_dumps(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dumps", metavar="DUMP", type=Path, nargs="+", help="the parts of one wiki")
+
+
+def add_kb(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument("--kb", metavar="PATH", type=Path, action="append", help=what)
+
+
+def add_settings(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument(
+        "--set", metavar="KEY=VALUE", type=key_and_value, action="append", default=[], help=what
+    )
+
+
 def add_output(parser: argparse.ArgumentParser, name: str, what: str) -> None:
     parser.add_argument("-o", "--output", metavar=name, type=Path, required=True, help=what)
+    add_quiet(parser)
+
+
+def add_quiet(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress bars")
 
 

@@ -5,7 +5,7 @@ import shutil
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,23 +27,26 @@ from wikiner_build.base.files import (
 from wikiner_build.base.outputs import LOCK, STAGING, Output, check_outside, listed_in
 from wikiner_build.base.records import Site
 from wikiner_build.base.version import __version__
-from wikiner_build.base.workers import Pool
 from wikiner_build.config import load_config
 from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
-from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.corpus.splits import SPLITS
-from wikiner_build.kb import Store, import_kb
-from wikiner_build.kb.store import COLUMN_FILES
+from wikiner_build.kb import Store
 from wikiner_build.relations import folder as layout
+from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.names import NO_RELATION, RelationNames
 from wikiner_build.relations.notice import notice
-from wikiner_build.relations.origin import capitalises_titles, open_store, parse_folder
+from wikiner_build.relations.origin import (
+    capitalises_titles,
+    chosen_store,
+    parse_folder,
+    url_prefix,
+)
 from wikiner_build.relations.seed import check_seed
 from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
-from wikiner_build.runner.chain import run_stages
+from wikiner_build.runner.driver import plan_build, run_build
 from wikiner_build.runner.marks import written_files
-from wikiner_build.runner.stage import Build, Counts, Stage
+from wikiner_build.runner.stage import Build, Counts, Stage, commonest_first
 from wikiner_build.selection.notice import licence_id
 from wikiner_build.wiki.dump import Shard
 
@@ -94,37 +97,26 @@ def build_relations(
             write_sealed(work / layout.ORIGIN, origin)
         store = None if infoboxes else chosen_store(corpus, as_paths(kb), work, jobs, quiet)
         stages = STAGES if store else (*INFOBOX_STAGES, *STAGES)
-        upstream: object = (manifest["fingerprint"], store and store.fingerprint, options)
-        folders = {}
-        for stage in stages:
-            upstream = digest = stage.fingerprint((upstream, __version__), config, site)
-            folders[stage.name] = work / stage.name / digest
-        ran: list[str] = []
-        if not _is_published(out, digest):
-            address = site_of(manifest)
-            told = {
-                "options": options,
-                "parsed": None if store else parse_folder(corpus),
-                "licence": licence_id(manifest),
-                "prefix": address and revision_prefix(address),
-            }
+        source = (manifest["fingerprint"], options)
+        inputs = {corpus.folder / MANIFEST: stamp_of(corpus.folder / MANIFEST)}
+        job = plan_build(stages, work, site, config, source, inputs, store, store_from=stages[0])
+        ran: tuple[str, ...] = ()
+        if not _is_published(out, job.fingerprint):
+            provenance = {"licence": licence_id(manifest), "prefix": url_prefix(corpus)}
+            parsed = None if store else parse_folder(corpus)
+            job = replace(job, provenance=provenance, options=options | {"parsed": parsed})
             files = [file.resolve() for file in corpus.files]
-            stored = [store.path / name for name in COLUMN_FILES] if store else []
-            inputs = {path: stamp_of(path) for path in (*stored, corpus.folder / MANIFEST)}
-            store_path = store.path if store else None
-            job = Build(tuple(folders.items()), site, config, store_path, len(files), told, inputs)
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]
-            pool = Pool.for_shards(len(files), jobs)
-            counts, ran = run_stages(stages, job, shards, pool, quiet, of_dump=False)
-            _publish(output, job, stages, _record(job, corpus, store, counts["examples"]))
+            job, counts, ran = run_build(stages, job, shards, jobs, quiet, of_dump=False)
+            _publish(
+                output, job, stages, _manifest(job, corpus, store, options, counts["examples"])
+            )
         write_sealed(work / layout.ORIGIN, origin)
         if store:
             write_sealed(work / layout.STORE, {"store_paths": way_to(store.path, out)})
-    done = layout.RelationCorpus(out).manifest
-    figures = (done[name] for name in ("source", "relations", "negatives", "bags", "splits"))
-    source, relations, drawn, bags, splits = figures
-    seconds = time.perf_counter() - started
-    return RelationsReport(out, source, relations, drawn, bags, splits, tuple(ran), seconds)
+    done = RelationCorpus(out).manifest
+    figures = {name: done[name] for name in ("source", "relations", "negatives", "bags", "splits")}
+    return RelationsReport(out, **figures, stages_run=ran, seconds=time.perf_counter() - started)
 
 
 def _check(options: Mapping[str, float], two_sources: bool) -> None:
@@ -152,57 +144,32 @@ def _output(out: Path, corpus: Corpus) -> Output:
         has_facts = parts and not read_json(out / layout.MANIFEST).get("store")
         facts = [layout.INFOBOX_FACTS] if has_facts else []
         return (
-            [layout.MANIFEST, layout.NOTICE, *parts, *facts]
-            if layout.RelationCorpus.is_one(out)
-            else []
+            [layout.MANIFEST, layout.NOTICE, *parts, *facts] if RelationCorpus.is_one(out) else []
         )
 
-    if not layout.RelationCorpus.is_one(out):
+    if not RelationCorpus.is_one(out):
         check_outside(out, corpus.folder)
         work = (path for path in (out / layout.WORK).glob("*") if path.name not in (LOCK, STAGING))
         if found := [*out.glob("*.parquet"), *filter(Path.exists, [corpus_folder(out)]), *work]:
             cause = f"{found[0]} is there already, and `relations build` did not make it"
             raise InputError(f"will not write to {out}", cause, "choose another output folder")
-    patterns = [_PARTS, layout.NOTICE, layout.INFOBOX_FACTS]
-    return Output(
-        out,
-        "relations build",
-        layout.WORK,
-        made,
-        layout.MANIFEST,
-        patterns,
-        [corpus.folder],
-        keeps_work="always",
-    )
-
-
-def chosen_store(
-    corpus: Corpus, kb: list[Path], work: Path, jobs: int | None, quiet: bool
-) -> Store | None:
-    if kb and (len(kb) > 1 or not Store.is_store(kb[0])):
-        import_kb(kb, work / "kb", wiki=corpus.manifest["wiki"], jobs=jobs, quiet=quiet)
-        kb = [work / "kb"]
-    store = open_store(corpus, kb[0] if kb else None)
-    if store is not None and not len(store.relation_ids):
-        raise InputError(
-            "cannot build examples of relations",
-            f"the knowledge base {store.path} has no relations",
-            "name one that has with --kb (in DBpedia they are in mappingbased-objects), "
-            "or take the fields of infoboxes with --infoboxes",
-        )
-    return store
+    patterns, inputs = [_PARTS, layout.NOTICE, layout.INFOBOX_FACTS], [corpus.folder]
+    output = Output(out, "relations build", layout.WORK, made, layout.MANIFEST, patterns, inputs)
+    return replace(output, keeps_work="always")
 
 
 def _is_published(out: Path, digest: str) -> bool:
     with suppress(InputError):
-        manifest = layout.RelationCorpus(out).manifest
+        manifest = RelationCorpus(out).manifest
         has_facts = manifest.get("store") or (out / layout.INFOBOX_FACTS).exists()
         return bool(manifest["fingerprint"] == digest and has_facts)
     return False
 
 
-def _record(job: Build, corpus: Corpus, store: Store | None, counts: Counts) -> dict[str, Any]:
-    relations = dict(sorted(counts["relation"].items(), key=lambda item: (-item[1], item[0])))
+def _manifest(
+    job: Build, corpus: Corpus, store: Store | None, options: dict[str, Any], counts: Counts
+) -> dict[str, Any]:
+    relations = commonest_first(counts["relation"])
     negatives, names = relations.pop(NO_RELATION, 0), RelationNames(job.config.tables())
     files, made = written_files(STAGES[-1], job), job.folder("examples")
     bags = [distinct(to_numpy(read_shard(made / name, ["bag"])["bag"])) for name in files]
@@ -216,7 +183,7 @@ def _record(job: Build, corpus: Corpus, store: Store | None, counts: Counts) -> 
         "source": "knowledge base" if store else "infoboxes",
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
         "store": store.fingerprint if store else None,
-        "options": job.provenance["options"],
+        "options": options,
         "relations": relations,
         "negatives": negatives,
         "bags": len(distinct(np.concatenate(bags))),

@@ -56,10 +56,8 @@ def evaluate_relations(
     names = [manifest.relations[column] for column in columns]
     scores, labels = scores.take(columns, 1), bags.labels.take(columns, 1)
     natural = None if bags.weights is None else rank(scores, labels, names, bags.weights)
-    ranking = vars(rank(scores, labels, names))
-    return RelationEvaluation(
-        **ranking, model=manifest.options.model, data=subject, natural=natural
-    )
+    ranking, kind = vars(rank(scores, labels, names)), manifest.options.model
+    return RelationEvaluation(**ranking, model=kind, data=subject, natural=natural)
 
 
 def _check_held_out(corpus: RelationCorpus, manifest: RelationManifest) -> None:

@@ -14,13 +14,13 @@ from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.columnar.keysets import KeySet, grouped
 from wikiner_build.base.workers import progress_bar, run_calls
 from wikiner_build.corpus.characters import with_spans
-from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.relations.bags import half_of
 from wikiner_build.relations.folder import ENDS, RelationCorpus
-from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps
+from wikiner_build.relations.instances import MOST_BETWEEN, Instances, Symbols, gaps, in_blocks
 from wikiner_build.relations.models import RelationClassifier, RelationManifest, load_classifier
 from wikiner_build.relations.names import NO_RELATION, RelationNames
+from wikiner_build.relations.origin import url_prefix
 from wikiner_build.relations.pairs import ShardPairs, both_ways, unordered_keys
 from wikiner_build.relations.sources import FactSource
 from wikiner_build.tables import Mappings
@@ -63,11 +63,8 @@ def find_facts(
     search: Search, examples: RelationCorpus, corpus: Corpus, processes: int, quiet: bool
 ) -> list[NewFact]:
     """The best first, and for each two entities only their best fact."""
-    site = site_of(corpus.manifest)
-    calls = [
-        partial(_in_shard, search, *files, site and revision_prefix(site))
-        for files in zip(corpus.files, examples.files, strict=True)
-    ]
+    shards = zip(corpus.files, examples.files, strict=True)
+    calls = [partial(_in_shard, search, *files, url_prefix(corpus)) for files in shards]
     best: dict[frozenset[str], NewFact] = {}
     sizes = [file.stat().st_size for file in corpus.files]
     with progress_bar("facts", sum(sizes), quiet) as bar:
@@ -136,7 +133,7 @@ def _scored(
         heads, tails = both_ways(first[near], second[near])
         rate = pairs.by_types(manifest.negative_rates, heads, tails)
         typed = np.flatnonzero(rate)  # the others have types that the facts never relate
-        for block in (typed[start : start + _BLOCK] for start in range(0, len(typed), _BLOCK)):
+        for block in in_blocks(typed, _BLOCK):
             head, tail = heads[block], tails[block]
             instances = Instances.of(symbols.keys, located.take(head), located.take(tail))
             scores = classifier.scores(instances, half_of(pairs.keys(head), pairs.keys(tail)))

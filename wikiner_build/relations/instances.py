@@ -1,6 +1,6 @@
 """What a classifier sees of two mentions in a sentence. It never sees a name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -8,7 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, among, offsets_of, owners, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Ints,
+    among,
+    offsets_of,
+    owners,
+    run_starts,
+    to_numpy,
+)
 from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.corpus.schema import NER_TAGS
 from wikiner_build.relations.pairs import UNTYPED, Fields, type_names
@@ -124,3 +132,16 @@ class Instances:
             return side._replace(traits=traits)
 
         return replace(self, first=plain(self.first), second=plain(self.second))
+
+
+def in_blocks(numbers: Ints, size: int) -> Iterator[Ints]:
+    return (numbers[start : start + size] for start in range(0, len(numbers), size))
+
+
+def commonest_keys(keys: Keys, most: int, least_count: int = 1) -> Keys:
+    """Sorts `keys` in place, since they may be a large part of the memory."""
+    keys.sort()
+    firsts = np.flatnonzero(run_starts(keys))
+    counts = np.diff(firsts, append=len(keys))
+    order = np.argsort(-counts, kind="stable")[:most]
+    return keys[firsts[order[counts[order] >= least_count]]]

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, offsets_of, run_starts
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, offsets_of
 from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.files import write_array
 from wikiner_build.relations.bags import HALVES, Bags
 from wikiner_build.relations.features import features
-from wikiner_build.relations.instances import Instances
+from wikiner_build.relations.instances import Instances, commonest_keys, in_blocks
 from wikiner_build.relations.models import RelationOptions
 
 _MOST_FEATURES = 150_000
@@ -47,7 +47,7 @@ class _Learner(Mintz):
     """AdaGrad, bag by bag."""
 
     def __init__(self, bags: Bags, options: RelationOptions) -> None:
-        keys = _commonest(bags.instances)
+        keys = _commonest_features(bags.instances)
         super().__init__(keys, np.zeros((HALVES, len(keys), bags.labels.shape[1]), np.float32))
         self._squares = np.full_like(self._weights, 0.1)
         self._bags, self._seed = bags, options.seed
@@ -83,16 +83,10 @@ def load(folder: Path, device: str) -> Mintz:
     return Mintz(np.load(folder / "features.npy"), np.asarray(weights))
 
 
-def _commonest(instances: Instances) -> Keys:
-    found = []
-    for start in range(0, len(instances), _BLOCK):
-        block = instances.take(np.arange(start, min(start + _BLOCK, len(instances))))
-        found += [keys.ravel() for keys in features(block)[:2]]
-    keys = np.concatenate(found)
-    keys.sort()
-    firsts = np.flatnonzero(run_starts(keys))
-    order = np.argsort(-np.diff(firsts, append=len(keys)), kind="stable")
-    return keys[firsts[order[:_MOST_FEATURES]]]
+def _commonest_features(instances: Instances) -> Keys:
+    blocks = map(instances.take, in_blocks(np.arange(len(instances)), _BLOCK))
+    found = [keys.ravel() for block in blocks for keys in features(block)[:2]]
+    return commonest_keys(np.concatenate(found), _MOST_FEATURES)
 
 
 @compiled(checked=False)

@@ -27,15 +27,11 @@ def export_relations(
     corpus = RelationCorpus(examples)
     patterns = [*(f"{split}.jsonl" for split in SPLITS), _NUMBERS, NOTICE]
     sizes = [file.stat().st_size for file in corpus.files]
-    with (
-        export_output(
-            Path(out), "relations export", _NUMBERS, patterns, corpus.folder
-        ).written() as folder,
-        ExitStack() as stack,
-        progress_bar("export", sum(sizes), quiet) as bar,
-    ):
+    output = export_output(Path(out), "relations export", _NUMBERS, patterns, corpus.folder)
+    with output.written() as folder, ExitStack() as stack:
+        bar = stack.enter_context(progress_bar("export", sum(sizes), quiet))
         files = {
-            split: stack.enter_context(open_to_write(folder / f"{split}.jsonl")) for split in SPLITS
+            name: stack.enter_context(open_to_write(folder / f"{name}.jsonl")) for name in SPLITS
         }
         for file, size in zip(corpus.files, sizes, strict=True):
             batches = (b for table in read_groups(file, _COLUMNS) for b in table.to_batches(5000))

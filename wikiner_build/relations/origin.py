@@ -6,7 +6,9 @@ from pathlib import Path
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import read_sealed
+from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus
+from wikiner_build.kb import import_kb
 from wikiner_build.kb.store import Store
 from wikiner_build.runner.workspace import Workspace, fingerprint_folders
 
@@ -34,6 +36,23 @@ def open_store(corpus: Corpus, kb: str | Path | None = None) -> Store | None:
     names = ", ".join(source["name"] for source in sources)
     fix = f"name it with --kb STORE; `wikiner-build kb import` makes it again from {names}"
     raise InputError(f"cannot find the knowledge base of {workspace.out}", cause, fix)
+
+
+def chosen_store(
+    corpus: Corpus, kb: list[Path], work: Path, jobs: int | None, quiet: bool
+) -> Store | None:
+    if kb and (len(kb) > 1 or not Store.is_store(kb[0])):
+        import_kb(kb, work / "kb", wiki=corpus.manifest["wiki"], jobs=jobs, quiet=quiet)
+        kb = [work / "kb"]
+    store = open_store(corpus, kb[0] if kb else None)
+    if store is not None and not len(store.relation_ids):
+        raise InputError(
+            "cannot build examples of relations",
+            f"the knowledge base {store.path} has no relations",
+            "name one that has with --kb (in DBpedia they are in mappingbased-objects), "
+            "or take the fields of infoboxes with --infoboxes",
+        )
+    return store
 
 
 def _places(workspace: Workspace, recorded: list[str]) -> Iterator[Path]:
@@ -70,3 +89,9 @@ def _workspace(corpus: Corpus) -> Workspace:
 def capitalises_titles(corpus: Corpus) -> bool:
     """As every Wikipedia does."""
     return bool(_workspace(corpus).origin(corpus.manifest["fingerprint"]).get("capitals", True))
+
+
+def url_prefix(corpus: Corpus) -> str | None:
+    """With the number of a revision, it makes a sentence's address."""
+    site = site_of(corpus.manifest)
+    return site and revision_prefix(site)

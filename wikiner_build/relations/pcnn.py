@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
-from wikiner_build.base.columnar.arrays import Floats, Ints, expand, offsets_of, run_starts
+from wikiner_build.base.columnar.arrays import Floats, Ints, expand, offsets_of
 from wikiner_build.base.columnar.keys import Keys, pair_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.files import write_array
@@ -18,7 +18,7 @@ from wikiner_build.gold.examples import Examples
 from wikiner_build.models.training.learning import Learnable, Schedule, TorchLearner, choose_device
 from wikiner_build.models.training.saving import save_tensors
 from wikiner_build.relations.bags import HALVES, Bags
-from wikiner_build.relations.instances import CLASS, FORM, Instances
+from wikiner_build.relations.instances import CLASS, FORM, Instances, commonest_keys, in_blocks
 from wikiner_build.relations.models import RelationOptions
 
 _WORDS, _WORD_WIDTH, _PLACE_WIDTH, _TRAIT_WIDTH, _FILTERS = 15_000, 50, 5, 12, 128
@@ -95,8 +95,7 @@ class Pcnn(Learnable[int]):
         self.eval()
         scores = np.empty((len(instances), self._relations), np.float32)
         for number in range(HALVES):
-            own = np.flatnonzero(half == number)
-            for block in (own[start : start + _BLOCK] for start in range(0, len(own), _BLOCK)):
+            for block in in_blocks(np.flatnonzero(half == number), _BLOCK):
                 scores[block] = self._forward(instances.take(block), number).cpu().numpy()
         return scores
 
@@ -143,18 +142,11 @@ def _traits(instances: Instances) -> Keys:
     return np.where(instances.head_first[:, None], both, np.roll(both, 3, 1))
 
 
-def _commonest(keys: Keys) -> Keys:
-    """What comes only once is left out, so that the model learns what to do with unknown ones."""
-    keys = np.sort(keys, axis=None)
-    firsts = np.flatnonzero(run_starts(keys))
-    counts = np.diff(firsts, append=len(keys))
-    order = np.argsort(-counts, kind="stable")[: min(_WORDS, np.count_nonzero(counts > 1))]
-    return keys[firsts[order]]
-
-
 def start(bags: Bags, options: RelationOptions) -> TorchLearner:
     torch.manual_seed(options.seed)
-    words, traits = _commonest(_laid_out(bags.instances)[0]), _commonest(_traits(bags.instances))
+    # What comes only once is left out, so that the model learns what to do with unknown keys.
+    seen = _laid_out(bags.instances)[0], _traits(bags.instances).ravel()
+    words, traits = (commonest_keys(keys, _WORDS, least_count=2) for keys in seen)
     taught = np.concatenate([bags.teaches(half) for half in range(HALVES)])
     data = Examples(np.flatnonzero(taught).tolist())
     epochs = options.epochs or min(max(200_000 // len(data), 3), 20)

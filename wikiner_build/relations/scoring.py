@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, owners
 from wikiner_build.relations.bags import Bags
+from wikiner_build.relations.instances import in_blocks
 from wikiner_build.relations.models import RelationClassifier
 
 _BLOCK, _CELLS = 50_000, 500_000
@@ -37,8 +38,7 @@ class Ranking(RelationScores):
 def bag_scores(classifier: RelationClassifier, bags: Bags) -> Floats:
     """That of a bag's best sentence, for each relation."""
     scores, bag = np.full(bags.labels.shape, -np.inf, np.float32), owners(bags.offsets)
-    for start in range(0, len(bag), _BLOCK):
-        block = np.arange(start, min(start + _BLOCK, len(bag)))
+    for block in in_blocks(np.arange(len(bag)), _BLOCK):
         found = classifier.scores(bags.instances.take(block), bags.half[bag[block]])
         numbers, firsts = np.unique(bag[block], return_index=True)
         scores[numbers] = np.maximum(scores[numbers], np.maximum.reduceat(found, firsts))

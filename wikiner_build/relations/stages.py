@@ -1,4 +1,4 @@
-"""The stages of `relations build`. Their `Build.provenance` holds the options and the paths."""
+"""The stages of `relations build`."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ def _facts(build: Build) -> RelationFacts:
 
 
 def _fields(build: Build, task: Task) -> Outcome:
-    path, parsed = build.file("fields", task.number, "arrow"), build.provenance["parsed"]
+    path, parsed = build.file("fields", task.number, "arrow"), build.options["parsed"]
     infoboxes.write_fields(path, parsed, task.number, _names(build), build.site.capitalises_titles)
     return Outcome([path])
 
@@ -92,7 +92,7 @@ def _count_pairs(build: Build, task: Task) -> Outcome:
 def _rates(build: Build, task: Task) -> Outcome:
     """For each two types, the share of their unrelated pairs that become negatives."""
     files = (build.file("pairs", shard, "json") for shard in range(build.shard_count))
-    counts, wanted = add_counts(map(read_sealed, files)), build.provenance["options"]["negatives"]
+    counts, wanted = add_counts(map(read_sealed, files)), build.options["negatives"]
     if not counts["related"]:
         source = "the knowledge base" if build.store else "an infobox"
         cause = f"no sentence mentions two entities that {source} relates"
@@ -112,7 +112,7 @@ def read_rates(build: Build) -> dict[str, float]:
 
 def _examples(build: Build, task: Task) -> Outcome:
     pairs, facts = ShardPairs(task.shard.path, _SENTENCE), _facts(build)
-    options, rates = build.provenance["options"], read_rates(build)
+    options, rates = build.options, read_rates(build)
     salt, split_salt = scrambled(2 * options["seed"] + np.arange(2))
     parts = []
     for related, others in _labelled(pairs, facts):
@@ -162,11 +162,7 @@ def _tally(strings: pa.Array) -> Counter[str]:
 
 
 INFOBOX_STAGES = (
-    Stage(
-        "fields",
-        _fields,
-        ["languages/{language}/relations/fields.tsv"],
-    ),
+    Stage("fields", _fields, ["languages/{language}/relations/fields.tsv"]),
     Stage("facts", _join_fields, parts=1),
 )
 STAGES = (

@@ -29,6 +29,7 @@ from wikiner_build.relations.models import (
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.scoring import bag_scores, rank
 from wikiner_build.relations.seed import check_seed
+from wikiner_build.runner.stage import commonest_first
 
 _WITHOUT_TYPES = 0.25  # of the bags, so that a model also reads text that has only classes
 
@@ -128,7 +129,7 @@ def _commonest(corpus: RelationCorpus, most: int) -> list[str]:
         for row in groups.to_pylist():
             if row["split"] == "train" and row["relation"] != NO_RELATION:
                 counts[row["relation"]] += row["bag_count_distinct"]
-    return sorted(counts, key=lambda name: (-counts[name], name))[:most]
+    return list(commonest_first(counts, most))
 
 
 def _check(corpus: RelationCorpus, bags: Bags) -> None:

@@ -23,45 +23,8 @@ _WHOLE_WIKI_TIMEOUTS = 12  # for a task that sees the whole wiki, and one more f
 _SHARDS_PER_TIMEOUT = 50
 
 
-def run_stages(
-    stages: Sequence[Stage],
-    build: Build,
-    shards: Sequence[Shard],
-    pool: Pool,
-    quiet: bool,
-    of_dump: bool = True,
-) -> tuple[dict[str, Counts], list[str]]:
-    """Returns each stage's counts, and the stages that had work to do.
-
-    Only the shards `of_dump` have pages that can be skipped.
-    """
-    chain = _Chain(stages, build, shards, pool, quiet, of_dump)
-    try:
-        with _watched_after_a_break(pool, build.file(stages[0].name, 0, "running")):
-            counts = chain.run()
-    finally:
-        pool.close()
-        for stage in stages:
-            stage.release()
-    return counts, [stage.name for stage in stages if stage.name in chain.ran]
-
-
-@contextmanager
-def _watched_after_a_break(pool: Pool, marker: Path) -> Iterator[None]:
-    """A page may have crashed or hung the last run. Only from outside can that page be found."""
-    pool.watched |= marker.exists()
-    marker.parent.mkdir(parents=True, exist_ok=True)
-    marker.touch()
-    try:
-        yield
-    except Exception:  # but not Ctrl-C, which is how a hang ends
-        marker.unlink(missing_ok=True)
-        raise
-    marker.unlink(missing_ok=True)
-
-
 @dataclass
-class _Chain:
+class Chain:
     stages: Sequence[Stage]
     build: Build
     shards: Sequence[Shard]
@@ -70,6 +33,20 @@ class _Chain:
     of_dump: bool
     ran: set[str] = field(default_factory=set)
     unexplained: set[tuple[str, int]] = field(default_factory=set)  # tasks that got a last chance
+
+    @contextmanager
+    def watched_after_a_crash(self) -> Iterator[None]:
+        """If the last run crashed or hung, tasks run in workers, so that the page can be found."""
+        marker = self.build.file(self.stages[0].name, 0, "running")
+        self.pool.watched |= marker.exists()
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.touch()
+        try:
+            yield
+        except Exception:  # but not Ctrl-C, which is how a hang ends
+            marker.unlink(missing_ok=True)
+            raise
+        marker.unlink(missing_ok=True)
 
     def run(self) -> dict[str, Counts]:
         remove_trial_files(self.build)

@@ -28,6 +28,12 @@ class Build:
     shard_count: int = field(compare=False)
     provenance: dict[str, Any] = field(compare=False)
     inputs: Mapping[Path, Stamp] = field(compare=False)  # the user's files, as the build found them
+    options: Mapping[str, Any] = field(compare=False, default_factory=dict)  # of its command
+
+    @property
+    def fingerprint(self) -> str:
+        """That of the last stage, which covers all the others."""
+        return self.folders[-1][1].name
 
     def folder(self, stage: str) -> Path:
         return dict(self.folders)[stage]
@@ -80,3 +86,8 @@ def add_counts(parts: Iterable[Mapping[str, Mapping[str, int]]]) -> Counts:
             total[heading].update(counts)
     # A negative count stays: it corrects that of an earlier stage.
     return {head: Counter({k: n for k, n in own.items() if n}) for head, own in total.items()}
+
+
+def commonest_first(counts: Mapping[str, int], most: int | None = None) -> dict[str, int]:
+    """Ties go by name, since tasks end in any order."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:most])

@@ -24,7 +24,7 @@ from wikiner_build.selection.lines import joined_runs
 MOST_WORDS = 8
 _MOST_FIT_WORDS = 5  # a longer pattern says more than one thing
 _STRAY = ("pronoun", "possessive", "subordinator", "unreal", "hearsay")
-SMALL = ("article", "preposition", "be", "have", "conjunction", "relative", "pronoun")
+FUNCTION_ROLES = ("article", "preposition", "be", "have", "conjunction", "relative", "pronoun")
 
 
 def find_gaps(rows: pa.Table, words: FunctionWords) -> pa.Table:
@@ -121,9 +121,9 @@ class _Kinds:
         lettered = units.of_words(matching(units.lower, r"[\pL\pN]"))
         date, hyphen = units.has("kind", "date"), units.spelt(HYPHENS)
         self.verb = units.of_words(units.words.are_verbs(units.lower))
-        small = units.role(*SMALL, "possessive", "clitic")
+        function_word = units.role(*FUNCTION_ROLES, "possessive", "clitic")
         adverb = units.role("adverb")
-        self.plain: Bools = lettered & ~small & ~units.is_pronoun | date | hyphen
+        self.plain: Bools = lettered & ~function_word & ~units.is_pronoun | date | hyphen
 
         determiner = units.role("article", "clitic") | units.is_possessive
         is_misc_name = units.has("kind", "name") & units.has("coarse", "MISC")

@@ -12,11 +12,10 @@ from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.corpus.flat import codes_of
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.relations import infoboxes
-from wikiner_build.relations.building import chosen_store
 from wikiner_build.relations.facts import RelationFacts
 from wikiner_build.relations.names import IGNORED, RelationNames
 from wikiner_build.relations.openie.gaps import sides
-from wikiner_build.relations.origin import capitalises_titles, parse_folder
+from wikiner_build.relations.origin import capitalises_titles, chosen_store, parse_folder
 from wikiner_build.tables import Mappings
 
 _MOST_LISTED = 50
@@ -37,10 +36,8 @@ class Knowledge:
         """The facts that `relations build` would take. They are valid while `scratch` is."""
         self._names = names = RelationNames(mappings, corpus.manifest["language"])
         if store := chosen_store(corpus, kb, scratch, jobs, quiet):
-            self._facts, self._source = (
-                RelationFacts.of_store(store, names),
-                "the knowledge base has",
-            )
+            self._facts = RelationFacts.of_store(store, names)
+            self._source = "the knowledge base has"
             return
         parsed, capitalise = parse_folder(corpus), capitalises_titles(corpus)
         shards = [scratch / f"{n}.fields" for n in range(len(corpus.files))]

@@ -18,7 +18,6 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths, write_table
 from wikiner_build.base.workers import progress_bar, worker_count
 from wikiner_build.corpus.flat import read_rows
-from wikiner_build.corpus.origin import revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.relations.openie.classes import SeedClasses
 from wikiner_build.relations.openie.gaps import find_gaps, sides
@@ -34,6 +33,7 @@ from wikiner_build.relations.openie.scoring import (
 from wikiner_build.relations.openie.seeds import PhraseSeeds, RelationSeeds, Seeds
 from wikiner_build.relations.openie.units import COLUMNS
 from wikiner_build.relations.openie.words import FunctionWords, language_words
+from wikiner_build.relations.origin import url_prefix
 
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
 _BEST = 3  # a phrase stands for a relation if it is among so many of its best patterns
@@ -238,11 +238,11 @@ def _sentences(
     corpus: Corpus, gaps: list[dict[str, Any]]
 ) -> dict[tuple[int, int], tuple[str, str, str | None]]:
     """The text, article and address of each gap's sentence, by shard and row."""
-    site, found = site_of(corpus.manifest), {}
+    prefix, found = url_prefix(corpus), {}
     for shard in sorted({gap["shard"] for gap in gaps}):
         places = [gap["row"] for gap in gaps if gap["shard"] == shard]
         rows = read_shard(corpus.files[shard], ["text", "title", "revision_id"])
         for place, row in zip(places, rows.take(np.array(places)).to_pylist(), strict=True):
-            url = f"{revision_prefix(site)}{row['revision_id']}" if site else None
+            url = prefix and f"{prefix}{row['revision_id']}"
             found[shard, place] = row["text"], row["title"], url
     return found

@@ -31,12 +31,8 @@ def oriented(files: list[Path]) -> Iterator[tuple[int, bool, pa.Table]]:
         ends = [title_keys(gaps[side]) for side in sides(False)]
         for backward in (False, True):
             pair = pair_keys(*(ends[::-1] if backward else ends))
-            keys = {"pattern": pattern_keys(gaps, backward), "pair": pair}
-            yield (
-                shard,
-                backward,
-                pa.table(dict(zip(gaps.column_names, gaps.columns, strict=True)) | keys),
-            )
+            keyed = gaps.append_column("pattern", pa.array(pattern_keys(gaps, backward)))
+            yield shard, backward, keyed.append_column("pair", pa.array(pair))
 
 
 def pattern_keys(gaps: pa.Table, backward: bool) -> Keys:

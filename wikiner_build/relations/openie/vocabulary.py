@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, among, distinct, matching, to_numpy
 from wikiner_build.base.columnar.keys import string_keys
-from wikiner_build.relations.openie.gaps import SMALL
+from wikiner_build.relations.openie.gaps import FUNCTION_ROLES
 from wikiner_build.relations.openie.units import HYPHENS
 from wikiner_build.relations.openie.words import FunctionWords
 
@@ -67,4 +67,4 @@ def _split(wordings: pa.ChunkedArray) -> tuple[pa.Array, Ints, Ints]:
 
 
 def _are_content(forms: pa.Array, words: FunctionWords) -> Bools:
-    return matching(forms, r"\pL") & ~among(forms, words.of(*SMALL, "clitic"))
+    return matching(forms, r"\pL") & ~among(forms, words.of(*FUNCTION_ROLES, "clitic"))

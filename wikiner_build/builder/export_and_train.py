@@ -9,7 +9,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.config import Config
 
 
-def planned_products(config: Config, out: Path) -> dict[str, Callable[..., Any]]:
+def plan_export_and_train(config: Config, out: Path) -> dict[str, Callable[..., Any]]:
     """The calls to make after the build. Their options are checked now, before hours of work."""
     calls: dict[str, Callable[..., Any]] = {}
     for section, switch in (("export", "format"), ("train", "model")):
