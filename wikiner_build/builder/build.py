@@ -5,11 +5,10 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.metadata import version
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from wikiner_build.base.errors import InputError, install_extra, suggestion
+from wikiner_build.base.errors import InputError, require_extra, suggestion
 from wikiner_build.base.files import Paths, as_paths, fingerprint, stamp_of, ways_to
 from wikiner_build.base.version import __version__
 from wikiner_build.builder.export_and_train import plan_export_and_train
@@ -60,8 +59,10 @@ def run(
     `scheduler` is the address or the scheduler file of a Dask cluster that runs the stages.
     """
     started = time.perf_counter()
-    if scheduler is not None and not find_spec("distributed"):
-        raise InputError("cannot use a cluster", "Dask is not installed", install_extra("cluster"))
+    if scheduler is not None:
+        require_extra(
+            "cannot use a cluster", "cluster", "distributed", cause="Dask is not installed"
+        )
     config = load_config(pipeline, settings)
     planned = plan_export_and_train(config, Path(out))
     build, by_stage, ran = run_pipeline(dumps, out, config, until, kb, jobs, quiet, scheduler)

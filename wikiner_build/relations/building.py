@@ -3,13 +3,14 @@
 import math
 import shutil
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
 from wikiner_build.base.columnar.arrays import distinct, to_numpy
 from wikiner_build.base.errors import InputError
@@ -24,6 +25,7 @@ from wikiner_build.base.files import (
     write_json,
     write_sealed,
 )
+from wikiner_build.base.options import CommandOptions
 from wikiner_build.base.outputs import LOCK, STAGING, Output, check_outside, listed_in
 from wikiner_build.base.records import Site
 from wikiner_build.base.version import __version__
@@ -42,7 +44,6 @@ from wikiner_build.relations.origin import (
     parse_folder,
     url_prefix,
 )
-from wikiner_build.relations.seed import check_seed
 from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
 from wikiner_build.runner.driver import plan_build, run_build
 from wikiner_build.runner.marks import written_files
@@ -51,6 +52,13 @@ from wikiner_build.selection.notice import licence_id
 from wikiner_build.wiki.dump import Shard
 
 _PARTS = "part-" + "[0-9]" * 6 + ".parquet"
+
+
+class _ExampleOptions(CommandOptions):
+    negatives: float = Field(ge=0, lt=math.inf, description="their number for each example")
+    dev: float = Field(ge=0, description="a share of the pairs, such as 0.1")
+    test: float = Field(ge=0, description="a share of the pairs, such as 0.1")
+    seed: int = Field(ge=0, lt=2**32, description="of the negatives and the splits")
 
 
 @dataclass(frozen=True)
@@ -85,8 +93,14 @@ def build_relations(
     `negatives` is the number of unrelated pairs to draw for each example, where there are enough.
     """
     started, out, corpus = time.perf_counter(), Path(out), Corpus(build)
-    options = {"negatives": float(negatives), "dev": dev, "test": test, "seed": seed}
-    _check(options, bool(kb) and infoboxes)
+    given = {"negatives": negatives, "dev": dev, "test": test, "seed": seed}
+    options = _ExampleOptions.of(given).model_dump()
+    if kb and infoboxes:
+        cause = "the facts come from one or the other"
+        raise InputError("cannot use both --kb and --infoboxes", cause, "leave one out")
+    if options["dev"] + options["test"] > 1:
+        cause = "they are shares of the pairs, and make at most 1 together"
+        raise InputError(f"cannot use --dev {dev} and --test {test}", cause, "give 0.1 for 10%")
     config = load_config(overrides={"mappings": str(mappings)} if mappings else None)
     manifest, work, site = corpus.manifest, out.resolve() / layout.WORK, _site(corpus)
     RelationNames(config.tables(), site.language)  # a bad row is reported before the work
@@ -117,20 +131,6 @@ def build_relations(
     done = RelationCorpus(out).manifest
     figures = {name: done[name] for name in ("source", "relations", "negatives", "bags", "splits")}
     return RelationsReport(out, **figures, stages_run=ran, seconds=time.perf_counter() - started)
-
-
-def _check(options: Mapping[str, float], two_sources: bool) -> None:
-    if two_sources:
-        cause = "the facts come from one or the other"
-        raise InputError("cannot use both --kb and --infoboxes", cause, "leave one out")
-    if not 0 <= options["negatives"] < math.inf:
-        cause = "it is the number of negatives for each example"
-        raise InputError(f"cannot use --negatives {options['negatives']}", cause, "give 0 or more")
-    dev, test = options["dev"], options["test"]
-    if not (dev >= 0 and test >= 0 and dev + test <= 1):
-        cause = "they are shares of the pairs, and make at most 1 together"
-        raise InputError(f"cannot use --dev {dev} and --test {test}", cause, "give 0.1 for 10%")
-    check_seed(int(options["seed"]))
 
 
 def _site(corpus: Corpus) -> Site:

@@ -40,7 +40,7 @@ class Located(NamedTuple):
 
 
 class Symbols:
-    """Sentences as keys of words in lower case. A name is one symbol, its class; a digit is 0."""
+    """Sentences as keys of lowercase words. A name is one symbol, its class; a digit is 0."""
 
     def __init__(self, tokens: pa.ListArray, ner_tags: pa.ListArray) -> None:
         words, tags = tokens.flatten().dictionary_encode(), to_numpy(ner_tags.flatten())

@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -16,19 +15,22 @@ from wikiner_build.base.outputs import Output
 from wikiner_build.base.version import __version__
 from wikiner_build.corpus.reader import read_shard
 from wikiner_build.models.training.epochs import run_epochs
-from wikiner_build.models.training.folder import model_output, publish, training_folder
+from wikiner_build.models.training.folder import (
+    model_output,
+    publish,
+    training_folder,
+)
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
 from wikiner_build.relations.folder import RelationCorpus
 from wikiner_build.relations.models import (
     MANIFEST,
+    RELATION_MODEL,
     RelationManifest,
     RelationOptions,
     model_module,
-    read_manifest,
 )
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.scoring import bag_scores, rank
-from wikiner_build.relations.seed import check_seed
 from wikiner_build.runner.stage import commonest_first
 
 _WITHOUT_TYPES = 0.25  # of the bags, so that a model also reads text that has only classes
@@ -62,36 +64,28 @@ def train_relations(
 
     The same call again resumes. With more than `max_bags`, it learns from a sample.
     """
-    started, out, model = time.perf_counter(), Path(out), model.lower()
+    started, out = time.perf_counter(), Path(out)
     sizes = {"epochs": epochs, "relations": relations, "max_bags": max_bags}
-    for name, size in sizes.items():
-        if size is not None and size < 1:
-            raise InputError(f"cannot use {name}={size}", "it is too small", "give 1 or more")
-    check_seed(seed)
-    options = RelationOptions.model_validate(
-        {"model": model, "seed": seed, "device": device, **sizes}
-    )
-    model_module(model)
+    options = RelationOptions.of({"model": model, "seed": seed, "device": device, **sizes})
+    model_module(options.model)
     corpus, ran = RelationCorpus(examples), 0
     output = model_output(out, "relations train", MANIFEST, corpus.folder)
     output.check()
     settings = options.model_dump(exclude={"device"})
-    digest, manifest = fingerprint(corpus.manifest["fingerprint"], settings, __version__), None
-    with suppress(InputError):
-        manifest = read_manifest(out)
-    if not manifest or manifest.fingerprint != digest:
+    digest = fingerprint(corpus.manifest["fingerprint"], settings, __version__)
+    if not (manifest := RELATION_MODEL.finished(out, digest)):
         manifest, ran = _train(corpus, output, options, digest, quiet)
     learnt = manifest.relations, manifest.bags, manifest.history, manifest.best_epoch
-    return RelationTrainingReport(out, model, *learnt, ran, time.perf_counter() - started)
+    return RelationTrainingReport(out, options.model, *learnt, ran, time.perf_counter() - started)
 
 
 def _train(
     corpus: RelationCorpus, output: Output, options: RelationOptions, digest: str, quiet: bool
 ) -> tuple[RelationManifest, int]:
-    names = _commonest(corpus, options.relations)
+    names = _commonest_relations(corpus, options.relations)
     share = options.max_bags / corpus.manifest["bags"]
     bags, dev = (read_bags(corpus, split, names, share) for split in ("train", "dev"))
-    _check(corpus, bags)
+    _check_learnable(corpus, bags)
     plain = np.random.default_rng(options.seed).random(len(bags)) < _WITHOUT_TYPES
     bags = replace(bags, instances=bags.instances.without_types(plain[owners(bags.offsets)]))
     learner = model_module(options.model).start(bags, options)
@@ -120,7 +114,7 @@ def _train(
     return manifest, run.epochs_run
 
 
-def _commonest(corpus: RelationCorpus, most: int) -> list[str]:
+def _commonest_relations(corpus: RelationCorpus, most: int) -> list[str]:
     """By their bags, as each shard counts them."""
     counts = Counter[str]()
     for file in corpus.files:
@@ -132,7 +126,7 @@ def _commonest(corpus: RelationCorpus, most: int) -> list[str]:
     return list(commonest_first(counts, most))
 
 
-def _check(corpus: RelationCorpus, bags: Bags) -> None:
+def _check_learnable(corpus: RelationCorpus, bags: Bags) -> None:
     problem, filled = f"cannot learn from {corpus.folder}", np.diff(bags.offsets) > 0
     if not bags.labels[filled].any():
         fix = "build from more articles, with smaller --dev and --test, or raise --max-bags"

@@ -1,6 +1,6 @@
 """What a kind of model must provide, and where each is found."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, cast
@@ -69,14 +69,18 @@ KINDS = {
 }
 
 
-def kind_of(name: str) -> ModelKind:
-    if name not in KINDS:
-        cause = f"the models are {', '.join(KINDS)}"
-        raise InputError(f"cannot use the model {name!r}", cause, suggestion(name, list(KINDS)))
-    return KINDS[name]
+def kind_of(name: str, kinds: Mapping[str, ModelKind] = KINDS) -> ModelKind:
+    if name not in kinds:
+        cause = f"the models are {', '.join(kinds)}"
+        raise InputError(f"cannot use the model {name!r}", cause, suggestion(name, list(kinds)))
+    return kinds[name]
+
+
+def import_kind(name: str, kinds: Mapping[str, ModelKind], package: str) -> Any:
+    kind = kind_of(name, kinds)
+    require_extra(f"cannot use the model {name!r}", kind.extra, *kind.needs)
+    return import_module(f"{package}.{kind.module}")
 
 
 def model_module(name: str) -> ModelModule:
-    kind = kind_of(name)
-    require_extra(f"cannot use the model {name!r}", kind.extra, *kind.needs)
-    return cast(ModelModule, import_module(f"{__package__}.kinds.{kind.module}"))
+    return cast(ModelModule, import_kind(name, KINDS, f"{__package__}.kinds"))

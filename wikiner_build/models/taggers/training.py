@@ -1,6 +1,5 @@
 """Trains a tagger of any kind, and saves it with its manifest."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from wikiner_build.models.taggers.sources import check_names
 from wikiner_build.models.training.data import Labelled
 from wikiner_build.models.training.epochs import run_epochs
 from wikiner_build.models.training.folder import (
+    TAGGER,
     Manifest,
     model_output,
     publish,
@@ -75,9 +75,8 @@ def fit(
     digest = fingerprint(training_fingerprint(data, dev, options), data.language)
     output = model_output(out)
     with training_folder(output, digest) as work:
-        with suppress(InputError):  # no whole model is there
-            if (saved := read_manifest(out)).fingerprint == digest:
-                return TrainingReport(out, saved, 0)
+        if saved := TAGGER.finished(out, digest):
+            return TrainingReport(out, saved, 0)
         learner = model_module(options.model).start(data, options)
         dev_f1 = (lambda: score_model(learner, dev).f1) if dev else None
         run = run_epochs(learner, work, len(data), dev_f1, patience=options.patience, quiet=quiet)

@@ -1,7 +1,7 @@
 """A saved model: the model's own files, and a manifest that lists them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -21,17 +21,23 @@ _OWNER = "owner"
 Listing = TypeVar("Listing", bound=BaseModel)
 
 
-class Manifest(BaseModel):
-    format_version: int = FORMAT_VERSION
+class ModelManifest(BaseModel):
+    """What is recorded of a tagger and of a relation classifier alike."""
+
+    format_version: int
     version: str = __version__
     fingerprint: str  # of the data and the options
-    options: Options  # without paths, since models get published
     language: str
-    tags: list[str]
-    sentences: int
     history: list[dict[str, Any]]  # of each epoch: number, loss and dev F1
     best_epoch: int
     files: dict[str, str] = {}  # checksums
+
+
+class Manifest(ModelManifest):
+    format_version: int = FORMAT_VERSION
+    options: Options  # without paths, since models get published
+    tags: list[str]
+    sentences: int
 
 
 class FolderFormat(NamedTuple, Generic[Listing]):
@@ -51,6 +57,13 @@ class FolderFormat(NamedTuple, Generic[Listing]):
             if not (folder / name).is_file() or checksum(folder / name) != digest:
                 raise self.damaged(folder, f"{name} is missing or has changed")
         return manifest
+
+    def finished(self, folder: Path, fingerprint: str) -> Listing | None:
+        """The manifest, if the folder is whole and is the one that is asked for."""
+        with suppress(InputError):
+            if dict(manifest := self.read(folder))["fingerprint"] == fingerprint:
+                return manifest
+        return None
 
     def read_unchecked(self, folder: Path) -> Listing:
         problem, path = self.problem.format(folder), folder / self.file

@@ -76,15 +76,7 @@ def _gaps(units: Units) -> pa.Table:
     # "A French singer from Lyon" is about neither France nor Lyon.
     third = words.modifies[left] & holds(units.role("preposition") & ~units.role("equating"))
     is_fit = holds(words.content) & ~holds(words.stray) & ~third & (length <= _MOST_FIT_WORDS)
-    # In "X stated that Y was big" and "After X's tour, Y left", Y opens a clause of its own.
-    verbal = words.verb | units.role("be", "have", "unreal")
-    has_verb = units.before(verbal | units.role("adverb") & units.before(verbal))[right]
-    is_fit &= ~units.role("relative")[last]
-    is_fit &= ~(has_verb & (units.spelt([","]) | words.verb)[last])
-    # In "moved to X to attend Y" and "Z, X, a suburb of Y", the words are not about X.
-    is_fit &= ~(units.is_governed[left] & units.role("infinitive")[first])
-    in_address = units.after(units.spelt([","]) & units.after(units.has("coarse", "LOC")))
-    is_fit &= ~((in_address & units.has("coarse", "LOC"))[left] & units.spelt([","])[first])
+    is_fit &= ~_opens_clause(units, words, right, last) & ~_is_not_about_left(units, left, first)
     table = pa.table(
         {
             "row": units.sentence[left],
@@ -98,9 +90,7 @@ def _gaps(units: Units) -> pa.Table:
             "is_fit": is_fit,
         }
     )
-    # In "The mayor of X was born in Y" and "met X and married Y", the verb is not about X.
-    apart = units.is_governed[left] & (words.verb | units.role("be", "have"))[first]
-    apart |= units.role("conjunction")[first]
+    apart = _has_other_subject(units, words, left, first)
     return table.filter((length > 0) & (length <= MOST_WORDS) & ~apart)
 
 
@@ -155,6 +145,26 @@ class _Kinds:
         # Signs that the two names are in different clauses, or that the pattern is about one case.
         self.stray: Bools = ~(wordy | hyphen | units.role("clitic")) | units.role(*_STRAY)
         self.stray &= ~self.name
+
+
+def _opens_clause(units: Units, words: _Kinds, right: Ints, last: Ints) -> Bools:
+    """As Y does in "X stated that Y was big" and "After X's tour, Y left"."""
+    verbal = words.verb | units.role("be", "have", "unreal")
+    has_verb = units.before(verbal | units.role("adverb") & units.before(verbal))[right]
+    return units.role("relative")[last] | has_verb & (units.spelt([","]) | words.verb)[last]
+
+
+def _is_not_about_left(units: Units, left: Ints, first: Ints) -> Bools:
+    """In "moved to X to attend Y" and "Z, X, a suburb of Y", the words are not about X."""
+    comma, place = units.spelt([","]), units.has("coarse", "LOC")
+    in_address = (units.after(comma & units.after(place)) & place)[left] & comma[first]
+    return in_address | units.is_governed[left] & units.role("infinitive")[first]
+
+
+def _has_other_subject(units: Units, words: _Kinds, left: Ints, first: Ints) -> Bools:
+    """In "The mayor of X was born in Y" and "met X and married Y", the verb is not about X."""
+    verbal = words.verb | units.role("be", "have")
+    return units.is_governed[left] & verbal[first] | units.role("conjunction")[first]
 
 
 def _neighbours(units: Units, words: _Kinds) -> tuple[Ints, Ints, Ints, Ints]:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -155,12 +156,9 @@ def _extract_missing(
     missing = [file for file in corpus.files if not _counts(file, work)]
     sizes = [file.stat().st_size for file in missing]
     pool = Pool(max(1, min(worker_count(jobs), len(missing))))
-    try:
-        with progress_bar("tag", sum(sizes), quiet or not missing) as bar:
-            for number, _ in pool.run((partial(shard, file) for file in missing), "tag", None):
-                bar.update(sizes[number])
-    finally:
-        pool.close()
+    with closing(pool), progress_bar("tag", sum(sizes), quiet or not missing) as bar:
+        for number, _ in pool.run((partial(shard, file) for file in missing), "tag", None):
+            bar.update(sizes[number])
     return len(corpus.files) - len(missing)
 
 

@@ -1,4 +1,4 @@
-"""A language's small words and inflections. A language without tables has none."""
+"""A language's function words and inflections. A language without tables has none."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -28,7 +28,7 @@ class FunctionWords:
         return [word for role in roles for word in self.roles.get(role, ())]
 
     def are_verbs(self, words: pa.Array) -> Bools:
-        """Which lower-case words look like a verb's past form or participle."""
+        """Which lowercase words look like a verb's past form or participle."""
         found = among(words, self._bases)
         for row in self._inflections["verb ending"]:
             found |= matching(words, row["forms"])
