@@ -122,9 +122,8 @@ def build_relations(
             files = [file.resolve() for file in corpus.files]
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]
             job, counts, ran = run_build(stages, job, shards, jobs, quiet, of_dump=False)
-            _publish(
-                output, job, stages, _manifest(job, corpus, store, options, counts["examples"])
-            )
+            record = _manifest(job, corpus, store, options, counts["examples"])
+            _publish(output, job, stages, record)
         write_sealed(work / layout.ORIGIN, origin)
         if store:
             write_sealed(work / layout.STORE, {"store_paths": way_to(store.path, out)})
@@ -143,9 +142,8 @@ def _output(out: Path, corpus: Corpus) -> Output:
         parts = listed_in(out / layout.MANIFEST, "crc32")
         has_facts = parts and not read_json(out / layout.MANIFEST).get("store")
         facts = [layout.INFOBOX_FACTS] if has_facts else []
-        return (
-            [layout.MANIFEST, layout.NOTICE, *parts, *facts] if RelationCorpus.is_one(out) else []
-        )
+        own = [layout.MANIFEST, layout.NOTICE, *parts, *facts]
+        return own if RelationCorpus.is_one(out) else []
 
     if not RelationCorpus.is_one(out):
         check_outside(out, corpus.folder)
