@@ -129,7 +129,7 @@ class Wiki:
             "aliases": vars(Aliases.merged([Aliases.of(keys, entity[article], Origin.ANCHOR)])),
             "examples": {
                 "features": (features >> np.uint64(64 - SLOT_BITS)).astype(np.int32),
-                "sort": random.integers(1, 5, examples, np.int16),
+                "subtype": random.integers(1, 5, examples, np.int16),
                 "name": keys[np.arange(examples) % len(keys)],
                 "lot": random.integers(0, 1 << 63, examples, np.uint64),
             },

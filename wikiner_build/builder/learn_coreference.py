@@ -103,7 +103,7 @@ def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[Candidate
     shard = open_shard(build, number)
     recorder = _Recorder(build.site.language, build.config.tables())
     recorder.seen = []
-    known, spans, _ = read_anchored(build, number, shard.text)
+    known, spans, _ = read_anchored(build, number, shard.tokens)
     recorder.names(shard, known[known.source == MentionSource.LINK], spans)
     recorder.common(shard, find_names(build, number, shard))
     return shard, recorder.seen
@@ -122,7 +122,7 @@ def labelled_candidates(
         if not len(wanted):
             continue
         shard, evidence = shard_evidence(build, number)
-        articles = shard.text.articles
+        articles = shard.tokens.articles
         first = ArticleLayout(articles).first_sentence
         for article in wanted:
             offsets = articles.sentence_offsets[first[article] : first[article + 1] + 1].tolist()

@@ -16,7 +16,7 @@ from wikiner_build.builder.stages.index import open_index, own_casing
 from wikiner_build.builder.stages.learn import LEAST_EXAMPLES, read_examples
 from wikiner_build.labelling.namemodel.titles import title_examples
 from wikiner_build.labelling.namemodel.weights import Weights
-from wikiner_build.labelling.types.table import read_sorts
+from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.wiki.text.passages import Segmenter
 from wikiner_build.wiki.text.rules import load_rules
 
@@ -47,21 +47,21 @@ def learn_names(
             quiet=quiet,
         )
         index, links, mappings = open_index(build), read_examples(build), build.config.tables()
-        if (count := len(links.sort)) < LEAST_EXAMPLES:
+        if (count := len(links.subtype)) < LEAST_EXAMPLES:
             cause = f"the dump has {count:,} typed links, and {LEAST_EXAMPLES:,} are needed"
             raise InputError("too little to learn names from", cause, "give a larger dump, or --kb")
         segment = Segmenter(load_rules(build.site.language, mappings))
-        parts = [(links.features, links.sort)]
-        for features, sorts in title_examples(index, language_tools(build)[0], segment):
+        parts = [(links.features, links.subtype)]
+        for features, subtypes in title_examples(index, language_tools(build)[0], segment):
             missing = links.features.shape[1] - features.shape[1]
-            parts.append((np.pad(features, ((0, 0), (0, missing))), sorts))
-        names = list(read_sorts(mappings, index.inventories))
-        features, sorts = (np.concatenate(column) for column in zip(*parts, strict=True))
+            parts.append((np.pad(features, ((0, 0), (0, missing))), subtypes))
+        names = list(read_subtypes(mappings, index.inventories))
+        features, subtypes = (np.concatenate(column) for column in zip(*parts, strict=True))
         weights = Weights.blank(len(names)).trained(
-            features, sorts, epochs=3, rate=0.6, least_count=3
+            features, subtypes, epochs=3, rate=0.6, least_count=3
         )
         folder = Path(out, "languages", build.site.language)
-        weights = weights.trained(links.features, links.sort, epochs=1, rate=0.1, least_count=3)
+        weights = weights.trained(links.features, links.subtype, epochs=1, rate=0.1, least_count=3)
         with Output(
             folder, "learn names", ".wikiner-learning", lambda: _learnt(folder)
         ).written() as staging:

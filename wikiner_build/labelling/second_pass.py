@@ -24,14 +24,14 @@ def settle_names(
     shard: OpenShard, mentions: Mentions, weights: Weights | None, config: Config
 ) -> None:
     """Types the names that nothing has matched, and takes the type from the doubtful ones."""
-    text, index = shard.text, shard.index
+    tokens, index = shard.tokens, shard.index
     if weights:
-        type_names(text, index, weights, mentions, shard.subjects.type)
+        type_names(tokens, index, weights, mentions, shard.subjects.type)
     if config.restore.short_forms:
-        resolve_short_forms(text, index, mentions)
-    trim_titles(text, index, mentions)
-    doubt_fragments(text, mentions)
-    doubt_lone_words(text, index, mentions)
+        resolve_short_forms(tokens, index, mentions)
+    trim_titles(tokens, index, mentions)
+    doubt_fragments(tokens, mentions)
+    doubt_lone_words(tokens, index, mentions)
     unsure = (mentions.kind == MentionKind.NAME) & (mentions.confidence < config.confidence.label)
     mentions.type[unsure], mentions.confidence[unsure] = Coarse.UNKNOWN, 0
     unlinked = (mentions.entity < 0) & (mentions.source != MentionSource.LINK)
@@ -54,6 +54,6 @@ def with_further_sources(
         if enabled:
             new = find(shard, mentions)
             replaced = mentions.source == MentionSource.UNEXPLAINED
-            replaced[replaced] = new.tokens(shard.text.size)[mentions.start[replaced]]
+            replaced[replaced] = new.tokens(shard.tokens.size)[mentions.start[replaced]]
             mentions = Mentions.merged([mentions[~replaced], new])
     return mentions

@@ -35,33 +35,33 @@ def open_shard(build: Build, shard: int, again: bool = False) -> OpenShard:
     index, facts = open_index(build), read_page_facts(build, shard)
     saved = read_columns(build.file("anchor", shard, "words")) if again else {}
     articles, lexicon = read_last_articles(build, shard), language_tools(build)[0]
-    text = ShardTokens(articles, lexicon, index.casing, saved.get("flags"))
+    tokens = ShardTokens(articles, lexicon, index.casing, saved.get("flags"))
     if again:
-        text.name_like = saved["name_like"]
-    is_date = saved["is_date"] if again else date_tokens(text)
+        tokens.name_like = saved["name_like"]
+    is_date = saved["is_date"] if again else date_tokens(tokens)
     entity, types = index.lookup(string_keys(facts["title"]))
     facts["gender"] = np.where(facts["gender"] > 0, facts["gender"], index.gender(entity))
-    return OpenShard(index, text, Subjects(entity=entity, type=types, **facts), is_date)
+    return OpenShard(index, tokens, Subjects(entity=entity, type=types, **facts), is_date)
 
 
 def read_anchored(
-    build: Build, shard: int, text: ShardTokens
+    build: Build, shard: int, tokens: ShardTokens
 ) -> tuple[Mentions, Candidates, OutLinks]:
     """The links and the subjects' names, the spans that may be other names, and the out-links."""
     mentions, spans, out = (
         read_columns(build.file("anchor", shard, kind)) for kind in ("mentions", "spans", "out")
     )
     start = np.cumsum(spans["gap"], dtype=np.int64)
-    candidates = Candidates.of(text, start, start + spans["size"], spans["form"])
+    candidates = Candidates.of(tokens, start, start + spans["size"], spans["form"])
     return Mentions(**mentions), candidates, OutLinks(**out)
 
 
 def _anchor(build: Build, task: Task) -> Outcome:
     shard = open_shard(build, task.number)
-    text, index = shard.text, shard.index
-    entity, types = index.lookup(string_keys(text.articles.targets))
-    mentions = link_mentions(text, index, shard.is_date, entity, types)
-    spans = find_candidates(text, mentions, build.config.restore.works)
+    tokens, index = shard.tokens, shard.index
+    entity, types = index.lookup(string_keys(tokens.articles.targets))
+    mentions = link_mentions(tokens, index, shard.is_date, entity, types)
+    spans = find_candidates(tokens, mentions, build.config.restore.works)
     if build.config.restore.subject:
         mentions = with_subject_names(shard, language_tools(build)[1], mentions, spans)
     outputs = {
@@ -71,9 +71,13 @@ def _anchor(build: Build, task: Task) -> Outcome:
             "size": (spans.end - spans.start).astype(np.int8),
             "form": spans.form,
         },
-        "words": {"flags": text.word_flags, "name_like": text.name_like, "is_date": shard.is_date},
+        "words": {
+            "flags": tokens.word_flags,
+            "name_like": tokens.name_like,
+            "is_date": shard.is_date,
+        },
         "out": vars(out_links(shard, entity)),
-        "aliases": vars(aliases_in(text, mentions)),
+        "aliases": vars(aliases_in(tokens, mentions)),
         "examples": vars(sample_examples(shard, mentions, build.config.model.examples)),
     }
     for kind, columns in outputs.items():

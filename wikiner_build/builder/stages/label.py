@@ -40,12 +40,12 @@ def _pruner(build: Build) -> Pruner:
 
 def find_names(build: Build, number: int, shard: OpenShard) -> Mentions:
     """The links, and every name, typed or not."""
-    text, index, settings = shard.text, shard.index, build.config.restore
-    known, spans, out = read_anchored(build, number, text)
+    tokens, index, settings = shard.tokens, shard.index, build.config.restore
+    known, spans, out = read_anchored(build, number, tokens)
     aliases, graph, weights = open_learnt(build)
     links = known[known.source == MentionSource.LINK]
-    match = Matcher(text, index, [*index.title_names, aliases], graph, out, links, settings)
-    mentions = restore_names(text, index, match, spans, known, shard.is_date)
+    match = Matcher(tokens, index, [*index.title_names, aliases], graph, out, links, settings)
+    mentions = restore_names(tokens, index, match, spans, known, shard.is_date)
     settle_names(shard, mentions, weights, build.config)
     return mentions
 
@@ -57,17 +57,22 @@ def label_shard(
     revise: Callable[[OpenShard, Mentions], None] | None = None,
 ) -> Outcome:
     shard = open_shard(build, task.number, again=True)
-    text, index, articles, prune = shard.text, shard.index, shard.text.articles, _pruner(build)
+    tokens, index, articles, prune = (
+        shard.tokens,
+        shard.index,
+        shard.tokens.articles,
+        _pruner(build),
+    )
     names = find_names(build, task.number, shard)
     mentions = with_further_sources(shard, names, language_tools(build)[1], build.config)
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
     if revise:
         revise(shard, mentions)
-    doubts = sentence_doubts(text, index, mentions, build.config.confidence.complete)
+    doubts = sentence_doubts(tokens, index, mentions, build.config.confidence.complete)
 
     file = corpus_folder(build.folder(stage)) / shard_name(task.number)
     pages = read_article_pages(build, task.number)
-    columns = corpus_columns(articles, pages, mentions, prune(text, mentions), doubts, index)
+    columns = corpus_columns(articles, pages, mentions, prune(tokens, mentions), doubts, index)
     write_shard(file, columns, build.provenance)
     verdicts = _count(Doubt, doubts[articles.sentence_kept])
     counts = {

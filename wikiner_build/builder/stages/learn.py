@@ -20,7 +20,7 @@ from wikiner_build.labelling.index.link_graph import (
 )
 from wikiner_build.labelling.namemodel.examples import NameExamples
 from wikiner_build.labelling.namemodel.weights import Weights
-from wikiner_build.labelling.types.table import read_sorts
+from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 
 LEAST_EXAMPLES = 2_000  # with fewer, the shipped weights are used as they are
@@ -51,15 +51,15 @@ def _parts(build: Build, kind: str) -> Iterator[dict[str, Any]]:
 
 def _model(build: Build) -> list[Path]:
     mappings = build.config.tables()
-    sorts = list(read_sorts(mappings, open_index(build).inventories))
-    weights = Weights.blank(len(sorts))
+    subtypes = list(read_subtypes(mappings, open_index(build).inventories))
+    weights = Weights.blank(len(subtypes))
     if build.config.model.enabled:
         shipped = mappings.files(f"languages/{build.site.language}/labels/names.npz")
-        weights = Weights.load(shipped[-1], sorts) if shipped else weights
+        weights = Weights.load(shipped[-1], subtypes) if shipped else weights
         examples = read_examples(build)
-        if len(examples.sort) >= LEAST_EXAMPLES:
+        if len(examples.subtype) >= LEAST_EXAMPLES:
             epochs, rate = (1, 0.1) if shipped else (3, 0.5)
-            weights = weights.trained(examples.features, examples.sort, epochs, rate)
+            weights = weights.trained(examples.features, examples.subtype, epochs, rate)
     file = build.folder("learn") / "model.arrow"
     write_columns(file, {"slots": weights.slots, "values": weights.values.ravel()})
     return [file]

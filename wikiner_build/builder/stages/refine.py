@@ -53,7 +53,7 @@ def _refine(build: Build, task: Task) -> Outcome:
     changes: Counter[str] = Counter()
 
     def revise(shard: OpenShard, mentions: Mentions) -> None:
-        articles, coarse = shard.text.articles, shard.index.coarse(mentions.type)
+        articles, coarse = shard.tokens.articles, shard.index.coarse(mentions.type)
         counts = refine_names(_tagger(build), articles, mentions, coarse, build.config)
         changes["given a class"], changes["doubted"] = counts
 

@@ -30,8 +30,11 @@ _CLAUSE_REACH = 3
 
 class SubjectContext:
     def __init__(self, grammar: ReferenceWords, shard: OpenShard) -> None:
-        self.text, self.index, self.subjects = shard.text, shard.index, shard.subjects
-        self.words, self.layout = TokenRoles(grammar, self.text), ArticleLayout(self.text.articles)
+        self.tokens, self.index, self.subjects = shard.tokens, shard.index, shard.subjects
+        self.words, self.layout = (
+            TokenRoles(grammar, self.tokens),
+            ArticleLayout(self.tokens.articles),
+        )
         self.coarse = self.index.coarse(self.subjects.type)
         self.is_person = self.coarse == Coarse.PER
         self.is_work = self.index.is_a(self.subjects.type, *_WORKS) & (self.coarse == Coarse.MISC)
@@ -51,13 +54,13 @@ class SubjectContext:
     @cached_property
     def titles(self) -> pa.Array:
         """Without a qualifier."""
-        return self.text.lexicon.naming.names(self.subjects.title.cast(pa.string()))
+        return self.tokens.lexicon.naming.names(self.subjects.title.cast(pa.string()))
 
     @cached_property
     def short_titles(self) -> pa.Array:
         """Also without a leading article, and without the region of "Paris, Texas"."""
         has_region = (self.coarse != Coarse.MISC) & (self.coarse != Coarse.CONCEPT)
-        has_region &= self.text.lexicon.naming.comma_before_region
+        has_region &= self.tokens.lexicon.naming.comma_before_region
         cut = pc.replace_substring_regex(self.titles, ", .*", "")
         titles = pc.if_else(has_region, cut, self.titles)
         articles = "|".join(map(re.escape, self.words.grammar.having(Role.DEFINITE)))
@@ -75,24 +78,24 @@ class SubjectContext:
         article, words = self.title_words
         return article, string_keys(pc.utf8_lower(words))
 
-    def word(self, tokens: Ints) -> Keys:
+    def word(self, at: Ints) -> Keys:
         """A key for each token's word together with its article."""
-        keys = self.text.word_keys.take(self.text.words(tokens))
-        return pair_keys(self.layout.article(tokens), keys)
+        keys = self.tokens.word_keys.take(self.tokens.words(at))
+        return pair_keys(self.layout.article(at), keys)
 
-    def lower_word(self, tokens: Ints) -> Keys:
-        return pair_keys(self.layout.article(tokens), self.text.lower_key(tokens))
+    def lower_word(self, at: Ints) -> Keys:
+        return pair_keys(self.layout.article(at), self.tokens.lower_key(at))
 
-    def noun_type(self, tokens: Ints) -> Ints:
+    def noun_type(self, at: Ints) -> Ints:
         """The type of what each token stands for if it is a known noun, or 0."""
-        return self._noun_types.take(self.text.words(tokens))
+        return self._noun_types.take(self.tokens.words(at))
 
-    def is_person_noun(self, tokens: Ints) -> Bools:
-        return np.equal(self.index.coarse(self.noun_type(tokens)), Coarse.PER)
+    def is_person_noun(self, at: Ints) -> Bools:
+        return np.equal(self.index.coarse(self.noun_type(at)), Coarse.PER)
 
     @cached_property
     def _noun_types(self) -> Ints:
-        return self.index.noun_types(self.text.lower_keys)
+        return self.index.noun_types(self.tokens.lower_keys)
 
     @cached_property
     def _marked(self) -> tuple[Ints, Ints]:
@@ -104,9 +107,11 @@ class SubjectContext:
         at, own = self._marked
         return at.compress(holds(own, roles))
 
-    def in_quotes(self, tokens: Ints) -> Bools:
-        quote = last_before(self._quotes, tokens, self.layout.paragraph_start(tokens))
-        opens = self.text.has(quote, Is.SPACED | Is.FIRST) & ~self.text.has(quote + 1, Is.SPACED)
+    def in_quotes(self, at: Ints) -> Bools:
+        quote = last_before(self._quotes, at, self.layout.paragraph_start(at))
+        opens = self.tokens.has(quote, Is.SPACED | Is.FIRST) & ~self.tokens.has(
+            quote + 1, Is.SPACED
+        )
         return (quote >= 0) & opens
 
     @cached_property
@@ -116,18 +121,18 @@ class SubjectContext:
     @cached_property
     def clause_starts(self) -> Ints:
         """Per sentence: where its main clause begins, after the likes of "In May 1990,"."""
-        text, words = self.text, self.words
-        starts, ends = text.articles.sentence_offsets[:-1], text.articles.sentence_offsets[1:]
+        tokens, words = self.tokens, self.words
+        starts, ends = tokens.articles.sentence_offsets[:-1], tokens.articles.sentence_offsets[1:]
         fronted = words.has(starts, Role.PREPOSITION | Role.SUBORDINATOR | Role.NAMING)
         like_verb = words.is_verb(starts) | words.ends_like(starts, "participle")
-        fronted |= like_verb & text.has(starts, Is.SOMETIMES_LOWERCASE)
+        fronted |= like_verb & tokens.has(starts, Is.SOMETIMES_LOWERCASE)
         first, end = starts[fronted], ends[fronted]
         commas = self.marked(Role.COMMA)
-        commas = appended(commas[~text.has(commas + 1, Is.YEAR)], text.size)
+        commas = appended(commas[~tokens.has(commas + 1, Is.YEAR)], tokens.size)
         clause = commas[np.searchsorted(commas, first)] + 1
         for step in range(_CLAUSE_REACH + 1, 0, -1):  # "In 1990 he", with no comma
             at = first + step
-            opens = text.has(at - 1, Is.YEAR) & text.has(at, Is.CAPITAL | Is.ARTICLE)
+            opens = tokens.has(at - 1, Is.YEAR) & tokens.has(at, Is.CAPITAL | Is.ARTICLE)
             opens |= words.has(at, Role.SUBJECT) & ~words.has(at - 1, Role.SUBORDINATOR)
             clause = np.where(opens & (at < clause), at, clause)
         clauses = starts.copy()

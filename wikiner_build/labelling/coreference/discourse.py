@@ -41,7 +41,7 @@ class Discourse:
         self.own = mentions.start[self.is_own]
         self.others = mentions[~self.is_own & (mentions.kind == MentionKind.NAME)]
         start = self.others.start
-        self.is_set_off = shard.text.italic[start] | shard.text.has(start - 1, Is.QUOTE)
+        self.is_set_off = shard.tokens.italic[start] | shard.tokens.has(start - 1, Is.QUOTE)
 
     @property
     def is_of_other_gender(self) -> Bools:
@@ -64,30 +64,30 @@ class Discourse:
     def topics(self) -> tuple[Ints, Ints]:
         """Per sentence: its topic, and the token at which that starts."""
         shard, mentions = self._shard, self.mentions
-        text, words = shard.text, shard.words
+        tokens, words = shard.tokens, shard.words
         clause = shard.clause_starts
-        ends = np.minimum(clause + _TOPIC_REACH, text.articles.sentence_offsets[1:])
+        ends = np.minimum(clause + _TOPIC_REACH, tokens.articles.sentence_offsets[1:])
         reach, is_open = clause.copy(), np.ones(len(clause), bool)
         person_noun, echo = np.zeros((2, len(clause)), bool)
         titled, title_words = shard.title_keys
         title = KeySet(pair_keys(titled, title_words)[~shard.is_person.take(titled)])
-        in_some_title = KeySet(title_words).has(text.lower_keys) & words.open_words
+        in_some_title = KeySet(title_words).has(tokens.lower_keys) & words.open_words
         for step in range(_TOPIC_REACH):
             at = clause + step
             if step:
-                is_open &= ~words.is_verb(at) | text.has(at, Is.CAPITAL)
+                is_open &= ~words.is_verb(at) | tokens.has(at, Is.CAPITAL)
                 is_open &= ~words.has(at, Role.PREPOSITION | Role.COMMA) & (at < ends)
             reach += is_open
-            maybe = np.flatnonzero(is_open & in_some_title.take(text.words(at)))
+            maybe = np.flatnonzero(is_open & in_some_title.take(tokens.words(at)))
             echo[maybe] |= title.has(shard.lower_word(at[maybe]))
             person_noun |= is_open & shard.is_person_noun(at)
 
         row = np.searchsorted(mentions.start, clause)
-        start, end = (appended(c, text.size)[row] for c in (mentions.start, mentions.end))
+        start, end = (appended(c, tokens.size)[row] for c in (mentions.start, mentions.end))
         is_own = appended(self.is_own, False)[row]
         coarse = shard.index.coarse(appended(mentions.type, 0)[row])
         named = start < reach
-        owns = text.goes_on(end, Is.POSSESSIVE)
+        owns = tokens.goes_on(end, Is.POSSESSIVE)
         pronoun = words.has(clause, PRONOUN)
         possessive = words.has(clause, Role.POSSESSIVE)
         cases = {

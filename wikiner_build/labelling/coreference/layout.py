@@ -19,30 +19,30 @@ class ArticleLayout:
         lead = np.bincount(articles.sentence_article[in_lead], minlength=count)
         self.lead_end = articles.sentence_offsets[self.first_sentence + lead]
 
-    def sentence(self, tokens: Ints) -> Ints:
-        return self._articles.token_sentence.take(tokens)
+    def sentence(self, at: Ints) -> Ints:
+        return self._articles.token_sentence.take(at)
 
-    def article(self, tokens: Ints) -> Ints:
-        return self._articles.sentence_article.take(self.sentence(tokens))
+    def article(self, at: Ints) -> Ints:
+        return self._articles.sentence_article.take(self.sentence(at))
 
-    def sentence_start(self, tokens: Ints) -> Ints:
-        return self._articles.sentence_offsets.take(self.sentence(tokens))
+    def sentence_start(self, at: Ints) -> Ints:
+        return self._articles.sentence_offsets.take(self.sentence(at))
 
-    def paragraph(self, tokens: Ints) -> Ints:
-        return self._articles.sentence_paragraph.take(self.sentence(tokens))
+    def paragraph(self, at: Ints) -> Ints:
+        return self._articles.sentence_paragraph.take(self.sentence(at))
 
-    def paragraph_start(self, tokens: Ints) -> Ints:
-        return self._paragraph_starts.take(self.paragraph(tokens))
+    def paragraph_start(self, at: Ints) -> Ints:
+        return self._paragraph_starts.take(self.paragraph(at))
 
-    def in_lead(self, tokens: Ints) -> Bools:
-        return np.asarray(tokens < self.lead_end.take(self.article(tokens)))
+    def in_lead(self, at: Ints) -> Bools:
+        return np.asarray(at < self.lead_end.take(self.article(at)))
 
-    def in_first_sentence(self, tokens: Ints) -> Bools:
-        return np.asarray(self.sentence(tokens) == self.first_sentence.take(self.article(tokens)))
+    def in_first_sentence(self, at: Ints) -> Bools:
+        return np.asarray(self.sentence(at) == self.first_sentence.take(self.article(at)))
 
-    def in_first_paragraph(self, tokens: Ints) -> Bools:
-        first = self.first_token.take(self.article(tokens))
-        return np.asarray(self.paragraph_start(tokens) == first)
+    def in_first_paragraph(self, at: Ints) -> Bools:
+        first = self.first_token.take(self.article(at))
+        return np.asarray(self.paragraph_start(at) == first)
 
     @cached_property
     def _paragraph_starts(self) -> Ints:

@@ -25,14 +25,16 @@ _MOST_PARTICLES = 2
 
 def _with_titles(shard: SubjectContext, repeats: TitleRepeats, spans: Candidates) -> Candidates:
     """Adds the likes of "Ely railway station" and "On Your Way, Riley", and sorts the spans."""
-    new = (repeats.end - repeats.start > 1) & shard.text.has(repeats.start, Is.CAPITAL | Is.NUMBER)
+    new = (repeats.end - repeats.start > 1) & shard.tokens.has(
+        repeats.start, Is.CAPITAL | Is.NUMBER
+    )
     start, end = repeats.start[new], repeats.end[new]
-    new = shard.text.count(Is.CAPITAL, start, end) < end - start
+    new = shard.tokens.count(Is.CAPITAL, start, end) < end - start
     start, end = start[new], end[new]
     new = ~contains(pair_keys(spans.end, spans.start), pair_keys(end, start))
     start, end = start[new], end[new]
-    form = np.where(shard.text.is_set_off(start, end), Form.WORK, Form.JOINED)
-    more = vars(Candidates.of(shard.text, start, end, form))
+    form = np.where(shard.tokens.is_set_off(start, end), Form.WORK, Form.JOINED)
+    more = vars(Candidates.of(shard.tokens, start, end, form))
     spans = Candidates(**{name: np.append(own, more[name]) for name, own in vars(spans).items()})
     return spans[np.argsort(spans.start, kind="stable")]
 
@@ -54,8 +56,8 @@ class NameCandidates:
         related = KeySet(*(names.keys for names in exact)).has(name)
         whole = is_whole(spans)
         rows = np.flatnonzero(whole | (spans.form == Form.JOINED))
-        for tokens in (spans.start.take(rows), spans.end.take(rows) - 1):
-            related[rows[own.words.has(shard.word(tokens))]] = True
+        for at in (spans.start.take(rows), spans.end.take(rows) - 1):
+            related[rows[own.words.has(shard.word(at))]] = True
         rows = np.flatnonzero(related | whole)
         entity = shard.subjects.entity.take(spans.article.take(rows))
         aliases = rows[shard.index.is_name_of(spans.key.take(rows), entity)]
@@ -73,30 +75,30 @@ class NameCandidates:
         kinds = {f"name: {kind}": holds for kind, holds in kinds.items()}
         start, end = self.start[rows], self.end[rows]
         for _ in range(_MOST_PARTICLES):
-            inside = ~self.shard.text.has(start, Is.FIRST)
+            inside = ~self.shard.tokens.has(start, Is.FIRST)
             start = start - (inside & self._is_own_particle(start - 1))
         return CandidateFeatures(start, end, rows_of(kinds, rows), rows_of(features, rows))
 
-    def _is_own_particle(self, tokens: Ints) -> Bools:
+    def _is_own_particle(self, at: Ints) -> Bools:
         """Such as "van" and "Van", in the article on Vincent van Gogh."""
-        return self.titles.particles.has(self.shard.lower_word(tokens))
+        return self.titles.particles.has(self.shard.lower_word(at))
 
     def _is_well_cut(self, is_title: Bools) -> Bools:
         """A rank stays outside a person's name, as do brackets. "Doctor Strange" is whole."""
-        text, start, end = self.shard.text, self.start, self.end
+        tokens, start, end = self.shard.tokens, self.start, self.end
         ranked = (
-            text.has(start, Is.PERSON_TITLE | Is.TITLE_PART) & self.shard.is_person[self.article]
+            tokens.has(start, Is.PERSON_TITLE | Is.TITLE_PART) & self.shard.is_person[self.article]
         )
-        rest = after_title(text, start[ranked], end[ranked])
+        rest = after_title(tokens, start[ranked], end[ranked])
         ranked[ranked] = (rest > start[ranked]) & (rest < end[ranked])
-        ranked &= (~is_title | text.has(start, Is.REGNAL)) & ~text.has(start + 1, Is.OF)
+        ranked &= (~is_title | tokens.has(start, Is.REGNAL)) & ~tokens.has(start + 1, Is.OF)
         odd, bold = np.zeros(len(start), bool), np.flatnonzero(self.spans.form == Form.BOLD)
-        odd[bold] |= text.count(Is.OPEN, start[bold], end[bold]) > 0
-        odd[bold] |= text.count(Is.CAPITAL | Is.CASELESS, start[bold], end[bold]) == 0
+        odd[bold] |= tokens.count(Is.OPEN, start[bold], end[bold]) > 0
+        odd[bold] |= tokens.count(Is.CAPITAL | Is.CASELESS, start[bold], end[bold]) == 0
         return np.asarray(~(ranked | odd & ~is_title))
 
     def _kinds(self) -> tuple[Features, Features]:
-        shard, text, own, titles = self.shard, self.shard.text, self.own, self.titles
+        shard, tokens, own, titles = self.shard, self.shard.tokens, self.own, self.titles
         start, end, name, article = self.start, self.end, self.name, self.article
         span, at = expand(start, end)
 
@@ -104,14 +106,14 @@ class NameCandidates:
             return np.bincount(span[holds], minlength=len(start))
 
         word = shard.word(at)
-        counted = text.has(at, Is.CAPITAL) & ~shard.words.has(at, Role.SUFFIX | Role.DEFINITE)
-        in_title, initial = KeySet(titles.words).has(word), text.has(at, Is.INITIAL)
+        counted = tokens.has(at, Is.CAPITAL) & ~shard.words.has(at, Role.SUFFIX | Role.DEFINITE)
+        in_title, initial = KeySet(titles.words).has(word), tokens.has(at, Is.INITIAL)
         size, of_title = count(counted), count(in_title)
         strange = count(counted & ~own.words.has(word) & ~initial & ~self._is_own_particle(at))
         first, last = own.first_word(start, end), own.last_word(start, end)
         opens, closes = own.firsts.has(first), own.lasts.has(last)
         ends_title, missing = KeySet(titles.last).has(last), titles.size.take(article) - of_title
-        listed = count(text.has(at, Is.CONJUNCTION | Is.COMMA | Is.COLON | Is.POSSESSIVE)) > 0
+        listed = count(tokens.has(at, Is.CONJUNCTION | Is.COMMA | Is.COLON | Is.POSSESSIVE)) > 0
         whole, person = is_whole(self.spans), shard.is_person.take(article)
         known, thing = (strange == 0) & (whole | ~listed), ~person & whole
         is_alias = self.aliases.has(name)
@@ -122,7 +124,7 @@ class NameCandidates:
             "introduced": own.announced.has(name),
             "given name": person & known & (opens | own.nicknames.has(first)) & ~closes,
             "full name": person & closes & (known | opens & whole),
-            "acronym": titles.acronyms.has(name) & text.has(start, Is.ACRONYM),
+            "acronym": titles.acronyms.has(name) & tokens.has(start, Is.ACRONYM),
             "alias": is_alias,
             "start": known & opens & whole,
             "end": known & closes & whole,
@@ -131,7 +133,7 @@ class NameCandidates:
         }
         is_noun = in_title & (shard.noun_type(at) > 0)
         only_nouns_missing = titles.nouns.take(article) - count(is_noun) == missing
-        numbered = count(text.has(at, Is.NUMBER)) > 0
+        numbered = count(tokens.has(at, Is.NUMBER)) > 0
         shortened = ~kinds["title"] & ~own.whole_bold.has(name)
         short_thing = shortened & ~person
         return kinds, {
@@ -150,12 +152,12 @@ class NameCandidates:
             "has an initial": count(initial) > 0,
             "has a new suffix": shortened & shard.words.has(end - 1, Role.SUFFIX) & person,
             "one word": end - start == 1,
-            "has a small word": count(text.has(at, Is.LOWERCASE)) > 0,
+            "has a small word": count(tokens.has(at, Is.LOWERCASE)) > 0,
             "lacks only the first word of the title": (missing == 1) & ends_title & ~person,
         }
 
     def _form(self) -> Features:
-        shard, text, own, is_work = self.shard, self.shard.text, self.own, self.spans.is_work
+        shard, tokens, own, is_work = self.shard, self.shard.tokens, self.own, self.spans.is_work
         start, end, single = self.start, self.end, self.end - self.start == 1
         times = occurrences(self.name)
         most = np.zeros(len(shard.coarse), np.int64)
@@ -169,52 +171,52 @@ class NameCandidates:
             "styled as the subject is": is_work & styled,
             "styled unlike the subject": is_work & ~styled,
             "lacks the subject's style": ~is_work & styled,
-            "ordinary word": single & text.has(start, Is.COMMON),
+            "ordinary word": single & tokens.has(start, Is.COMMON),
             "known noun": single & (shard.noun_type(start) > 0),
-            "adjective": KeySet(text.lexicon.adjective_keys).has(self.spans.key),
-            "capitals only": single & text.has(start, Is.ACRONYM),
+            "adjective": KeySet(tokens.lexicon.adjective_keys).has(self.spans.key),
+            "capitals only": single & tokens.has(start, Is.ACRONYM),
             "once in the article": times == 1,
             "often in the article": times >= 5,
             "the commonest name in the article": (times == most.take(self.article)) & (times > 2),
         }
 
     def _context(self) -> Features:
-        shard, text, words = self.shard, self.shard.text, self.shard.words
+        shard, tokens, words = self.shard, self.shard.tokens, self.shard.words
         start, end = self.start, self.end
         gender = shard.subjects.gender.take(self.article)
         other_title = words.has(start - 1, Role.FEMALE_TITLE) & (gender == MALE)
         other_title |= words.has(start - 1, Role.MALE_TITLE) & (gender == FEMALE)
-        name_before, name_after = text.name_like[start - 2], text.name_like[end + 1]
+        name_before, name_after = tokens.name_like[start - 2], tokens.name_like[end + 1]
         return {
             "before the first verb": self.own.before_verb(start),
-            "opens a sentence": text.has(start, Is.FIRST),
-            "after the": text.follows(start, Is.ARTICLE),
+            "opens a sentence": tokens.has(start, Is.FIRST),
+            "after the": tokens.follows(start, Is.ARTICLE),
             "after a": words.has(start - 1, Role.INDEFINITE),
             "after a preposition of place": words.has(start - 1, Role.PLACE),
             "after a word for a person": shard.is_person_noun(start - 1),
             "after a title of the other gender": other_title,
-            "after a name and of": text.follows(start, Is.OF) & name_before,
-            "after a name and a comma": text.follows(start, Is.COMMA) & name_before,
-            "after a name in brackets": text.follows(start, Is.CLOSE) & name_before,
-            "of and a name follow": text.goes_on(end, Is.OF) & name_after,
-            "comma and a name follow": text.goes_on(end, Is.COMMA) & name_after,
-            "number follows": text.goes_on(end, Is.NUMBER),
+            "after a name and of": tokens.follows(start, Is.OF) & name_before,
+            "after a name and a comma": tokens.follows(start, Is.COMMA) & name_before,
+            "after a name in brackets": tokens.follows(start, Is.CLOSE) & name_before,
+            "of and a name follow": tokens.goes_on(end, Is.OF) & name_after,
+            "comma and a name follow": tokens.goes_on(end, Is.COMMA) & name_after,
+            "number follows": tokens.goes_on(end, Is.NUMBER),
             "kin follows": words.has(end, Role.KIN),
-            "noun follows": text.goes_on(end, Is.LOWERCASE) & (shard.noun_type(end) > 0),
+            "noun follows": tokens.goes_on(end, Is.LOWERCASE) & (shard.noun_type(end) > 0),
             "verb follows": words.is_verb(end),
-            "possessive follows": text.goes_on(end, Is.POSSESSIVE),
-            "hyphenated": text.attached(end, Is.HYPHEN) | text.attached(start - 1, Is.HYPHEN),
+            "possessive follows": tokens.goes_on(end, Is.POSSESSIVE),
+            "hyphenated": tokens.attached(end, Is.HYPHEN) | tokens.attached(start - 1, Is.HYPHEN),
         }
 
     def _rivals(self, kinds: Features) -> Features:
         """Other things that have the name, or the same surname."""
-        shard, text = self.shard, self.shard.text
+        shard, tokens = self.shard, self.shard.tokens
         index, layout = shard.index, shard.layout
         start, end, links, person = self.start, self.end, self.links, shard.is_person[self.article]
-        linked = pair_keys(layout.article(links.start), text.keys(links.start, links.end))
+        linked = pair_keys(layout.article(links.start), tokens.keys(links.start, links.end))
 
         short = np.flatnonzero(~kinds["title"] & ~person)
-        texts = text.articles.span_texts(start[short], end[short])
+        texts = tokens.articles.span_texts(start[short], end[short])
         entity, types = index.lookup(string_keys(texts))
         coarse, article = index.coarse(types), self.article[short]
         is_other = (entity != shard.subjects.entity.take(article)) & has_class(coarse)
@@ -226,7 +228,7 @@ class NameCandidates:
         people = links[(index.coarse(links.type) == Coarse.PER) & (links.end - links.start > 1)]
         unlinked = person & (end - start > 1) & (self.spans.form == Form.RUN)
         unlinked &= ~self.own.words.has(shard.word(start))
-        unlinked &= ~text.has(start, Is.PERSON_TITLE | Is.TITLE_PART | Is.COMMON)
+        unlinked &= ~tokens.has(start, Is.PERSON_TITLE | Is.TITLE_PART | Is.COMMON)
         at = np.concatenate([people.start, people.end - 1, end[unlinked] - 1])
         row = last_alike(shard.word(at), at, shard.word(start), start)
         namesake = np.where(end - start == 1, take_or(at, row, -1), -1)

@@ -37,7 +37,7 @@ class SubjectTitles:
     """Its sets, like those of `Introductions`, hold pairs of an article and a key."""
 
     def __init__(self, shard: SubjectContext) -> None:
-        everyone, naming = np.arange(len(shard.coarse)), shard.text.lexicon.naming
+        everyone, naming = np.arange(len(shard.coarse)), shard.tokens.lexicon.naming
 
         def sets(*forms: pa.Array) -> KeySet:
             return KeySet(*(pair_keys(everyone, naming.keys(form)) for form in forms))
@@ -49,7 +49,7 @@ class SubjectTitles:
         lowercase, number = to_numpy(pc.utf8_is_lower(words)), matching(words, r"^\d")
         suffix = among(pc.utf8_lower(words), shard.words.grammar.having(Role.SUFFIX))
         self.has_lowercase_word = np.isin(everyone, article[lowercase & ~number])
-        particle = shard.text.lexicon.flags(words) & np.uint64(Is.PARTICLE) != 0
+        particle = shard.tokens.lexicon.flags(words) & np.uint64(Is.PARTICLE) != 0
         particle &= shard.is_person.take(article)
         self.particles = KeySet(pair_keys(article[particle], string_keys(words.filter(particle))))
         self.has_number = np.isin(everyone, article[number])
@@ -58,7 +58,7 @@ class SubjectTitles:
         counted = ~lowercase & ~number & ~suffix & matching(words, r"[\pL\pN]")
         article, words = article[counted], words.filter(counted)
         self.size = np.bincount(article, minlength=len(everyone))
-        spellings = naming.spelt(shard.text.lexicon.without_possessive(words))
+        spellings = naming.spelt(shard.tokens.lexicon.without_possessive(words))
         self.words = pair_keys(article, string_keys(spellings))
         first = run_starts(article)
         self.first, self.last = self.words[first], self.words[np.roll(first, -1)]
@@ -74,19 +74,23 @@ class Introductions:
     """The names that a lead sets in bold, or announces with words such as "born"."""
 
     def __init__(self, shard: SubjectContext, titles: SubjectTitles, spans: Candidates) -> None:
-        self._shard, text, layout = shard, shard.text, shard.layout
+        self._shard, tokens, layout = shard, shard.tokens, shard.layout
         self._verbs = self._first_verbs()
         spans = spans[np.flatnonzero(spans.start < layout.lead_end.take(spans.article))]
         start, end, name = spans.start, spans.end, pair_keys(spans.article, spans.key)
         bold, early = self.is_bold(start, end), self.before_verb(start)
         whole_bold = bold & ~self.is_bold(start - 1, end) & ~self.is_bold(start, end + 1)
         cued = self.is_announced(start) | early & self._is_apposed(start)
-        cued &= layout.in_first_paragraph(start) & ~text.is_adjective(start, end)
-        cued &= ~text.goes_on(end, Is.COLON)  # the language of "Danish: København"
+        cued &= layout.in_first_paragraph(start) & ~tokens.is_adjective(start, end)
+        cued &= ~tokens.goes_on(end, Is.COLON)  # the language of "Danish: København"
         cued &= ~shard.words.has(start, Role.NAMING)
-        listed = text.count(Is.CONJUNCTION | Is.COMMA | Is.NUMBER | Is.COLON, start, end) > 0
-        numbered = (end - start == 2) & text.has(end - 1, Is.NUMBER) & ~text.has(end - 1, Is.YEAR)
-        closed = text.has(end, Is.PUNCTUATION) & (~listed & (spans.form != Form.WIDENED) | numbered)
+        listed = tokens.count(Is.CONJUNCTION | Is.COMMA | Is.NUMBER | Is.COLON, start, end) > 0
+        numbered = (
+            (end - start == 2) & tokens.has(end - 1, Is.NUMBER) & ~tokens.has(end - 1, Is.YEAR)
+        )
+        closed = tokens.has(end, Is.PUNCTUATION) & (
+            ~listed & (spans.form != Form.WIDENED) | numbered
+        )
         cued &= is_whole(spans) | closed | whole_bold
         bold &= whole_bold | is_whole(spans)
         sure = bold & (cued | early)
@@ -94,50 +98,50 @@ class Introductions:
         self.sure, self.early = KeySet(name[sure]), KeySet(name[early])
         self.whole_bold = KeySet(name[whole_bold])
         self.in_italics = np.zeros(len(shard.coarse), bool)
-        self.in_italics[spans.article[sure & text.italic[start]]] = True
+        self.in_italics[spans.article[sure & tokens.italic[start]]] = True
 
         own = sure | cued & early & shard.words.has(start - 1, Role.NAMING)
         start, end = start[own], end[own]
         at = expand(start, end)[1]
-        self.words = KeySet(titles.words, shard.word(at[text.has(at, Is.CAPITAL)]))
+        self.words = KeySet(titles.words, shard.word(at[tokens.has(at, Is.CAPITAL)]))
         self.firsts = KeySet(titles.first, self.first_word(start, end))
         self.lasts = KeySet(titles.last, self.last_word(start, end))
         # "Mo" in Maureen "Mo" Butcher.
-        self.nicknames = KeySet(shard.word(at[text.has(at - 1, Is.QUOTE)]))
+        self.nicknames = KeySet(shard.word(at[tokens.has(at - 1, Is.QUOTE)]))
 
     def first_word(self, start: Ints, end: Ints) -> Keys:
-        has_article = self._shard.text.has(start, Is.ARTICLE) & (end > start + 1)
+        has_article = self._shard.tokens.has(start, Is.ARTICLE) & (end > start + 1)
         return self._shard.word(start + has_article)
 
     def last_word(self, start: Ints, end: Ints) -> Keys:
         """But for the likes of "Jr." and "Inc."."""
         last = end - 1
         last -= self._shard.words.has(last, Role.SUFFIX) & (last > start)
-        return self._shard.word(last - (self._shard.text.has(last, Is.COMMA) & (last > start)))
+        return self._shard.word(last - (self._shard.tokens.has(last, Is.COMMA) & (last > start)))
 
     def _first_verbs(self) -> Ints:
         """Per article: its first sentence's verb, or else that sentence's end."""
-        layout, offsets = self._shard.layout, self._shard.text.articles.sentence_offsets
+        layout, offsets = self._shard.layout, self._shard.tokens.articles.sentence_offsets
         first = layout.first_token[:-1]
         verbs = offsets[np.minimum(layout.first_sentence[:-1] + 1, layout.first_sentence[1:])]
         article, at = expand(first, np.minimum(verbs, first + _FIRST_SENTENCE_REACH))
         is_verb = self._shard.words.has(at, Role.COPULA | Role.VERB)
-        is_verb &= self._shard.text.has(at, Is.LOWERCASE)
+        is_verb &= self._shard.tokens.has(at, Is.LOWERCASE)
         np.minimum.at(verbs, article[is_verb], at[is_verb])
         return np.asarray(verbs)
 
-    def before_verb(self, tokens: Ints) -> Bools:
-        return np.asarray(tokens < self._verbs.take(self._shard.layout.article(tokens)))
+    def before_verb(self, at: Ints) -> Bools:
+        return np.asarray(at < self._verbs.take(self._shard.layout.article(at)))
 
     def is_bold(self, start: Ints, end: Ints) -> Bools:
-        articles = self._shard.text.articles
+        articles = self._shard.tokens.articles
         last = np.searchsorted(articles.bold_start, start, "right") - 1
         return np.asarray(take_or(articles.bold_end, last, 0) >= end)
 
     def _cue(self, start: Ints) -> Ints:
         cue = start - 1
         for skipped in (Is.ARTICLE, Is.QUOTE, Is.ARTICLE):
-            cue = cue - self._shard.text.has(cue, skipped)
+            cue = cue - self._shard.tokens.has(cue, skipped)
         return cue
 
     def is_announced(self, start: Ints) -> Bools:

@@ -34,26 +34,26 @@ _MOST_MODIFIERS = 4  # tokens: "the 12-mile road"
 
 def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> CandidateFeatures:
     """For "the" or "this" with a noun that fits the subject, such as "the band"."""
-    text, words, layout = shard.text, shard.words, shard.layout
+    tokens, words, layout = shard.tokens, shard.words, shard.layout
     nouns = _nouns(shard)
     article, keys = map(np.concatenate, zip(*nouns.values(), strict=True))
-    is_noun = KeySet(keys).has(text.lower_keys)
+    is_noun = KeySet(keys).has(tokens.lower_keys)
     fitting = KeySet(pair_keys(article, keys))
 
-    uses = places_of(is_noun, text.articles.words)
+    uses = places_of(is_noun, tokens.articles.words)
     uses = uses[fitting.has(shard.lower_word(uses))]
     starts, heads, head = [], [], uses
     for step in range(1, _MOST_MODIFIERS + 2):
-        head = head[~text.has(head - step + 1, Is.FIRST)]
+        head = head[~tokens.has(head - step + 1, Is.FIRST)]
         opened = words.has(head - step, DETERMINER)
         starts.append(head[opened] - step)
         heads.append(head[opened])
-        modifies = text.has(head - step, Is.LOWERCASE | Is.NUMBER | Is.HYPHEN)
-        head = head[modifies & words.is_open(head - step) & ~text.has(head - step, Is.POSSESSIVE)]
+        modifies = tokens.has(head - step, Is.LOWERCASE | Is.NUMBER | Is.HYPHEN)
+        head = head[modifies & words.is_open(head - step) & ~tokens.has(head - step, Is.POSSESSIVE)]
     start, head = np.concatenate(starts), np.concatenate(heads)
     free = discourse.is_free(start, head + 1)
     free &= ~_is_predicate(shard, start, head + 1) & ~words.has(head + 1, Role.OF)
-    rows = np.flatnonzero(free & ~text.goes_on(head + 1, Is.CAPITAL))
+    rows = np.flatnonzero(free & ~tokens.goes_on(head + 1, Is.CAPITAL))
     rows = rows[np.argsort(start[rows], kind="stable")]
     start, head = start[rows], head[rows]
 
@@ -65,12 +65,12 @@ def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> CandidateFea
         "topical": found["topical"],
         "demonstrative": words.has(start, Role.DEMONSTRATIVE),
         "modified": head - start > 1,
-        "measured": text.count(Is.HYPHEN | Is.NUMBER, start, head) > 0,
-        "dated": text.has(start + 1, Is.YEAR | Is.ORDINAL),
+        "measured": tokens.count(Is.HYPHEN | Is.NUMBER, start, head) > 0,
+        "dated": tokens.has(start + 1, Is.YEAR | Is.ORDINAL),
         "contrast": words.has(start + 1, Role.CONTRAST) | words.has(head - 1, Role.CONTRAST),
         "opens the main clause": shard.clause_starts.take(layout.sentence(start)) == start,
         "in quotes": shard.in_quotes(start),
-        "capitalised": text.has(head, Is.CAPITAL),
+        "capitalised": tokens.has(head, Is.CAPITAL),
         "once in the article": times == 1,
         "often in the article": times >= 5,
     }
@@ -82,15 +82,15 @@ def phrase_evidence(shard: SubjectContext, discourse: Discourse) -> CandidateFea
 
 def term_evidence(shard: SubjectContext, repeats: TitleRepeats) -> CandidateFeatures:
     """For the title and the bold words of a subject that has no name, such as "archery"."""
-    text, words = shard.text, shard.words
+    tokens, words = shard.tokens, shard.words
     has_term = ~repeats.has_a_name & (shard.coarse != Coarse.DATE)
     fits = has_term[shard.layout.article(repeats.start)]
     start, end = repeats.start[fits], repeats.end[fits]
     before = start - 1
-    opened = text.follows(start, Is.DETERMINER) & words.has(before, DETERMINER | Role.INDEFINITE)
-    modified = text.follows(start, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN | Is.POSSESSIVE)
+    opened = tokens.follows(start, Is.DETERMINER) & words.has(before, DETERMINER | Role.INDEFINITE)
+    modified = tokens.follows(start, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN | Is.POSSESSIVE)
     features = {
-        "bold": overlaps(start, end, text.articles.bold_start, text.articles.bold_end),
+        "bold": overlaps(start, end, tokens.articles.bold_start, tokens.articles.bold_end),
         "one word": end - start == 1,
         "predicate": _is_predicate(shard, start - opened, end),
         "after the": opened & words.has(before, DETERMINER),
@@ -108,10 +108,10 @@ def _topical_nouns(shard: SubjectContext) -> tuple[Ints, Keys]:
     coarse, article = shard.index.coarse(shard.noun_type(head)), shard.layout.article(head - 1)
     own = shard.coarse.take(article)
     fits = is_in(coarse, (*THINGS, Coarse.CONCEPT)) & ((coarse == own) | (own == 0))
-    fits &= shard.words.is_verb(head + 1) | shard.text.has(head + 1, Is.POSSESSIVE)
-    head = head[fits & shard.text.goes_on(head, Is.LOWERCASE)]
+    fits &= shard.words.is_verb(head + 1) | shard.tokens.has(head + 1, Is.POSSESSIVE)
+    head = head[fits & shard.tokens.goes_on(head, Is.LOWERCASE)]
     head = head[shard.layout.in_lead(head) | (occurrences(shard.lower_word(head)) > 2)]
-    return shard.layout.article(head), shard.text.lower_key(head)
+    return shard.layout.article(head), shard.tokens.lower_key(head)
 
 
 def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
@@ -141,20 +141,20 @@ def _nouns(shard: SubjectContext) -> dict[str, tuple[Ints, Keys]]:
 
 
 def _what_follows(shard: SubjectContext, end: Ints) -> Features:
-    text, words = shard.text, shard.words
+    tokens, words = shard.tokens, shard.words
     verb = words.is_verb(end)
-    open_word = text.goes_on(end, Is.LOWERCASE) & words.is_open(end) & ~verb
-    quoted = text.goes_on(end, Is.QUOTE) & text.has(end, Is.SPACED)
+    open_word = tokens.goes_on(end, Is.LOWERCASE) & words.is_open(end) & ~verb
+    quoted = tokens.goes_on(end, Is.QUOTE) & tokens.has(end, Is.SPACED)
     return {
-        "name follows": quoted | text.goes_on(end, Is.CAPITAL | Is.NUMBER) | text.italic[end],
-        "comma and a name follow": text.goes_on(end, Is.COMMA)
-        & (text.italic[end + 1] | text.has(end + 1, Is.QUOTE)),
+        "name follows": quoted | tokens.goes_on(end, Is.CAPITAL | Is.NUMBER) | tokens.italic[end],
+        "comma and a name follow": tokens.goes_on(end, Is.COMMA)
+        & (tokens.italic[end + 1] | tokens.has(end + 1, Is.QUOTE)),
         "noun follows": open_word & (shard.noun_type(end) > 0),
         "unknown word follows": open_word & ~words.ends_like(end, "plural"),
         "plural or verb follows": open_word & words.ends_like(end, "plural"),
-        "hyphenated": text.attached(end, Is.HYPHEN),
+        "hyphenated": tokens.attached(end, Is.HYPHEN),
         "verb follows": verb,
-        "possessive follows": text.goes_on(end, Is.POSSESSIVE),
+        "possessive follows": tokens.goes_on(end, Is.POSSESSIVE),
         "relative clause follows": words.has(end, Role.RELATIVE | Role.CLAUSE)
         & ~words.has(end, Role.PREPOSITION),
     }
@@ -163,15 +163,15 @@ def _what_follows(shard: SubjectContext, end: Ints) -> Features:
 def _is_predicate(shard: SubjectContext, start: Ints, end: Ints) -> Bools:
     """A predicate, as in "was the first album", describes a thing and does not refer to one."""
     verb = start - 1 - shard.words.has(start - 1, Role.ADVERB)
-    linked = shard.words.has(verb, Role.COPULA | Role.EQUATING) & ~shard.text.has(start, Is.FIRST)
-    return linked & ~shard.text.goes_on(end, Is.POSSESSIVE)
+    linked = shard.words.has(verb, Role.COPULA | Role.EQUATING) & ~shard.tokens.has(start, Is.FIRST)
+    return linked & ~shard.tokens.goes_on(end, Is.POSSESSIVE)
 
 
 def _context(shard: SubjectContext, start: Ints, end: Ints) -> Features:
-    text, words, layout = shard.text, shard.words, shard.layout
+    tokens, words, layout = shard.tokens, shard.words, shard.layout
     features = {
         "after a preposition": words.has(start - 1, Role.PREPOSITION),
-        "opens a sentence": text.has(start, Is.FIRST),
+        "opens a sentence": tokens.has(start, Is.FIRST),
         "in the first sentence": layout.in_first_sentence(start),
         "in the lead": layout.in_lead(start),
     }
@@ -182,23 +182,23 @@ def _rivals(
     shard: SubjectContext, discourse: Discourse, start: Ints, head: Ints, uses: Ints
 ) -> Features:
     """Other things that the noun may stand for."""
-    text, layout, index, others = shard.text, shard.layout, shard.index, discourse.others
+    tokens, layout, index, others = shard.tokens, shard.layout, shard.index, discourse.others
     floor, own = layout.paragraph_start(start), last_before(discourse.own, start)
     sentence = layout.sentence_start(start)
     owner, article = layout.article(others.start), layout.article(start)
 
     # "A song" or "their first album", outside the sentence that describes the subject.
     uses = uses[~np.isin(uses, head, kind="sort")]
-    uses = uses[~layout.in_first_sentence(uses) & ~shard.text.name_like[uses]]
+    uses = uses[~layout.in_first_sentence(uses) & ~shard.tokens.name_like[uses]]
     last_use = last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start)
     used = take_or(uses, last_use, -1)
 
-    alike = index.sort(others.type) == index.sort(shard.subjects.type).take(owner)
+    alike = index.subtype(others.type) == index.subtype(shard.subjects.type).take(owner)
     peer = last_before(others.start[alike & (others.type >= len(Coarse))], start, floor)
     described = pair_keys(owner, take_or(index.noun, others.entity, 0))
-    keys = np.append(described, pair_keys(owner, text.lower_key(others.end - 1)))
+    keys = np.append(described, pair_keys(owner, tokens.lower_key(others.end - 1)))
     at = np.tile(others.start, 2)
-    named = take_or(at, last_alike(keys, at, pair_keys(article, text.lower_key(head)), start), -1)
+    named = take_or(at, last_alike(keys, at, pair_keys(article, tokens.lower_key(head)), start), -1)
     styled = discourse.is_set_off
     work = last_before(others.start[styled], start, floor)
     return {

@@ -35,7 +35,7 @@ _PLURAL_REACH = 10
 def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[CandidateFeatures]:
     """For the pronouns that agree with the subject in gender and number."""
     at = shard.marked(PRONOUN)
-    at = at[discourse.is_free(at, at + 1) & ~shard.text.has(at, Is.ACRONYM)]
+    at = at[discourse.is_free(at, at + 1) & ~shard.tokens.has(at, Is.ACRONYM)]
     roles, article = shard.words.roles(at), shard.layout.article(at)
     subjects, coarse = shard.subjects, shard.coarse
     person = (shard.is_person | (subjects.gender > 0)).take(article)
@@ -57,22 +57,22 @@ def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Candid
         ("they", at[plural], _GROUPS, others[rival == Coarse.ORG], _plural),
     ]
     evidence = []
-    for family, tokens, topics, rivals, more in families:
+    for family, positions, topics, rivals, more in families:
         forms = {
-            f"{family}: possessive": _is_possessive(shard, tokens),
-            f"{family}: object": _is_object(shard, tokens),
-            f"{family}: subject": np.ones(len(tokens), bool),
+            f"{family}: possessive": _is_possessive(shard, positions),
+            f"{family}: object": _is_object(shard, positions),
+            f"{family}: subject": np.ones(len(positions), bool),
         }
-        features = _place(shard, tokens) | more(shard, tokens)
-        features |= _topic(shard, discourse, tokens, topics)
-        features |= _nearest(shard, discourse, tokens, rivals)
+        features = _place(shard, positions) | more(shard, positions)
+        features |= _topic(shard, discourse, positions, topics)
+        features |= _nearest(shard, discourse, positions, rivals)
         if family == "it":  # with nothing else to stand for, it is the subject or nothing
             empty = features["impersonal"] | features["clause follows"]
             features["no topic, yet not empty"] = features["no topic in the paragraph"] & ~empty
         if family == "he or she":  # most of the others around a woman are men
             for name in _RIVALRY:
                 features[f"female, {name}"] = features["female"] & features[name]
-        evidence.append(CandidateFeatures(tokens, tokens + 1, forms, features))
+        evidence.append(CandidateFeatures(positions, positions + 1, forms, features))
     return evidence
 
 
@@ -85,7 +85,7 @@ def _is_possessive(shard: SubjectContext, at: Ints) -> Bools:
 def _is_object(shard: SubjectContext, at: Ints) -> Bools:
     words = shard.words
     governed = words.has(at - 1, Role.PREPOSITION) | words.is_verb(at - 1)
-    governed &= ~words.is_verb(at + 1) & ~shard.text.has(at, Is.FIRST)
+    governed &= ~words.is_verb(at + 1) & ~shard.tokens.has(at, Is.FIRST)
     return words.has(at, Role.OBJECT | Role.POSSESSIVE) | words.has(at, Role.THING) & governed
 
 
@@ -145,7 +145,7 @@ def _nearest(shard: SubjectContext, discourse: Discourse, at: Ints, rivals: Ment
     floor, sentence = layout.paragraph_start(at), layout.sentence_start(at)
     own_row, row = np.searchsorted(discourse.own, at), np.searchsorted(rivals.start, at)
     own = take_or(discourse.own, own_row - 1, -1)
-    following = appended(discourse.own, shard.text.size)[own_row]
+    following = appended(discourse.own, shard.tokens.size)[own_row]
     rival = take_or(rivals.end, row - 1, -1) - 1
     nearer, close = (rival > own) & (rival >= floor), (rival > own) & (rival >= sentence)
     governed = words.has(rivals.start - 1, Role.PREPOSITION)
@@ -199,9 +199,9 @@ def _impersonal(shard: SubjectContext, at: Ints) -> Features:
 
 
 def _plural(shard: SubjectContext, at: Ints) -> Features:
-    article, text = shard.layout.article(at), shard.text
+    article, tokens = shard.layout.article(at), shard.tokens
     span, before = expand(np.maximum(shard.layout.sentence_start(at), at - _PLURAL_REACH), at)
-    plural = shard.words.ends_like(before, "plural") & text.has(before, Is.LOWERCASE)
+    plural = shard.words.ends_like(before, "plural") & tokens.has(before, Is.LOWERCASE)
     plural &= shard.words.roles(before) == 0
     return shard.subject_features(article) | {
         "subject is plural": shard.subjects.plural.take(article),

@@ -25,7 +25,7 @@ class TitleRepeats:
     """
 
     def __init__(self, shard: SubjectContext) -> None:
-        text, articles, layout = shard.text, shard.text.articles, shard.layout
+        tokens, articles, layout = shard.tokens, shard.tokens.articles, shard.layout
         named = np.flatnonzero(has_class(shard.coarse) & ~shard.is_person)
         unnamed = np.flatnonzero(~has_class(shard.coarse))
         start, end = articles.bold_start, articles.bold_end
@@ -39,23 +39,25 @@ class TitleRepeats:
         phrases = pa.concat_arrays([forms, shard.short_titles.take(named)])
         start, end = _find(shard, np.append(owner, named), phrases)
         alone = ~overlaps(start, end, articles.link_start, articles.link_end)
-        alone &= ~(text.name_like[start - 1] & ~text.has(start, Is.FIRST))
-        alone &= ~text.goes_on(end, Is.CAPITAL)
+        alone &= ~(tokens.name_like[start - 1] & ~tokens.has(start, Is.FIRST))
+        alone &= ~tokens.goes_on(end, Is.CAPITAL)
         self.start, self.end = start[alone], end[alone]
         self.has_a_name = self._have_names(shard)
 
     def _have_names(self, shard: SubjectContext) -> Bools:
         """Per article: whether its subject is written as a name is."""
-        text, article = shard.text, shard.layout.article(self.start)
-        free = ~text.opens_clause(self.end - 1)
-        capital = text.has(self.end - 1, Is.CAPITAL | Is.NUMBER) & text.has(self.start, Is.CAPITAL)
+        tokens, article = shard.tokens, shard.layout.article(self.start)
+        free = ~tokens.opens_clause(self.end - 1)
+        capital = tokens.has(self.end - 1, Is.CAPITAL | Is.NUMBER) & tokens.has(
+            self.start, Is.CAPITAL
+        )
         capitals, others, lowercase = (
             np.bincount(article[free & holds], minlength=len(shard.coarse))
-            for holds in (capital, ~capital, text.has(self.start, Is.LOWERCASE))
+            for holds in (capital, ~capital, tokens.has(self.start, Is.LOWERCASE))
         )
         plainly = (capitals > 2 * others) & ~shard.index.is_a(shard.subjects.type, *_NEVER_NAMED)
         plainly &= shard.coarse != Coarse.DATE
-        if text.lexicon.naming.nouns_have_capitals:
+        if tokens.lexicon.naming.nouns_have_capitals:
             plainly &= shard.coarse == Coarse.UNKNOWN
         unknown = (shard.coarse == Coarse.UNKNOWN) & (capitals >= lowercase)
         return np.asarray(has_class(shard.coarse) | plainly | unknown)
@@ -77,19 +79,19 @@ def _forms(terms: pa.Array, endings: list[str]) -> pa.Array:
 
 def _find(shard: SubjectContext, article: Ints, phrases: pa.Array) -> tuple[Ints, Ints]:
     """Each phrase in its own article. Only the places of its first word are looked at."""
-    text, layout = shard.text, shard.layout
-    naming = text.lexicon.naming
+    tokens, layout = shard.tokens, shard.layout
+    naming = tokens.lexicon.naming
     first_words = pc.replace_substring_regex(phrases, r"(.)[ ,:/–'’-].*", r"\1")
     openers = string_keys(naming.spelt(first_words))
-    at = places_of(KeySet(openers).has(text.word_keys), text.articles.words)
+    at = places_of(KeySet(openers).has(tokens.word_keys), tokens.articles.words)
     at = at[KeySet(pair_keys(article, openers)).has(shard.word(at))]
 
     pieces = to_numpy(pc.count_substring_regex(phrases, r"[\pL\pN]+|\S"))
     longest = np.zeros(len(shard.coarse), np.int64)
     np.maximum.at(longest, article, np.minimum(pieces, _LONGEST))
-    sentence_end = text.articles.sentence_offsets.take(layout.sentence(at) + 1)
+    sentence_end = tokens.articles.sentence_offsets.take(layout.sentence(at) + 1)
     row, end = expand(at + 1, np.minimum(at + longest.take(layout.article(at)), sentence_end) + 1)
     start = at[row]
-    wanted = pair_keys(layout.article(start), text.keys(start, end))
+    wanted = pair_keys(layout.article(start), tokens.keys(start, end))
     found = KeySet(pair_keys(article, naming.keys(phrases))).has(wanted)
     return start[found], end[found]

@@ -41,7 +41,7 @@ class Coreference:
         names = self._accepted(context, evidence, MentionKind.NAME)
         names.type[is_in(shard.index.coarse(names.type), NO_ENTITY)] = Coarse.MISC
         terms = self._accepted(context, term_evidence(context, repeats), MentionKind.NOMINAL)
-        is_bare = ~shard.text.has(terms.start, Is.DETERMINER)
+        is_bare = ~shard.tokens.has(terms.start, Is.DETERMINER)
         terms.kind[is_bare] = MentionKind.CONCEPT  # as a link to it would be
         return Mentions.merged([names, terms])
 

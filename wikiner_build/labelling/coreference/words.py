@@ -91,38 +91,38 @@ class ReferenceWords:
 class TokenRoles:
     """The roles of a shard's tokens."""
 
-    def __init__(self, grammar: ReferenceWords, text: ShardTokens) -> None:
-        self.grammar, self._text = grammar, text
-        self._roles = take_or(grammar.flags, grammar.keys.find(text.lower_keys), 0)
+    def __init__(self, grammar: ReferenceWords, tokens: ShardTokens) -> None:
+        self.grammar, self._tokens = grammar, tokens
+        self._roles = take_or(grammar.flags, grammar.keys.find(tokens.lower_keys), 0)
         self.open_words: Bools = ~holds(self._roles, ~(Role.CONTRAST | Role.IMPERSONAL | Role.KIN))
         self._endings: dict[str, Bools] = {}
 
-    def roles(self, tokens: Ints) -> Ints:
-        return self._roles.take(self._text.words(tokens))
+    def roles(self, at: Ints) -> Ints:
+        return self._roles.take(self._tokens.words(at))
 
-    def has(self, tokens: Ints, roles: Role) -> Bools:
-        return holds(self.roles(tokens), roles)
+    def has(self, at: Ints, roles: Role) -> Bools:
+        return holds(self.roles(at), roles)
 
-    def is_open(self, tokens: Ints) -> Bools:
+    def is_open(self, at: Ints) -> Bools:
         """Whether a token may be a noun or an adjective, for all that the tables say."""
-        return self.open_words.take(self._text.words(tokens))
+        return self.open_words.take(self._tokens.words(at))
 
     def where(self, roles: Role) -> Ints:
-        return places_of(holds(self._roles, roles), self._text.articles.words)
+        return places_of(holds(self._roles, roles), self._tokens.articles.words)
 
-    def ends_like(self, tokens: Ints, ending: str) -> Bools:
+    def ends_like(self, at: Ints, ending: str) -> Bools:
         """Whether each token has one of the endings that the table lists under that name."""
         if ending not in self._endings:
-            vocabulary = self._text.articles.vocabulary
+            vocabulary = self._tokens.articles.vocabulary
             found = self._endings[ending] = np.zeros(len(vocabulary), bool)
             for letters in self.grammar.endings[f"{ending} ending"]:
                 found |= to_numpy(pc.ends_with(vocabulary, letters))
-        return self._endings[ending].take(self._text.words(tokens))
+        return self._endings[ending].take(self._tokens.words(at))
 
-    def is_verb(self, tokens: Ints) -> Bools:
+    def is_verb(self, at: Ints) -> Bools:
         """Whether a verb, or an adverb before one, seems to stand there."""
-        listed = self.has(tokens, Role.COPULA | Role.VERB | Role.SAYING | Role.ADVERB)
-        return listed | self.ends_like(tokens, "verb") | self.ends_like(tokens, "adverb")
+        listed = self.has(at, Role.COPULA | Role.VERB | Role.SAYING | Role.ADVERB)
+        return listed | self.ends_like(at, "verb") | self.ends_like(at, "adverb")
 
 
 def holds(roles: Ints, wanted: Role) -> Bools:

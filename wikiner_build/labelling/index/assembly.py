@@ -19,7 +19,7 @@ from wikiner_build.labelling.index.building import IndexBuilder, own_keys
 from wikiner_build.labelling.index.survey import Survey
 from wikiner_build.labelling.index.titles import Titles
 from wikiner_build.labelling.types import Nouns
-from wikiner_build.labelling.types.table import TypeNumbers, TypeTable, read_sorts
+from wikiner_build.labelling.types.table import TypeNumbers, TypeTable, read_subtypes
 from wikiner_build.labelling.words.casing import Casing
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings
@@ -38,8 +38,8 @@ def assemble_index(
 ) -> IndexParts:
     mappings = config.tables()
     inventories, naming = Inventories(mappings), Naming(language, mappings)
-    sorts = read_sorts(mappings, inventories)
-    numbers = TypeNumbers(sorts.values())
+    subtypes = read_subtypes(mappings, inventories)
+    numbers = TypeNumbers(subtypes.values())
     builder = IndexBuilder(store, own_keys(surveys(), store), numbers)
     for survey in surveys():
         builder.add(survey)
@@ -67,7 +67,7 @@ def assemble_index(
         "noun_type": numbers.of(nouns.values())[order],
     }
     names = Aliases.merged(title_aliases(titles.own_titles, titles.stored, naming))
-    table = TypeTable.of(numbers.typings, len(sorts), inventories)
+    table = TypeTable.of(numbers.typings, len(subtypes), inventories)
     ignored = Counter({"in a loop": int(loops), "to another thing": int(is_subtopic.sum())})
     return IndexParts(titles, entities, names, table, ignored)
 

@@ -172,9 +172,9 @@ def vote(stored: Typing, read: Typing) -> Typing:
         return Typing(winner.coarse, winner.labels, winner.chief, max(lead, 1))
     if read.strength < 2:
         return stored
-    chief = (
+    primary = (
         stored.chief
         if read.chief & ~stored.chief == 0 and read.chief.bit_count() < 3
         else read.chief
     )
-    return Typing(stored.coarse, stored.labels | read.labels, chief, 3)
+    return Typing(stored.coarse, stored.labels | read.labels, primary, 3)

@@ -41,8 +41,8 @@ class Index:
     def coarse(self, types: Ints) -> Ints:
         return self.types.coarse.take(types)
 
-    def sort(self, types: Ints) -> Ints:
-        return self.types.sort.take(types)
+    def subtype(self, types: Ints) -> Ints:
+        return self.types.subtype.take(types)
 
     def gender(self, entities: Ints) -> Ints:
         """As the knowledge base has it; 0 if it is unknown."""

@@ -74,12 +74,12 @@ class Cues:
 class CueWords:
     """Words such as "album" support the musician among a person's types."""
 
-    def __init__(self, text: ShardTokens, cues: Cues, mention_sentence: Ints) -> None:
+    def __init__(self, tokens: ShardTokens, cues: Cues, mention_sentence: Ints) -> None:
         self._mention_sentence = mention_sentence
-        cue = to_numpy(pc.index_in(text.articles.vocabulary, cues.words).fill_null(-1))
-        at = places_of(cue >= 0, text.articles.words)
-        owner, self._label = cues.labels.expand(cue[text.words(at)])
-        self._sentence = text.articles.token_sentence[at[owner]]
+        cue = to_numpy(pc.index_in(tokens.articles.vocabulary, cues.words).fill_null(-1))
+        at = places_of(cue >= 0, tokens.articles.words)
+        owner, self._label = cues.labels.expand(cue[tokens.words(at)])
+        self._sentence = tokens.articles.token_sentence[at[owner]]
 
     def supports(self, scope: Ints, mention: Ints, label: Ints) -> Bools:
         sentence = self._mention_sentence[mention]
@@ -111,10 +111,15 @@ class Relations:
     """The knowledge base relates the entity to another one nearby."""
 
     def __init__(
-        self, store: Store, implied: LabelSets, text: ShardTokens, mentions: Mentions, asking: Ints
+        self,
+        store: Store,
+        implied: LabelSets,
+        tokens: ShardTokens,
+        mentions: Mentions,
+        asking: Ints,
     ) -> None:
         """Finds, for the mentions `asking`, the related entities of the same article."""
-        articles = text.articles
+        articles = tokens.articles
         self._entity, self._sentence = mentions.entity, articles.token_sentence[mentions.start]
         article = articles.sentence_article[self._sentence].astype(np.int64)
         asking = asking[(mentions.entity[asking] >= 0) & (mentions.entity[asking] < len(store))]
@@ -144,29 +149,29 @@ class Relations:
         return contains(pair_keys(self._mention[near][owner], labels), pair_keys(mention, label))
 
 
-def describing_nouns(text: ShardTokens, index: Index, mentions: Mentions) -> tuple[Ints, Ints]:
+def describing_nouns(tokens: ShardTokens, index: Index, mentions: Mentions) -> tuple[Ints, Ints]:
     """The nouns in "the singer X", "X, a singer" and "X River", as (mention, type)."""
     names = np.flatnonzero(mentions.kind == MentionKind.NAME)
     start, end = mentions.start[names], mentions.end[names]
-    coarse, noun = index.coarse(mentions.type[names]), index.noun_types(text.lower_keys)
+    coarse, noun = index.coarse(mentions.type[names]), index.noun_types(tokens.lower_keys)
     rows = np.arange(len(names))
-    before = start - 1 - text.has(start - 1, Is.QUOTE | Is.COMMA)
-    places = [(rows[~text.has(start, Is.FIRST)], before[~text.has(start, Is.FIRST)])]
-    joined = text.has(before - 1, Is.CONJUNCTION | Is.HYPHEN) & (noun[text.words(before)] > 0)
+    before = start - 1 - tokens.has(start - 1, Is.QUOTE | Is.COMMA)
+    places = [(rows[~tokens.has(start, Is.FIRST)], before[~tokens.has(start, Is.FIRST)])]
+    joined = tokens.has(before - 1, Is.CONJUNCTION | Is.HYPHEN) & (noun[tokens.words(before)] > 0)
     places.append((rows[joined], before[joined] - 2))
     headed = (end - start > 1) & (coarse != Coarse.PER)
-    head = np.where(text.has(start + 1, Is.OF), start, end - 1)
+    head = np.where(tokens.has(start + 1, Is.OF), start, end - 1)
     places.append((rows[headed], head[headed]))
 
-    rows = rows[text.goes_on(end, Is.COMMA) & text.has(end + 1, Is.DETERMINER)]
+    rows = rows[tokens.goes_on(end, Is.COMMA) & tokens.has(end + 1, Is.DETERMINER)]
     at = end[rows] + 2
     for _ in range(_APPOSITION_TOKENS):
-        going = text.goes_on(at, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN)
-        going &= ~text.has(at, Is.LINKER) | text.has(at, Is.CONJUNCTION)
+        going = tokens.goes_on(at, Is.LOWERCASE | Is.CAPITAL | Is.HYPHEN)
+        going &= ~tokens.has(at, Is.LINKER) | tokens.has(at, Is.CONJUNCTION)
         rows, at = rows[going], at[going] + 1
-        lowercase = text.has(at - 1, Is.LOWERCASE)
+        lowercase = tokens.has(at - 1, Is.LOWERCASE)
         places.append((rows[lowercase], at[lowercase] - 1))
     rows, at = (np.concatenate(column) for column in zip(*places, strict=True))
-    types = noun[text.words(at)]
+    types = noun[tokens.words(at)]
     fits = (types > 0) & (index.coarse(types) == coarse[rows])
     return names[rows[fits]], types[fits]

@@ -56,7 +56,10 @@ class _Labels:
 
     def __init__(self, index: Index, mentions: Mentions, parent: Ints) -> None:
         self.mention, at = index.types.labels_of(mentions.type)
-        self.label, self.chief = index.types.label[at].astype(np.int64), index.types.is_chief[at]
+        self.label, self.primary = (
+            index.types.label[at].astype(np.int64),
+            index.types.is_primary[at],
+        )
         self.is_root = parent[self.label] < 0
         self.keep = np.ones(len(at), bool)
         self.person = index.coarse(mentions.type) == Coarse.PER  # from here on, per mention
@@ -96,15 +99,17 @@ class Pruner:
         )
         return np.asarray(leaves.reshape(-1, count).max(axis=1) > 1)
 
-    def __call__(self, text: ShardTokens, mentions: Mentions) -> FineTypes:
+    def __call__(self, tokens: ShardTokens, mentions: Mentions) -> FineTypes:
         settings, ambiguous = self._settings, self._ambiguous[mentions.type]
         labels = _Labels(self._index, mentions, self._parent)
         # With cues to go by, a person's only trade needs support too.
         has_trade = labels.person & (labels.count(~labels.is_root) > 0) & settings.cues
         labels.open(ambiguous | has_trade)
-        added = self._by_nouns(text, mentions, labels) if settings.nouns else np.zeros(0, np.int64)
-        self._by_surroundings(text, mentions, labels)
-        rest = labels.undecided[labels.mention] & (labels.chief | (settings.otherwise == "all"))
+        added = (
+            self._by_nouns(tokens, mentions, labels) if settings.nouns else np.zeros(0, np.int64)
+        )
+        self._by_surroundings(tokens, mentions, labels)
+        rest = labels.undecided[labels.mention] & (labels.primary | (settings.otherwise == "all"))
         labels.decide(np.flatnonzero(rest), PruningRule.CHIEF)
 
         kept: Ints = labels.mention[labels.keep] << 16 | labels.label[labels.keep]
@@ -113,9 +118,9 @@ class Pruner:
         labels.rule[unchanged & (labels.rule != PruningRule.NOUN)] = PruningRule.NONE
         return FineTypes(kept >> 16, kept & 0xFFFF, ambiguous, labels.rule)
 
-    def _by_nouns(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> Ints:
-        """A noun tells a person's trade, and the sort of a thing that has no fine type yet."""
-        described, noun = describing_nouns(text, self._index, mentions)
+    def _by_nouns(self, tokens: ShardTokens, mentions: Mentions, labels: _Labels) -> Ints:
+        """A noun tells a person's trade, and the subtype of a thing that has no fine type yet."""
+        described, noun = describing_nouns(tokens, self._index, mentions)
         owner, at = self._index.types.labels_of(noun)
         described, named = described[owner], self._index.types.label[at]
         bare = is_in(mentions.type[described], (Coarse.UNKNOWN, *CLASSES))
@@ -124,13 +129,13 @@ class Pruner:
         labels.undecided[described[telling]] = False
         return np.asarray(described[telling] << 16 | named[telling])
 
-    def _by_surroundings(self, text: ShardTokens, mentions: Mentions, labels: _Labels) -> None:
-        mention, rules = labels.mention, self._rules(text, mentions, labels)
-        prefers_chief = self._settings.otherwise == "chief"
+    def _by_surroundings(self, tokens: ShardTokens, mentions: Mentions, labels: _Labels) -> None:
+        mention, rules = labels.mention, self._rules(tokens, mentions, labels)
+        prefers_primary = self._settings.otherwise == "chief"
         only_person = [np.zeros(0, np.int64)]
-        for width, scope in enumerate(_scopes(text.articles, self._settings.scope)):
+        for width, scope in enumerate(_scopes(tokens.articles, self._settings.scope)):
             # A side career needs support in the sentence itself.
-            eligible = labels.chief | (width == 0 or not prefers_chief)
+            eligible = labels.primary | (width == 0 or not prefers_primary)
             asked = np.flatnonzero(labels.undecided[mention] & eligible)
             for rule, evidence in rules.items():
                 found = asked[evidence.supports(scope, mention[asked], labels.label[asked])]
@@ -138,29 +143,29 @@ class Pruner:
                 vague = person & labels.is_root[found]
                 only_person += [found[vague]] if rule == PruningRule.RELATION else []
                 found = found[~vague & (person | (rule != PruningRule.CUE))]
-                if rule == PruningRule.SHARED_TYPE and prefers_chief:
+                if rule == PruningRule.SHARED_TYPE and prefers_primary:
                     # Two singers who have both acted are named together as singers.
-                    chief = labels.chief[found]
-                    found = found[chief | ~np.isin(mention[found], mention[found[chief]])]
+                    primary = labels.primary[found]
+                    found = found[primary | ~np.isin(mention[found], mention[found[primary]])]
                 labels.decide(found, rule)
         # "Born in Oslo" shows only a person, but any finer evidence goes first.
         found = np.concatenate(only_person)
         labels.decide(found[labels.undecided[mention[found]]], PruningRule.RELATION)
 
     def _rules(
-        self, text: ShardTokens, mentions: Mentions, labels: _Labels
+        self, tokens: ShardTokens, mentions: Mentions, labels: _Labels
     ) -> dict[PruningRule, LabelSupport]:
         rules: dict[PruningRule, LabelSupport] = {}
         store, settings = self._index.titles.store, self._settings
-        sentence = text.articles.token_sentence[mentions.start]
+        sentence = tokens.articles.token_sentence[mentions.start]
         if settings.relation and store:
             asking = np.flatnonzero(labels.undecided)
-            rules[PruningRule.RELATION] = Relations(store, self._implied, text, mentions, asking)
+            rules[PruningRule.RELATION] = Relations(store, self._implied, tokens, mentions, asking)
         if settings.shared_type:
             fine = labels.mention[~labels.is_root], labels.label[~labels.is_root]
             rules[PruningRule.SHARED_TYPE] = SharedTypes(mentions.entity, sentence, *fine)
         if settings.cues:
-            rules[PruningRule.CUE] = CueWords(text, self._cues, sentence)
+            rules[PruningRule.CUE] = CueWords(tokens, self._cues, sentence)
         return rules
 
     def _with_parents(self, pairs: Ints) -> Ints:

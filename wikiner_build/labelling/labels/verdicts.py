@@ -27,18 +27,18 @@ class Doubt(IntEnum):
 
 
 def sentence_doubts(
-    text: ShardTokens, index: Index, mentions: Mentions, least_confidence: float
+    tokens: ShardTokens, index: Index, mentions: Mentions, least_confidence: float
 ) -> Ints:
-    articles, coarse = text.articles, index.coarse(mentions.type)
+    articles, coarse = tokens.articles, index.coarse(mentions.type)
     doubts = np.zeros(len(articles.sentence_flaw), np.int8)
     is_name, sentence = mentions.kind == MentionKind.NAME, articles.token_sentence[mentions.start]
     untyped = is_name & ~has_class(coarse)
     unsure = is_name & (mentions.confidence.round(2) < np.float32(least_confidence))
     doubts[sentence[unsure]] = Doubt.DOUBTFUL_NAME
-    doubts[articles.token_sentence[_eponyms(text, mentions)]] = Doubt.DOUBTFUL_NAME
+    doubts[articles.token_sentence[_eponyms(tokens, mentions)]] = Doubt.DOUBTFUL_NAME
     doubts[sentence[untyped]] = Doubt.UNEXPLAINED_NAME
     doubts[sentence[untyped & (mentions.source == MentionSource.LINK)]] = Doubt.UNTYPED_LINK
-    doubts[articles.token_sentence[text.where(Is.CASELESS)]] = Doubt.CASELESS_SCRIPT
+    doubts[articles.token_sentence[tokens.where(Is.CASELESS)]] = Doubt.CASELESS_SCRIPT
     if index.is_caseless:
         doubts[:] = Doubt.CASELESS_SCRIPT
     doubts[articles.sentence_flaw == Flaw.UNFINISHED] = Doubt.UNFINISHED
@@ -46,7 +46,7 @@ def sentence_doubts(
     return doubts
 
 
-def _eponyms(text: ShardTokens, mentions: Mentions) -> Ints:
+def _eponyms(tokens: ShardTokens, mentions: Mentions) -> Ints:
     """Tokens such as the first of "Asperger syndrome": a name, perhaps, inside a common noun."""
     common = mentions[np.isin(mentions.kind, (MentionKind.CONCEPT, MentionKind.NOMINAL))]
     _, at = expand(common.start, common.end)
@@ -59,4 +59,4 @@ def _eponyms(text: ShardTokens, mentions: Mentions) -> Ints:
         | Is.TAXON
         | Is.HEAD_NOUN
     )
-    return at[text.name_like[at] & ~text.has(at, plain) & ~text.italic[at]]
+    return at[tokens.name_like[at] & ~tokens.has(at, plain) & ~tokens.italic[at]]

@@ -47,7 +47,7 @@ def date_tokens(tokens: ShardTokens) -> Bools:
 
 
 def date_mentions(shard: OpenShard, known: Mentions) -> Mentions:
-    tokens = shard.text
+    tokens = shard.tokens
     at = np.flatnonzero(shard.is_date & ~known.tokens(tokens.size))
     starts, ends = run_bounds(at, (np.diff(at) == 1) & ~tokens.has(at[1:], Is.FIRST))
     starts += tokens.has(starts, Is.COMMA)  # where a link has taken the rest

@@ -11,6 +11,6 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 @dataclass
 class OpenShard:
     index: Index
-    text: ShardTokens
+    tokens: ShardTokens
     subjects: Subjects
     is_date: Bools  # per token

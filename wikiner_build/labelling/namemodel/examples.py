@@ -24,7 +24,7 @@ _TITLE_COLUMNS = 4
 @dataclass
 class NameExamples:
     features: Ints  # flat on disk
-    sort: Ints
+    subtype: Ints
     name: Keys
     lot: Keys  # random, but drawn from the mention's place, so that shards have no bearing on it
 
@@ -49,16 +49,16 @@ class NameExamples:
 
 def sample_examples(shard: OpenShard, mentions: Mentions, most: int) -> NameExamples:
     """The shard's share of a sample from which the wiki can draw about `most`."""
-    text, index, subjects = shard.text, shard.index, shard.subjects
+    tokens, index, subjects = shard.tokens, shard.index, shard.subjects
     coarse = index.coarse(mentions.type)
     named = (mentions.kind == MentionKind.NAME) & (coarse != Coarse.UNKNOWN)
     named &= mentions.confidence >= _LEAST_CONFIDENCE
-    common = (coarse == Coarse.CONCEPT) & text.name_like[mentions.start]
-    common &= ~text.has(mentions.start, Is.PERSON_TITLE | Is.TITLE_PART | Is.FIRST)
+    common = (coarse == Coarse.CONCEPT) & tokens.name_like[mentions.start]
+    common &= ~tokens.has(mentions.start, Is.PERSON_TITLE | Is.TITLE_PART | Is.FIRST)
     rows = np.flatnonzero(named | common)
     start = mentions.start[rows]
-    article, names = text.articles.article_at(start), text.keys(start, mentions.end[rows])
-    place = start - text.articles.token_offsets[article]
+    article, names = tokens.articles.article_at(start), tokens.keys(start, mentions.end[rows])
+    place = start - tokens.articles.token_offsets[article]
     lots = scrambled(pair_keys(place, string_keys(subjects.title)[article]))
     # One use of a name in each article, or the subjects' names would crowd out the rest.
     order = np.argsort(lots)
@@ -66,8 +66,8 @@ def sample_examples(shard: OpenShard, mentions: Mentions, most: int) -> NameExam
     share = _LINKS_PER_EXAMPLE * most / max(index.link_count, 1)
     chosen = chosen[lots[chosen] < share * 2.0**64]
     rows, names, lots = rows[chosen], names[chosen], lots[chosen]
-    slots = features(text, index, mentions, rows, subjects.type)
+    slots = features(tokens, index, mentions, rows, subjects.type)
     # Most names to be typed have no link, and so no title to go by.
     unlinked = (mentions.source[rows] != MentionSource.LINK) | (lots % 100 < 100 * _UNLINKED_SHARE)
     slots[unlinked, -_TITLE_COLUMNS:] = 0
-    return NameExamples(slots.ravel(), index.sort(mentions.type[rows]), names, lots)
+    return NameExamples(slots.ravel(), index.subtype(mentions.type[rows]), names, lots)

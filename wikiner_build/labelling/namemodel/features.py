@@ -46,31 +46,31 @@ def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
     return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
 
 
-def _letters(text: ShardTokens, tokens: Ints, *cuts: tuple[int, int | None]) -> list[Keys]:
+def _letters(tokens: ShardTokens, at: Ints, *cuts: tuple[int, int | None]) -> list[Keys]:
     """The keys of prefixes and suffixes, cut once per distinct word."""
-    words = text.words(tokens)
+    words = tokens.words(at)
     first, place = grouped(words)
-    strings = text.articles.vocabulary.take(words[first])
+    strings = tokens.articles.vocabulary.take(words[first])
     return [string_keys(pc.utf8_slice_codeunits(strings, *cut))[place] for cut in cuts]
 
 
-def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> list[Ints]:
+def name_features(tokens: ShardTokens, index: Index, start: Ints, end: Ints) -> list[Ints]:
     size = end - start
-    start = start + (text.has(start, Is.ARTICLE) & (size > 1))
+    start = start + (tokens.has(start, Is.ARTICLE) & (size > 1))
     last, several = end - 1, end - start > 1
     first_key, last_key, second_key, inner_key = (
-        text.word_keys[text.words(at)] for at in (start, last, start + 1, last - 1)
+        tokens.word_keys[tokens.words(at)] for at in (start, last, start + 1, last - 1)
     )
-    head = text.head(start, end)
+    head = tokens.head(start, end)
     inner_words = 16 * (size > end - start)  # the article that was left out
     for bit, (facts, unless) in enumerate(_INNER_WORDS):
-        inner_words += (text.count(facts, start, end, unless) > 0) << bit
+        inner_words += (tokens.count(facts, start, end, unless) > 0) << bit
     last_two, last_three, last_four, last_start = _letters(
-        text, last, (-2, None), (-3, None), (-4, None), (0, 3)
+        tokens, last, (-2, None), (-3, None), (-4, None), (0, 3)
     )
-    (first_end,) = _letters(text, start, (-3, None))
+    (first_end,) = _letters(tokens, start, (-3, None))
     length = np.minimum(end - start, 5)
-    shapes = pair_keys(text.facts(start, _SHAPE), text.facts(last, _SHAPE))
+    shapes = pair_keys(tokens.facts(start, _SHAPE), tokens.facts(last, _SHAPE))
     return [
         _slots("word", first_key),
         _slots("word", last_key, several),
@@ -78,7 +78,7 @@ def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> li
         _slots("word", inner_key, end - start > 3),
         np.where(several, _slots("first", first_key), _slots("only", first_key)),
         _slots("last", last_key, several),
-        _slots("head", text.lower_key(head), end - start > 2),
+        _slots("head", tokens.lower_key(head), end - start > 2),
         _slots("end2", last_two),
         _slots("end3", last_three),
         _slots("end4", last_four),
@@ -86,43 +86,52 @@ def name_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> li
         _slots("first end3", first_end, several),
         _slots("shape", pair_keys(length, shapes)),
         _slots("small words", pair_keys(length, inner_words)),
-        _slots("head noun", pair_keys(several, index.sort(index.noun_types(text.lower_key(head))))),
-        _slots("first noun", index.sort(index.noun_types(text.lower_key(start))), several),
-        _slots("adjective", text.is_adjective(start, start + 1).astype(np.int8)),
+        _slots(
+            "head noun", pair_keys(several, index.subtype(index.noun_types(tokens.lower_key(head))))
+        ),
+        _slots("first noun", index.subtype(index.noun_types(tokens.lower_key(start))), several),
+        _slots("adjective", tokens.is_adjective(start, start + 1).astype(np.int8)),
     ]
 
 
-def title_only_features(text: ShardTokens, index: Index, start: Ints, end: Ints) -> Ints:
+def title_only_features(tokens: ShardTokens, index: Index, start: Ints, end: Ints) -> Ints:
     """For names that come with no context, such as a knowledge base's titles."""
     no_context = _slots("no context", np.zeros(len(start), np.int8))
-    return np.stack([*name_features(text, index, start, end), no_context], 1)
+    return np.stack([*name_features(tokens, index, start, end), no_context], 1)
 
 
 def features(
-    text: ShardTokens, index: Index, mentions: Mentions, rows: Ints, subject_types: Ints
+    tokens: ShardTokens, index: Index, mentions: Mentions, rows: Ints, subject_types: Ints
 ) -> Ints:
     """A row of slots for each of `rows`. The other mentions, with their types, are context."""
     start, end = mentions.start[rows], mentions.end[rows]
-    quoted = text.has(start - 1, Is.QUOTE) & (text.has(end, Is.QUOTE) | text.has(end + 1, Is.QUOTE))
-    setting = quoted + 2 * (text.italic[start] & text.italic[end - 1] & ~text.italic[start - 1])
-    sentence = text.articles.token_sentence
+    quoted = tokens.has(start - 1, Is.QUOTE) & (
+        tokens.has(end, Is.QUOTE) | tokens.has(end + 1, Is.QUOTE)
+    )
+    setting = quoted + 2 * (
+        tokens.italic[start] & tokens.italic[end - 1] & ~tokens.italic[start - 1]
+    )
+    sentence = tokens.articles.token_sentence
 
     def word(at: Ints) -> Keys:
         inside = sentence.take(at, mode="wrap") == sentence[start]
-        number = np.uint64(1) + text.has(at, Is.YEAR)
-        key = np.where(text.has(at, Is.NUMBER), number, text.lower_key(at))
+        number = np.uint64(1) + tokens.has(at, Is.YEAR)
+        key = np.where(tokens.has(at, Is.NUMBER), number, tokens.lower_key(at))
         return np.asarray(key * inside)
 
     def noun(at: Ints) -> Ints:
-        return np.asarray(index.sort(index.noun_types(word(at))))
+        return np.asarray(index.subtype(index.noun_types(word(at))))
 
     left, right = start - 1 - quoted, end + quoted
     before, after = [word(left - n) for n in range(3)], [word(right + n) for n in range(3)]
-    single, subject = end - start == 1, index.sort(subject_types[text.articles.article_at(start)])
-    apposed = text.has(right, Is.COMMA) & text.has(right + 1, Is.DETERMINER)
+    single, subject = (
+        end - start == 1,
+        index.subtype(subject_types[tokens.articles.article_at(start)]),
+    )
+    apposed = tokens.has(right, Is.COMMA) & tokens.has(right + 1, Is.DETERMINER)
     apposition = np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2))
     columns = [
-        *name_features(text, index, start, end),
+        *name_features(tokens, index, start, end),
         _slots("setting", pair_keys(setting, single)),
         _slots("subject", pair_keys(pair_keys(setting, single), subject)),
         _slots("-1", before[0]),
@@ -133,38 +142,40 @@ def features(
         _slots("+2", after[1]),
         _slots("+1 +2", pair_keys(after[0], after[1])),
         _slots("-1 +1", pair_keys(before[0], after[0])),
-        _slots("noun -1", noun(left - text.has(left, Is.COMMA))),
-        _slots("noun -2", pair_keys(noun(left - 1), before[0] * text.has(left, Is.LINKER))),
+        _slots("noun -1", noun(left - tokens.has(left, Is.COMMA))),
+        _slots("noun -2", pair_keys(noun(left - 1), before[0] * tokens.has(left, Is.LINKER))),
         _slots("noun +1", noun(right)),
         _slots("apposition", apposition, apposed),
-        *_neighbours(text, index, mentions, rows),
-        *_target_title(text, index, mentions[rows]),
+        *_neighbours(tokens, index, mentions, rows),
+        *_target_title(tokens, index, mentions[rows]),
     ]
     return np.stack(columns, 1)
 
 
-def _neighbours(text: ShardTokens, index: Index, mentions: Mentions, rows: Ints) -> list[Ints]:
+def _neighbours(tokens: ShardTokens, index: Index, mentions: Mentions, rows: Ints) -> list[Ints]:
     """The class of a name just before or after, with the word between: "X, Y and Z"."""
     columns = []
     for family, other in (("previous", rows - 1), ("next", rows + 1)):
         other = other.clip(0, len(mentions) - 1)
         first, second = np.minimum(rows, other), np.maximum(rows, other)
         gap = mentions.start[second] - mentions.end[first]
-        sort = index.sort(mentions.type[other]) * (mentions.kind[other] == MentionKind.NAME)
-        near = (gap >= 0) & (gap <= 3) & (sort > 0) & ~text.has(mentions.start[second], Is.FIRST)
-        between = pair_keys(gap, text.lower_key(mentions.start[second] - 1) * (gap > 0))
-        columns.append(_slots(family, pair_keys(index.coarse(sort), between), near))
-        listed = near & text.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE)
-        columns.append(_slots(f"{family} sort", sort, listed))
+        subtype = index.subtype(mentions.type[other]) * (mentions.kind[other] == MentionKind.NAME)
+        near = (
+            (gap >= 0) & (gap <= 3) & (subtype > 0) & ~tokens.has(mentions.start[second], Is.FIRST)
+        )
+        between = pair_keys(gap, tokens.lower_key(mentions.start[second] - 1) * (gap > 0))
+        columns.append(_slots(family, pair_keys(index.coarse(subtype), between), near))
+        listed = near & tokens.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE)
+        columns.append(_slots(f"{family} sort", subtype, listed))
     return columns
 
 
-def _target_title(text: ShardTokens, index: Index, names: Mentions) -> list[Ints]:
+def _target_title(tokens: ShardTokens, index: Index, names: Mentions) -> list[Ints]:
     """What a link's target adds to its anchor: "[[Hull City A.F.C.|Hull]]"."""
     linked = np.flatnonzero((names.entity >= 0) & is_in(names.source, BACKED_BY_ARTICLE))
     titles = index.titles.texts(names.entity[linked])
-    naming = text.lexicon.naming
-    differs = naming.keys(titles) != text.keys(names.start[linked], names.end[linked])
+    naming = tokens.lexicon.naming
+    differs = naming.keys(titles) != tokens.keys(names.start[linked], names.end[linked])
     titles, place = titles.filter(differs), np.full(len(names), -1)
     place[linked[differs]] = np.arange(len(titles))
     bare = without_region(without_qualifier(titles))

@@ -24,41 +24,41 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 _INDIRECT_ODDS = 10
 _DOUBTFUL_SPAN = 0.4
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
-# Of its class's probability, a finer sort needs this share. A trade is mostly a guess by topic.
-_SORT_SHARE, _TRADE_SHARE = 0.6, 0.8
+# Of its class's probability, a finer subtype needs this share. A trade is mostly a guess by topic.
+_SUBTYPE_SHARE, _TRADE_SHARE = 0.6, 0.8
 
 
 def type_names(
-    text: ShardTokens, index: Index, weights: Weights, mentions: Mentions, subject_types: Ints
+    tokens: ShardTokens, index: Index, weights: Weights, mentions: Mentions, subject_types: Ints
 ) -> None:
     untyped = index.coarse(mentions.type) == Coarse.UNKNOWN
-    indirect = _are_indirect(text, index, mentions)
+    indirect = _are_indirect(tokens, index, mentions)
     unsure = untyped | indirect | is_in(mentions.source, FROM_AFAR)
     rows = np.flatnonzero((mentions.kind == MentionKind.NAME) & unsure)
     names = mentions[rows]
-    scores = weights.scores(features(text, index, mentions, rows, subject_types))
-    group, sorts = _pooled(text, names, scores)
-    sort_class = index.coarse(np.arange(len(sorts)))
-    totals = np.stack([sorts[sort_class == coarse].sum(axis=0) for coarse in Coarse], 1)
+    scores = weights.scores(features(tokens, index, mentions, rows, subject_types))
+    group, subtypes = _pooled(tokens, names, scores)
+    subtype_class = index.coarse(np.arange(len(subtypes)))
+    totals = np.stack([subtypes[subtype_class == coarse].sum(axis=0) for coarse in Coarse], 1)
     matched = index.coarse(names.type)
     single = names.end - names.start == 1
     odds = names.confidence / (1.01 - names.confidence) * np.where(single, 1, 4)
     odds[indirect[rows]] = _INDIRECT_ODDS
-    classes = _favouring(totals.take(group, axis=0) * _priors(text, index, names), matched, odds)
+    classes = _favouring(totals.take(group, axis=0) * _priors(tokens, index, names), matched, odds)
     best = classes.argmax(axis=1)
     confidence = classes.max(axis=1) * np.where(
-        best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(text, names)
+        best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(tokens, names)
     )
 
     upheld = indirect[rows] & (best == matched)
     confidence[upheld] = names.confidence[upheld]
 
-    sort = best.copy()
-    for fine, coarse in enumerate(sort_class):
-        share = _TRADE_SHARE if coarse == Coarse.PER else _SORT_SHARE
-        sort[(sorts[fine] > share * totals[:, coarse]).take(group) & (best == coarse)] = fine
+    subtype = best.copy()
+    for fine, coarse in enumerate(subtype_class):
+        share = _TRADE_SHARE if coarse == Coarse.PER else _SUBTYPE_SHARE
+        subtype[(subtypes[fine] > share * totals[:, coarse]).take(group) & (best == coarse)] = fine
     overruled = (matched > 0) & (best != matched)
-    mentions.type[rows] = np.where(best == matched, names.type, sort)
+    mentions.type[rows] = np.where(best == matched, names.type, subtype)
     mentions.confidence[rows] = confidence
     mentions.entity[rows[overruled]] = -1
     retyped = overruled & (names.source != MentionSource.LINK)
@@ -76,68 +76,70 @@ def _favouring(classes: Floats, matched: Ints, odds: Floats) -> Floats:
     return np.asarray(classes / classes.sum(axis=1, keepdims=True))
 
 
-def _are_indirect(text: ShardTokens, index: Index, mentions: Mentions) -> Bools:
+def _are_indirect(tokens: ShardTokens, index: Index, mentions: Mentions) -> Bools:
     """The names that an editor has tied to a page of another name, by a pipe or a redirect."""
     rows = np.flatnonzero(
         is_in(mentions.source, THROUGH_LINKS) & (mentions.kind == MentionKind.NAME)
     )
     names = mentions[rows[mentions.end[rows] - mentions.start[rows] > 1]]
-    keys = text.keys(names.start, names.end)
+    keys = tokens.keys(names.start, names.end)
     piped = (names.confidence < _SURE_LINK) & ~index.is_name_of(keys, names.entity)
     indirect = np.zeros(len(mentions), bool)
     indirect[np.searchsorted(mentions.start, names.start)] = piped | index.is_redirect(keys)
     return indirect
 
 
-def _priors(text: ShardTokens, index: Index, names: Mentions) -> Floats:
+def _priors(tokens: ShardTokens, index: Index, names: Mentions) -> Floats:
     """What links cannot teach, since knowledge bases type few works, laws and streets."""
     start, end = names.start, names.end
     priors = np.ones((len(names), len(Coarse)), np.float32)
-    head, naming = text.head(start, end), text.lexicon.naming
-    noun = index.noun_types(text.lower_key(head))
-    headed = np.flatnonzero(text.has(head, Is.HEAD_NOUN) & (end - start > 1))
+    head, naming = tokens.head(start, end), tokens.lexicon.naming
+    noun = index.noun_types(tokens.lower_key(head))
+    headed = np.flatnonzero(tokens.has(head, Is.HEAD_NOUN) & (end - start > 1))
     is_clear = index.types.strength[noun[headed]] > 1
     priors[headed, index.coarse(noun[headed])] = np.where(is_clear, 6, 2)
-    set_off = text.is_set_off(start, end) & (
+    set_off = tokens.is_set_off(start, end) & (
         is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
     )
-    priors[set_off & ~text.italic[start], Coarse.PER] *= 1 if naming.quotes_mark_works else 0.05
-    set_off &= np.where(text.italic[start], naming.italics_mark_works, naming.quotes_mark_works)
-    priors[set_off, Coarse.MISC] *= np.where(text.italic[start[set_off]], 20, 8)
-    priors[set_off & text.italic[start], Coarse.ORG] *= 8  # newspapers
+    priors[set_off & ~tokens.italic[start], Coarse.PER] *= 1 if naming.quotes_mark_works else 0.05
+    set_off &= np.where(tokens.italic[start], naming.italics_mark_works, naming.quotes_mark_works)
+    priors[set_off, Coarse.MISC] *= np.where(tokens.italic[start[set_off]], 20, 8)
+    priors[set_off & tokens.italic[start], Coarse.ORG] *= 8  # newspapers
     # People and places are transliterated; bands, firms and products keep their spelling.
-    priors[text.has(start, Is.FOREIGN), Coarse.PER] *= 0.05
-    priors[text.has(start, Is.FOREIGN), Coarse.LOC] *= 0.2
+    priors[tokens.has(start, Is.FOREIGN), Coarse.PER] *= 0.05
+    priors[tokens.has(start, Is.FOREIGN), Coarse.LOC] *= 0.2
     return priors
 
 
-def _pooled(text: ShardTokens, names: Mentions, scores: Floats) -> tuple[Ints, Floats]:
+def _pooled(tokens: ShardTokens, names: Mentions, scores: Floats) -> tuple[Ints, Floats]:
     """A name means the same throughout an article, so its contexts vote together.
 
-    Gives each name's group, and for each sort its probability in each group.
+    Gives each name's group, and for each subtype its probability in each group.
     """
-    keys = pair_keys(text.is_set_off(names.start, names.end), text.keys(names.start, names.end))
-    groups = pair_keys(text.articles.article_at(names.start), keys * np.uint64(3))
+    keys = pair_keys(tokens.is_set_off(names.start, names.end), tokens.keys(names.start, names.end))
+    groups = pair_keys(tokens.articles.article_at(names.start), keys * np.uint64(3))
     _, group = grouped(groups)
     uses = np.bincount(group)
     sums = np.stack([np.bincount(group, column) for column in scores.T])
     return group, softmax((sums * (np.minimum(uses, 8) ** 0.15 / uses)).astype(np.float32).T).T
 
 
-def _span_trust(text: ShardTokens, names: Mentions) -> Floats:
+def _span_trust(tokens: ShardTokens, names: Mentions) -> Floats:
     """How likely it is that the span is one whole name at all."""
     start, end = names.start, names.end
     guessed = names.source == MentionSource.UNEXPLAINED
-    ordinary = text.count(Is.COMMON, start, end) == end - start
+    ordinary = tokens.count(Is.COMMON, start, end) == end - start
     trust = np.where(guessed, 0.95, 0.98)
     trust[guessed & ordinary] = 0.8
     generic = ordinary & (end - start == 1)
     generic &= ~is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
-    generic &= text.follows(start, Is.DETERMINER | Is.POSSESSIVE) | text.has(start, Is.VERY_COMMON)
+    generic &= tokens.follows(start, Is.DETERMINER | Is.POSSESSIVE) | tokens.has(
+        start, Is.VERY_COMMON
+    )
     species = (names.source == MentionSource.WORK) & (end - start == 2)
-    species &= text.has(end - 1, Is.LOWERCASE)
-    no_name = guessed & is_no_name(text, start, end) & (end - start == 1)
-    exclaimed = guessed & (text.count(Is.EXCLAMATION, start, end) > 0)  # it may be two sentences
+    species &= tokens.has(end - 1, Is.LOWERCASE)
+    no_name = guessed & is_no_name(tokens, start, end) & (end - start == 1)
+    exclaimed = guessed & (tokens.count(Is.EXCLAMATION, start, end) > 0)  # it may be two sentences
     trust[generic | species | no_name | exclaimed] = _DOUBTFUL_SPAN
     trust[guessed & (end - start > 5)] *= 0.8
     return trust

@@ -1,4 +1,4 @@
-"""A knowledge base's typed titles, as examples of what the names of each sort look like."""
+"""A knowledge base's typed titles, as examples of what the names of each subtype look like."""
 
 from collections.abc import Iterator
 
@@ -25,16 +25,16 @@ _TWO_NAMES = r"^\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+$"
 def title_examples(
     index: Index, lexicon: Lexicon, segment: Segmenter
 ) -> Iterator[tuple[Ints, Ints]]:
-    """Batches of features and sorts."""
+    """Batches of features and subtypes."""
     is_sure = has_class(index.coarse(index.type)) & (index.types.strength[index.type] > 1)
     random = np.random.default_rng(0)
     typed = random.permutation(np.flatnonzero(is_sure))[:_MOST_TITLES]
     for first in range(0, len(typed), _BATCH):
         entities = typed[first : first + _BATCH]
         names = without_region(without_qualifier(index.titles.texts(entities)))
-        sorts = index.sort(index.type[entities])
+        subtypes = index.subtype(index.type[entities])
         # In running text, people often go by one of their names.
-        people = (index.coarse(sorts) == Coarse.PER) & matching(names, _TWO_NAMES)
+        people = (index.coarse(subtypes) == Coarse.PER) & matching(names, _TWO_NAMES)
         draw = random.random(len(entities))
         for share, other_name in ((draw < 0.25, "^.* "), (draw > 0.92, " .*$")):
             shortened = pc.replace_substring_regex(names, other_name, "")
@@ -45,5 +45,5 @@ def title_examples(
         articles = articles_from([prose], segment, capitalise_titles=True)
         firsts = np.searchsorted(articles.sentence_paragraph, np.arange(len(paragraphs) + 1))
         bounds = articles.sentence_offsets[firsts]
-        text = ShardTokens(articles, lexicon, index.casing)
-        yield title_only_features(text, index, bounds[:-1], bounds[1:]), sorts[usable]
+        tokens = ShardTokens(articles, lexicon, index.casing)
+        yield title_only_features(tokens, index, bounds[:-1], bounds[1:]), subtypes[usable]

@@ -21,11 +21,11 @@ _WORD_DROPOUT = 0.25  # the names to be typed are mostly new, so the context mus
 @dataclass
 class Weights:
     slots: Ints  # sorted, and the first is 0
-    values: Floats  # a row per slot, a column per sort of name
+    values: Floats  # a row per slot, a column per subtype
 
     @staticmethod
-    def blank(sorts: int) -> "Weights":
-        return Weights(np.zeros(1, np.int32), np.zeros((1, sorts), np.float32))
+    def blank(subtypes: int) -> "Weights":
+        return Weights(np.zeros(1, np.int32), np.zeros((1, subtypes), np.float32))
 
     @cached_property
     def _row(self) -> Ints:
@@ -37,7 +37,7 @@ class Weights:
         return _summed(self.values, self._row.take(features))
 
     def trained(
-        self, features: Ints, sorts: Ints, epochs: int, rate: float, least_count: int = 2
+        self, features: Ints, subtypes: Ints, epochs: int, rate: float, least_count: int = 2
     ) -> "Weights":
         """New weights, which start from these. The same examples always give the same ones."""
         frequent = np.flatnonzero(np.bincount(features.ravel(), minlength=1) >= least_count)
@@ -46,30 +46,32 @@ class Weights:
         rows, values = learnt._row.take(features), learnt.values
         squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
         for _ in range(epochs):
-            for batch in np.array_split(random.permutation(len(sorts)), len(sorts) // _BATCH + 1):
+            for batch in np.array_split(
+                random.permutation(len(subtypes)), len(subtypes) // _BATCH + 1
+            ):
                 present = rows[batch]
                 present[random.random(len(batch)) < _WORD_DROPOUT, :WORD_COLUMNS] = 0
                 errors = softmax(_summed(values, present))
-                errors[np.arange(len(batch)), sorts[batch]] -= 1
+                errors[np.arange(len(batch)), subtypes[batch]] -= 1
                 _descend(values, squares, present, errors, rate)
         return learnt
 
-    def save(self, path: Path, sorts: Sequence[str], least_weight: float = 0.0) -> None:
+    def save(self, path: Path, subtypes: Sequence[str], least_weight: float = 0.0) -> None:
         kept = (np.abs(self.values).max(axis=1) >= least_weight) | (self.slots == 0)
         steps = np.round(self.values[kept] / _STEP).clip(-127, 127).astype(np.int8)
         gaps = np.diff(self.slots[kept], prepend=0).astype(np.int32)
-        write_arrays(path, sorts=np.array(sorts), gaps=gaps, steps=steps)
+        write_arrays(path, sorts=np.array(subtypes), gaps=gaps, steps=steps)
 
     @staticmethod
-    def load(path: Path, sorts: Sequence[str]) -> "Weights":
-        """A sort that the file lacks starts from nothing."""
+    def load(path: Path, subtypes: Sequence[str]) -> "Weights":
+        """A subtype that the file lacks starts from nothing."""
         arrays = read_arrays(path)
         steps, names = arrays["steps"], arrays["sorts"].tolist()
         slots = np.cumsum(arrays["gaps"], dtype=np.int32)
         in_range = len(slots) and slots[0] == slots.min() == 0 and slots.max() >> SLOT_BITS == 0
         if steps.shape != (len(slots), len(names)) or not in_range:
             raise InputError(f"cannot read {path}", "its parts do not fit", "make it again")
-        columns = np.array([names.index(name) if name in names else -1 for name in sorts])
+        columns = np.array([names.index(name) if name in names else -1 for name in subtypes])
         values = steps.take(columns, axis=1) * (np.float32(_STEP) * (columns >= 0))
         return Weights(slots, values)
 
@@ -81,8 +83,8 @@ def _summed(values: Floats, rows: Ints) -> Floats:
         total = totals[example]
         for row in rows[example]:
             weights = values[row]
-            for sort in range(len(total)):
-                total[sort] += weights[sort]
+            for subtype in range(len(total)):
+                total[subtype] += weights[subtype]
     return totals
 
 
@@ -100,16 +102,16 @@ def _descend(values: Floats, squares: Floats, rows: Ints, errors: Floats, rate: 
                     place[row], used[count] = count, row
                     count += 1
                 gradient = gradients[place[row]]
-                for sort in range(len(error)):
-                    gradient[sort] += error[sort]
+                for subtype in range(len(error)):
+                    gradient[subtype] += error[subtype]
     for number in range(count):
         gradient, weights, square = gradients[number], values[used[number]], np.float32(0)
         for slope in gradient:
             square += slope * slope
         squares[used[number]] += square
         step = np.float32(rate) / np.sqrt(squares[used[number]])
-        for sort in range(len(weights)):
-            weights[sort] -= gradient[sort] * step
+        for subtype in range(len(weights)):
+            weights[subtype] -= gradient[subtype] * step
 
 
 def softmax(scores: Floats) -> Floats:

@@ -17,7 +17,7 @@ def has_class(coarse: Ints) -> Bools:
     return is_in(coarse, CLASSES)
 
 
-def read_sorts(mappings: Mappings, inventories: Inventories) -> dict[str, Typing]:
+def read_subtypes(mappings: Mappings, inventories: Inventories) -> dict[str, Typing]:
     """The rows of `sorts.tsv`. The first ones are the bare classes, in the order of `Coarse`."""
     rows = mappings.rows("sorts.tsv", ["sort", "coarse"])
     return {row["sort"]: typing_of(row, inventories, strength=0) for row in rows}
@@ -37,26 +37,26 @@ class TypeTable:
 
     coarse: Ints
     strength: Ints
-    sort: Ints  # the row of `sorts.tsv` that fits best; those rows are the first types
+    subtype: Ints  # the row of `sorts.tsv` that fits best; those rows are the first types
     label_offsets: Ints
     label: Ints  # as numbered by `Inventories`
-    is_chief: Bools  # beside `label`
+    is_primary: Bools  # beside `label`
 
     @staticmethod
-    def of(typings: Sequence[Typing], sorts: int, inventories: Inventories) -> "TypeTable":
+    def of(typings: Sequence[Typing], subtypes: int, inventories: Inventories) -> "TypeTable":
         labels = bit_matrix([typing.labels for typing in typings], len(inventories.labels))
-        chief = bit_matrix([typing.chief for typing in typings], len(inventories.labels))
+        primary = bit_matrix([typing.chief for typing in typings], len(inventories.labels))
         coarse = np.array([typing.coarse for typing in typings], np.int8)
-        sort = coarse.astype(np.int16)
-        for number in reversed(range(len(Coarse), sorts)):
-            sort[(coarse == coarse[number]) & chief[:, labels[number]].all(axis=1)] = number
+        subtype = coarse.astype(np.int16)
+        for number in reversed(range(len(Coarse), subtypes)):
+            subtype[(coarse == coarse[number]) & primary[:, labels[number]].all(axis=1)] = number
         return TypeTable(
             coarse,
             np.array([typing.strength for typing in typings], np.int8),
-            sort,
+            subtype,
             offsets_of(labels.sum(axis=1)),
             labels.nonzero()[1].astype(np.int16),
-            chief[labels],
+            primary[labels],
         )
 
     def labels_of(self, types: Ints) -> tuple[Ints, Ints]:

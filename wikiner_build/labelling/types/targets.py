@@ -6,7 +6,7 @@ from dataclasses import replace
 from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories, Typing
 from wikiner_build.labelling.types.nouns import typing_of
-from wikiner_build.labelling.types.table import read_sorts
+from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.labelling.types.votes import Voter
 from wikiner_build.tables import Mappings
 
@@ -18,7 +18,9 @@ class Targets:
         self, language: str, mappings: Mappings, inventories: Inventories, voter: Voter
     ) -> None:
         self._voter = voter
-        people = (t for t in read_sorts(mappings, inventories).values() if t.coarse == Coarse.PER)
+        people = (
+            t for t in read_subtypes(mappings, inventories).values() if t.coarse == Coarse.PER
+        )
         self.person = replace(next(people), strength=2)
         self._titles: dict[str, Typing] = {}
         self._first_words: dict[str, Typing] = {}

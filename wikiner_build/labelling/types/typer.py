@@ -94,14 +94,14 @@ class PageTyper:
                 weights[Coarse.CONCEPT] -= GOOD / 2
             coarse, strength = _winner(weights)
 
-        chief = _labels(said[:1] + described + headings, coarse)
+        primary = _labels(said[:1] + described + headings, coarse)
         labels = _labels(said, coarse)
         if coarse == _PERSON.coarse:  # for anything else, a second kind is mostly noise
             labels |= _labels([vote for vote in filed + hints if vote.weight >= 1], coarse)
-        chief = chief or _commonest_labels(filed + hints, coarse)
+        primary = primary or _commonest_labels(filed + hints, coarse)
         nouns = _nouns(said + described + headings, coarse) or _nouns(hints, coarse)
         gender = _gender(lead, said + described + filed) if coarse == _PERSON.coarse else 0
-        return PageType(Typing(coarse, labels | chief, chief, strength), nouns, gender, plural)
+        return PageType(Typing(coarse, labels | primary, primary, strength), nouns, gender, plural)
 
     def _head_of_name(self, name: str) -> Vote:
         """The hint of "River" in "Hudson River". "King" and "Baker" may be anything."""
