@@ -64,6 +64,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
     spans = find_candidates(tokens, mentions, build.config.restore.works)
     if build.config.restore.subject:
         mentions = with_subject_names(shard, language_tools(build)[1], mentions, spans)
+    words = {"flags": tokens.word_flags, "name_like": tokens.name_like, "is_date": shard.is_date}
     outputs = {
         "mentions": vars(mentions),
         "spans": {
@@ -71,11 +72,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
             "size": (spans.end - spans.start).astype(np.int8),
             "form": spans.form,
         },
-        "words": {
-            "flags": tokens.word_flags,
-            "name_like": tokens.name_like,
-            "is_date": shard.is_date,
-        },
+        "words": words,
         "out": vars(out_links(shard, entity)),
         "aliases": vars(aliases_in(tokens, mentions)),
         "examples": vars(sample_examples(shard, mentions, build.config.model.examples)),

@@ -57,12 +57,7 @@ def label_shard(
     revise: Callable[[OpenShard, Mentions], None] | None = None,
 ) -> Outcome:
     shard = open_shard(build, task.number, again=True)
-    tokens, index, articles, prune = (
-        shard.tokens,
-        shard.index,
-        shard.tokens.articles,
-        _pruner(build),
-    )
+    tokens, index, articles = shard.tokens, shard.index, shard.tokens.articles
     names = find_names(build, task.number, shard)
     mentions = with_further_sources(shard, names, language_tools(build)[1], build.config)
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
@@ -72,7 +67,8 @@ def label_shard(
 
     file = corpus_folder(build.folder(stage)) / shard_name(task.number)
     pages = read_article_pages(build, task.number)
-    columns = corpus_columns(articles, pages, mentions, prune(tokens, mentions), doubts, index)
+    fine = _pruner(build)(tokens, mentions)
+    columns = corpus_columns(articles, pages, mentions, fine, doubts, index)
     write_shard(file, columns, build.provenance)
     verdicts = _count(Doubt, doubts[articles.sentence_kept])
     counts = {

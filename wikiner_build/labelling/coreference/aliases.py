@@ -73,7 +73,5 @@ def _stands_alone(tokens: ShardTokens, noun_types: Ints, head: Ints) -> Bools:
     after = head + 1
     closed = tokens.goes_on(after, Is.POSSESSIVE | Is.STOP)
     opens = tokens.has(head - 1, Is.FIRST) | tokens.has(head - 2, Is.COMMA | Is.YEAR)
-    verb = (
-        tokens.goes_on(after, Is.LOWERCASE) & ~tokens.has(after, Is.LINKER) & ~tokens.italic[after]
-    )
+    verb = tokens.has(after, Is.LOWERCASE, unless=Is.FIRST | Is.LINKER) & ~tokens.italic[after]
     return np.asarray(closed | opens & verb & (noun_types.take(tokens.words(after)) == 0))

@@ -31,10 +31,8 @@ _CLAUSE_REACH = 3
 class SubjectContext:
     def __init__(self, grammar: ReferenceWords, shard: OpenShard) -> None:
         self.tokens, self.index, self.subjects = shard.tokens, shard.index, shard.subjects
-        self.words, self.layout = (
-            TokenRoles(grammar, self.tokens),
-            ArticleLayout(self.tokens.articles),
-        )
+        self.words = TokenRoles(grammar, self.tokens)
+        self.layout = ArticleLayout(self.tokens.articles)
         self.coarse = self.index.coarse(self.subjects.type)
         self.is_person = self.coarse == Coarse.PER
         self.is_work = self.index.is_a(self.subjects.type, *_WORKS) & (self.coarse == Coarse.MISC)
@@ -109,10 +107,8 @@ class SubjectContext:
 
     def in_quotes(self, at: Ints) -> Bools:
         quote = last_before(self._quotes, at, self.layout.paragraph_start(at))
-        opens = self.tokens.has(quote, Is.SPACED | Is.FIRST) & ~self.tokens.has(
-            quote + 1, Is.SPACED
-        )
-        return (quote >= 0) & opens
+        spaced = self.tokens.has(quote, Is.SPACED | Is.FIRST)
+        return (quote >= 0) & spaced & ~self.tokens.has(quote + 1, Is.SPACED)
 
     @cached_property
     def _quotes(self) -> Ints:

@@ -25,11 +25,9 @@ _MOST_PARTICLES = 2
 
 def _with_titles(shard: SubjectContext, repeats: TitleRepeats, spans: Candidates) -> Candidates:
     """Adds the likes of "Ely railway station" and "On Your Way, Riley", and sorts the spans."""
-    new = (repeats.end - repeats.start > 1) & shard.tokens.has(
-        repeats.start, Is.CAPITAL | Is.NUMBER
-    )
-    start, end = repeats.start[new], repeats.end[new]
-    new = shard.tokens.count(Is.CAPITAL, start, end) < end - start
+    start, end = repeats.start, repeats.end
+    new = (end - start > 1) & shard.tokens.has(start, Is.CAPITAL | Is.NUMBER)
+    new &= shard.tokens.count(Is.CAPITAL, start, end) < end - start
     start, end = start[new], end[new]
     new = ~contains(pair_keys(spans.end, spans.start), pair_keys(end, start))
     start, end = start[new], end[new]

@@ -85,12 +85,9 @@ class Introductions:
         cued &= ~tokens.goes_on(end, Is.COLON)  # the language of "Danish: København"
         cued &= ~shard.words.has(start, Role.NAMING)
         listed = tokens.count(Is.CONJUNCTION | Is.COMMA | Is.NUMBER | Is.COLON, start, end) > 0
-        numbered = (
-            (end - start == 2) & tokens.has(end - 1, Is.NUMBER) & ~tokens.has(end - 1, Is.YEAR)
-        )
-        closed = tokens.has(end, Is.PUNCTUATION) & (
-            ~listed & (spans.form != Form.WIDENED) | numbered
-        )
+        numbered = (end - start == 2) & tokens.has(end - 1, Is.NUMBER, unless=Is.YEAR)
+        plain = ~listed & (spans.form != Form.WIDENED)
+        closed = tokens.has(end, Is.PUNCTUATION) & (plain | numbered)
         cued &= is_whole(spans) | closed | whole_bold
         bold &= whole_bold | is_whole(spans)
         sure = bold & (cued | early)

@@ -48,9 +48,8 @@ class TitleRepeats:
         """Per article: whether its subject is written as a name is."""
         tokens, article = shard.tokens, shard.layout.article(self.start)
         free = ~tokens.opens_clause(self.end - 1)
-        capital = tokens.has(self.end - 1, Is.CAPITAL | Is.NUMBER) & tokens.has(
-            self.start, Is.CAPITAL
-        )
+        capital = tokens.has(self.start, Is.CAPITAL)
+        capital &= tokens.has(self.end - 1, Is.CAPITAL | Is.NUMBER)
         capitals, others, lowercase = (
             np.bincount(article[free & holds], minlength=len(shard.coarse))
             for holds in (capital, ~capital, tokens.has(self.start, Is.LOWERCASE))

@@ -56,10 +56,8 @@ class _Labels:
 
     def __init__(self, index: Index, mentions: Mentions, parent: Ints) -> None:
         self.mention, at = index.types.labels_of(mentions.type)
-        self.label, self.primary = (
-            index.types.label[at].astype(np.int64),
-            index.types.is_primary[at],
-        )
+        self.label = index.types.label[at].astype(np.int64)
+        self.primary = index.types.is_primary[at]
         self.is_root = parent[self.label] < 0
         self.keep = np.ones(len(at), bool)
         self.person = index.coarse(mentions.type) == Coarse.PER  # from here on, per mention
@@ -105,15 +103,13 @@ class Pruner:
         # With cues to go by, a person's only trade needs support too.
         has_trade = labels.person & (labels.count(~labels.is_root) > 0) & settings.cues
         labels.open(ambiguous | has_trade)
-        added = (
-            self._by_nouns(tokens, mentions, labels) if settings.nouns else np.zeros(0, np.int64)
-        )
+        added = [self._by_nouns(tokens, mentions, labels)] if settings.nouns else []
         self._by_surroundings(tokens, mentions, labels)
         rest = labels.undecided[labels.mention] & (labels.primary | (settings.otherwise == "all"))
         labels.decide(np.flatnonzero(rest), PruningRule.CHIEF)
 
         kept: Ints = labels.mention[labels.keep] << 16 | labels.label[labels.keep]
-        kept = self._with_parents(np.concatenate([kept, added]))
+        kept = self._with_parents(np.concatenate([kept, *added]))
         unchanged = np.bincount(kept >> 16, minlength=len(mentions)) == labels.count(slice(None))
         labels.rule[unchanged & (labels.rule != PruningRule.NOUN)] = PruningRule.NONE
         return FineTypes(kept >> 16, kept & 0xFFFF, ambiguous, labels.rule)

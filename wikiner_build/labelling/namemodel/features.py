@@ -46,6 +46,10 @@ def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
     return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
 
 
+def _noun_subtype(index: Index, words: Keys) -> Ints:
+    return index.subtype(index.noun_types(words))
+
+
 def _letters(tokens: ShardTokens, at: Ints, *cuts: tuple[int, int | None]) -> list[Keys]:
     """The keys of prefixes and suffixes, cut once per distinct word."""
     words = tokens.words(at)
@@ -86,10 +90,8 @@ def name_features(tokens: ShardTokens, index: Index, start: Ints, end: Ints) -> 
         _slots("first end3", first_end, several),
         _slots("shape", pair_keys(length, shapes)),
         _slots("small words", pair_keys(length, inner_words)),
-        _slots(
-            "head noun", pair_keys(several, index.subtype(index.noun_types(tokens.lower_key(head))))
-        ),
-        _slots("first noun", index.subtype(index.noun_types(tokens.lower_key(start))), several),
+        _slots("head noun", pair_keys(several, _noun_subtype(index, tokens.lower_key(head)))),
+        _slots("first noun", _noun_subtype(index, tokens.lower_key(start)), several),
         _slots("adjective", tokens.is_adjective(start, start + 1).astype(np.int8)),
     ]
 
@@ -105,12 +107,10 @@ def features(
 ) -> Ints:
     """A row of slots for each of `rows`. The other mentions, with their types, are context."""
     start, end = mentions.start[rows], mentions.end[rows]
-    quoted = tokens.has(start - 1, Is.QUOTE) & (
-        tokens.has(end, Is.QUOTE) | tokens.has(end + 1, Is.QUOTE)
-    )
-    setting = quoted + 2 * (
-        tokens.italic[start] & tokens.italic[end - 1] & ~tokens.italic[start - 1]
-    )
+    quoted = tokens.has(end, Is.QUOTE) | tokens.has(end + 1, Is.QUOTE)
+    quoted &= tokens.has(start - 1, Is.QUOTE)
+    italic = tokens.italic[start] & tokens.italic[end - 1] & ~tokens.italic[start - 1]
+    setting = pair_keys(quoted + 2 * italic, end - start == 1)
     sentence = tokens.articles.token_sentence
 
     def word(at: Ints) -> Keys:
@@ -120,20 +120,17 @@ def features(
         return np.asarray(key * inside)
 
     def noun(at: Ints) -> Ints:
-        return np.asarray(index.subtype(index.noun_types(word(at))))
+        return _noun_subtype(index, word(at))
 
     left, right = start - 1 - quoted, end + quoted
     before, after = [word(left - n) for n in range(3)], [word(right + n) for n in range(3)]
-    single, subject = (
-        end - start == 1,
-        index.subtype(subject_types[tokens.articles.article_at(start)]),
-    )
+    subject = index.subtype(subject_types[tokens.articles.article_at(start)])
     apposed = tokens.has(right, Is.COMMA) & tokens.has(right + 1, Is.DETERMINER)
     apposition = np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2))
     columns = [
         *name_features(tokens, index, start, end),
-        _slots("setting", pair_keys(setting, single)),
-        _slots("subject", pair_keys(pair_keys(setting, single), subject)),
+        _slots("setting", setting),
+        _slots("subject", pair_keys(setting, subject)),
         _slots("-1", before[0]),
         _slots("-2", before[1]),
         _slots("-2 -1", pair_keys(before[1], before[0])),
@@ -160,9 +157,8 @@ def _neighbours(tokens: ShardTokens, index: Index, mentions: Mentions, rows: Int
         first, second = np.minimum(rows, other), np.maximum(rows, other)
         gap = mentions.start[second] - mentions.end[first]
         subtype = index.subtype(mentions.type[other]) * (mentions.kind[other] == MentionKind.NAME)
-        near = (
-            (gap >= 0) & (gap <= 3) & (subtype > 0) & ~tokens.has(mentions.start[second], Is.FIRST)
-        )
+        near = (gap >= 0) & (gap <= 3) & (subtype > 0)
+        near &= ~tokens.has(mentions.start[second], Is.FIRST)
         between = pair_keys(gap, tokens.lower_key(mentions.start[second] - 1) * (gap > 0))
         columns.append(_slots(family, pair_keys(index.coarse(subtype), between), near))
         listed = near & tokens.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE)

@@ -133,9 +133,8 @@ def _span_trust(tokens: ShardTokens, names: Mentions) -> Floats:
     trust[guessed & ordinary] = 0.8
     generic = ordinary & (end - start == 1)
     generic &= ~is_in(names.source, (*NAMED_IN_ARTICLE, MentionSource.WORK))
-    generic &= tokens.follows(start, Is.DETERMINER | Is.POSSESSIVE) | tokens.has(
-        start, Is.VERY_COMMON
-    )
+    determined = tokens.follows(start, Is.DETERMINER | Is.POSSESSIVE)
+    generic &= determined | tokens.has(start, Is.VERY_COMMON)
     species = (names.source == MentionSource.WORK) & (end - start == 2)
     species &= tokens.has(end - 1, Is.LOWERCASE)
     no_name = guessed & is_no_name(tokens, start, end) & (end - start == 1)

@@ -46,9 +46,7 @@ class Weights:
         rows, values = learnt._row.take(features), learnt.values
         squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
         for _ in range(epochs):
-            for batch in np.array_split(
-                random.permutation(len(subtypes)), len(subtypes) // _BATCH + 1
-            ):
+            for batch in np.array_split(random.permutation(len(rows)), len(rows) // _BATCH + 1):
                 present = rows[batch]
                 present[random.random(len(batch)) < _WORD_DROPOUT, :WORD_COLUMNS] = 0
                 errors = softmax(_summed(values, present))

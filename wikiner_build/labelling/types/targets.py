@@ -18,10 +18,8 @@ class Targets:
         self, language: str, mappings: Mappings, inventories: Inventories, voter: Voter
     ) -> None:
         self._voter = voter
-        people = (
-            t for t in read_subtypes(mappings, inventories).values() if t.coarse == Coarse.PER
-        )
-        self.person = replace(next(people), strength=2)
+        subtypes = read_subtypes(mappings, inventories).values()
+        self.person = replace(next(t for t in subtypes if t.coarse == Coarse.PER), strength=2)
         self._titles: dict[str, Typing] = {}
         self._first_words: dict[str, Typing] = {}
         for row in mappings.rows(f"languages/{language}/types/names.tsv", ["names", "coarse"]):
