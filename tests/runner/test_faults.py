@@ -70,6 +70,7 @@ def disturb(monkeypatch):
                 fault()
             return outcome
 
+        work.__wrapped__ = stage.work  # so that the stage keeps its fingerprint
         stages = tuple(replace(s, work=work) if s is stage else s for s in STAGES)
         monkeypatch.setattr("wikiner_build.builder.stages.STAGES", stages)
 

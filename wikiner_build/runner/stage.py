@@ -66,7 +66,7 @@ class Stage:
     parts: int = 0  # tasks that each see the whole wiki; 0 for one task per shard
 
     def fingerprint(self, upstream: object, config: Config, site: Site) -> str:
-        files = imported_files(Path(inspect.getfile(self.work)))
+        files = imported_files(Path(inspect.getfile(inspect.unwrap(self.work))))
         for pattern in self.tables:
             files += config.tables().files(pattern.format(language=site.language))
         settings = [attrgetter(name)(config) for name in self.settings]
