@@ -1,7 +1,5 @@
 import json
 import os
-import sys
-from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -169,24 +167,13 @@ def test_demo_rows_keep_the_contract(demo_rows):
         assert [NER_TAGS[tag] for tag in row["ner_tags"]] == tags
 
 
-def test_unchanged_files_are_not_read_again(run, tmp_path):
-    opened, watching = [], []
-    sys.addaudithook(lambda event, args: watching and event == "open" and opened.append(args[0]))
-
-    def read_by(**options):
-        opened.clear()
-        watching.append(True)
-        assert run(**options).stages_run == ()
-        watching.clear()
-        return {Path(path).suffix for path in opened if str(tmp_path) in str(path)}
-
-    run(until="parse")
-    assert read_by(until="parse") & {".done", ".text"} == {".done"}
-    corpus = Corpus(run().out)
-    assert ".parquet" not in read_by()
-    os.utime(corpus.files[0], ns=(0, 0))
-    assert ".parquet" in read_by()
-    assert ".parquet" not in read_by()
+def test_damage_that_changes_no_time_is_mended_by_the_next_run(run):
+    shard = Corpus(run().out).files[0]
+    sound, status = shard.read_bytes(), shard.stat()
+    shard.write_bytes(sound[:100] + bytes([sound[100] ^ 1]) + sound[101:])
+    os.utime(shard, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert run().stages_run == ("label",)
+    assert shard.read_bytes() == sound
 
 
 def test_an_unknown_entity_is_null_and_never_empty(tmp_path):
