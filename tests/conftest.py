@@ -27,7 +27,7 @@ def people(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser():
     """Chromium. Not for the whole session, since Playwright keeps an event loop running."""
-    from browsing import program
+    from helpers.browsing import program
     from playwright.sync_api import sync_playwright
 
     path = program("chromium", "chromium-browser")
