@@ -17,7 +17,7 @@ from wikiner_build.kb import store as stores
 from wikiner_build.labelling.index.aliases import Aliases, Origin
 from wikiner_build.labelling.index.link_graph import OutLinks
 from wikiner_build.labelling.index.survey import Survey
-from wikiner_build.labelling.namemodel.features import SLOT_BITS
+from wikiner_build.labelling.learning.weights import SLOT_BITS
 from wikiner_build.labelling.words.casing import Casing
 
 SHARDS, ARTICLES, REDIRECTS, RED_LINKS = 6_000, 7_000_000, 11_000_000, 6_000_000

@@ -21,6 +21,8 @@ class ParseSettings(Section):
     language: Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z-]*$")]
     shard_mb: float = Field(ge=0.01, le=256)
     salvage: bool
+    study_mb: float = Field(ge=0, le=256)
+    language_tables: bool
 
 
 class WorkerSettings(Section):
@@ -84,9 +86,11 @@ class Config(Section):
     refine: RefineSettings
     export: dict[str, Any]  # the options of these two commands, which check them
     train: dict[str, Any]
+    learnt: str = ""  # no setting: the folder of the tables that a build has learnt
 
     def tables(self) -> Mappings:
-        return Mappings(Path(self.mappings) if self.mappings else None)
+        own, learnt = (Path(folder) if folder else None for folder in (self.mappings, self.learnt))
+        return Mappings(own, learnt, self.parse.language_tables)
 
 
 def load_config(

@@ -88,14 +88,17 @@ def _unquote(cell: str) -> str:
 
 @dataclass(frozen=True)
 class Mappings:
-    """The shipped tables, and optionally a folder of the user's with the same layout."""
+    """The shipped tables, over those learnt from a dump and under those of the user."""
 
     user_folder: Path | None = None
+    learnt_folder: Path | None = None
+    ships_languages: bool = True
 
     def files(self, pattern: str) -> list[Path]:
-        """The files that match a glob pattern: the shipped ones first."""
-        folders = [shipped("mappings"), *filter(None, [self.user_folder])]
-        return [path for folder in folders for path in sorted(folder.glob(pattern))]
+        """The files that match a glob pattern, in that order."""
+        is_off = pattern.startswith("languages/") and not self.ships_languages
+        folders = [self.learnt_folder, None if is_off else shipped("mappings"), self.user_folder]
+        return [path for folder in folders if folder for path in sorted(folder.glob(pattern))]
 
     def rows(self, name: str, columns: Sequence[str], key_columns: int = 1) -> list[Row]:
         """The rows of a table such as "languages/en/templates.tsv"; none if there is no such file.

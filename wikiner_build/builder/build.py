@@ -13,6 +13,7 @@ from wikiner_build.base.files import Paths, as_paths, fingerprint, stamp_of, way
 from wikiner_build.base.version import __version__
 from wikiner_build.builder.export_and_train import plan_export_and_train
 from wikiner_build.builder.stages import index, stages_of
+from wikiner_build.builder.studying import learnt_rows, studied
 from wikiner_build.config import Config, load_config
 from wikiner_build.corpus.manifest import corpus_folder, read_manifest, write_manifest
 from wikiner_build.corpus.reader import index_titles
@@ -98,9 +99,10 @@ def run_pipeline(
     with workspace.claimed():
         _keep_demo_apart(paths, workspace)
         store = _open_store(sources if index.STAGE in stages else [], workspace, dump, jobs, quiet)
-        provenance = _provenance(dump, store, config, workspace)
-        checksums = [file["sha256"] for file in provenance["dumps"]]
+        checksums = [file["sha256"] for file in workspace.describe_inputs(dump.files)]
         source = (checksums, vars(dump.site), version("spacy"))
+        config = studied(config, dump, source, workspace.work)
+        provenance = _provenance(dump, store, config, workspace)
         build = plan_build(
             stages_of(config), workspace.work, dump.site, config, source, inputs, store, index.STAGE
         )
@@ -198,12 +200,13 @@ def _provenance(
         "wiki": dump.site.wiki,
         "language": dump.site.language,
         "steps_off": steps_off(dump.site.language, config.tables()),
+        "learnt_rows": learnt_rows(config, dump.site),
         "base_url": dump.site.base_url,
         "dumps": workspace.describe_inputs(dump.files),
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
         "own_tables": workspace.describe_inputs(_own_tables(config)),
         "settings": config.model_dump(
-            mode="json", exclude={"mappings", "workers", "export", "train"}
+            mode="json", exclude={"mappings", "learnt", "workers", "export", "train"}
         ),
     }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wikiner_build.base.errors import InputError
+from wikiner_build.builder import studying
 from wikiner_build.builder.stages import STAGES, refine
 from wikiner_build.corpus.manifest import MANIFEST, read_manifest
 from wikiner_build.kb import importer, store
@@ -31,6 +32,7 @@ def clean(out: str | Path, *, everything: bool = False) -> CleanReport:
         raise InputError(problem, "no build made it", fix)
     with workspace.claimed("clean"):
         folders = [workspace.work / stage.name for stage in (*STAGES, *refine.STAGES)]
+        folders.append(workspace.work / studying.FOLDER)
         doomed = {folder: fingerprint_folders(folder) for folder in folders}
         if not everything:
             if cause := _work_to_do(workspace):

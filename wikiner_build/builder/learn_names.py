@@ -14,8 +14,8 @@ from wikiner_build.builder.build import run_until
 from wikiner_build.builder.stages.anchor import language_tools
 from wikiner_build.builder.stages.index import open_index, own_casing
 from wikiner_build.builder.stages.learn import LEAST_EXAMPLES, read_examples
+from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.namemodel.titles import title_examples
-from wikiner_build.labelling.namemodel.weights import Weights
 from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.wiki.text.passages import Segmenter
 from wikiner_build.wiki.text.rules import load_rules

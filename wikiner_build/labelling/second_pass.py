@@ -7,6 +7,7 @@ from wikiner_build.config import Config
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.aliases import noun_phrase_aliases
 from wikiner_build.labelling.coreference.resolver import Coreference
+from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.dates import date_mentions
 from wikiner_build.labelling.mentions.shard import OpenShard
@@ -17,7 +18,6 @@ from wikiner_build.labelling.mentions.unmatched import (
     trim_titles,
 )
 from wikiner_build.labelling.namemodel.guessing import type_names
-from wikiner_build.labelling.namemodel.weights import Weights
 
 
 def settle_names(

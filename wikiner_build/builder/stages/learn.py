@@ -18,8 +18,8 @@ from wikiner_build.labelling.index.link_graph import (
     relation_links,
     write_lists,
 )
+from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.namemodel.examples import NameExamples
-from wikiner_build.labelling.namemodel.weights import Weights
 from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 

@@ -7,20 +7,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, is_in, take_or
-from wikiner_build.base.columnar.keys import Keys, pair_keys, scrambled, string_keys
+from wikiner_build.base.columnar.arrays import Ints, is_in, take_or
+from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.base.titles import without_qualifier, without_region
 from wikiner_build.corpus.mentions import BACKED_BY_ARTICLE, MentionKind
 from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.learning.weights import slots_of
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
-SLOT_BITS = 22
-# The first columns say which words the name has, the next what it looks like; the rest is context.
-WORD_COLUMNS = 7
-NAME_COLUMNS = 17
 _SHAPE = (
     Is.NUMBER,
     Is.YEAR,
@@ -39,11 +36,6 @@ _INNER_WORDS = (
     (Is.LINKER | Is.CLITIC | Is.POSSESSIVE, Is.OF),
     (Is.HYPHEN, Is(0)),
 )
-
-
-def _slots(family: str, values: Ints, present: Bools | bool = True) -> Ints:
-    mixed = scrambled(values.astype(np.uint64) + string_keys([family]))
-    return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
 
 
 def _noun_subtype(index: Index, words: Keys) -> Ints:
@@ -76,29 +68,29 @@ def name_features(tokens: ShardTokens, index: Index, start: Ints, end: Ints) -> 
     length = np.minimum(end - start, 5)
     shapes = pair_keys(tokens.facts(start, _SHAPE), tokens.facts(last, _SHAPE))
     return [
-        _slots("word", first_key),
-        _slots("word", last_key, several),
-        _slots("word", second_key, end - start > 2),
-        _slots("word", inner_key, end - start > 3),
-        np.where(several, _slots("first", first_key), _slots("only", first_key)),
-        _slots("last", last_key, several),
-        _slots("head", tokens.lower_key(head), end - start > 2),
-        _slots("end2", last_two),
-        _slots("end3", last_three),
-        _slots("end4", last_four),
-        _slots("start3", last_start),
-        _slots("first end3", first_end, several),
-        _slots("shape", pair_keys(length, shapes)),
-        _slots("small words", pair_keys(length, inner_words)),
-        _slots("head noun", pair_keys(several, _noun_subtype(index, tokens.lower_key(head)))),
-        _slots("first noun", _noun_subtype(index, tokens.lower_key(start)), several),
-        _slots("adjective", tokens.is_adjective(start, start + 1).astype(np.int8)),
+        slots_of("word", first_key),
+        slots_of("word", last_key, several),
+        slots_of("word", second_key, end - start > 2),
+        slots_of("word", inner_key, end - start > 3),
+        np.where(several, slots_of("first", first_key), slots_of("only", first_key)),
+        slots_of("last", last_key, several),
+        slots_of("head", tokens.lower_key(head), end - start > 2),
+        slots_of("end2", last_two),
+        slots_of("end3", last_three),
+        slots_of("end4", last_four),
+        slots_of("start3", last_start),
+        slots_of("first end3", first_end, several),
+        slots_of("shape", pair_keys(length, shapes)),
+        slots_of("small words", pair_keys(length, inner_words)),
+        slots_of("head noun", pair_keys(several, _noun_subtype(index, tokens.lower_key(head)))),
+        slots_of("first noun", _noun_subtype(index, tokens.lower_key(start)), several),
+        slots_of("adjective", tokens.is_adjective(start, start + 1).astype(np.int8)),
     ]
 
 
 def title_only_features(tokens: ShardTokens, index: Index, start: Ints, end: Ints) -> Ints:
     """For names that come with no context, such as a knowledge base's titles."""
-    no_context = _slots("no context", np.zeros(len(start), np.int8))
+    no_context = slots_of("no context", np.zeros(len(start), np.int8))
     return np.stack([*name_features(tokens, index, start, end), no_context], 1)
 
 
@@ -129,20 +121,20 @@ def features(
     apposition = np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2))
     columns = [
         *name_features(tokens, index, start, end),
-        _slots("setting", setting),
-        _slots("subject", pair_keys(setting, subject)),
-        _slots("-1", before[0]),
-        _slots("-2", before[1]),
-        _slots("-2 -1", pair_keys(before[1], before[0])),
-        _slots("-3 -2 -1", pair_keys(pair_keys(before[2], before[1]), before[0])),
-        _slots("+1", after[0]),
-        _slots("+2", after[1]),
-        _slots("+1 +2", pair_keys(after[0], after[1])),
-        _slots("-1 +1", pair_keys(before[0], after[0])),
-        _slots("noun -1", noun(left - tokens.has(left, Is.COMMA))),
-        _slots("noun -2", pair_keys(noun(left - 1), before[0] * tokens.has(left, Is.LINKER))),
-        _slots("noun +1", noun(right)),
-        _slots("apposition", apposition, apposed),
+        slots_of("setting", setting),
+        slots_of("subject", pair_keys(setting, subject)),
+        slots_of("-1", before[0]),
+        slots_of("-2", before[1]),
+        slots_of("-2 -1", pair_keys(before[1], before[0])),
+        slots_of("-3 -2 -1", pair_keys(pair_keys(before[2], before[1]), before[0])),
+        slots_of("+1", after[0]),
+        slots_of("+2", after[1]),
+        slots_of("+1 +2", pair_keys(after[0], after[1])),
+        slots_of("-1 +1", pair_keys(before[0], after[0])),
+        slots_of("noun -1", noun(left - tokens.has(left, Is.COMMA))),
+        slots_of("noun -2", pair_keys(noun(left - 1), before[0] * tokens.has(left, Is.LINKER))),
+        slots_of("noun +1", noun(right)),
+        slots_of("apposition", apposition, apposed),
         *_neighbours(tokens, index, mentions, rows),
         *_target_title(tokens, index, mentions[rows]),
     ]
@@ -160,9 +152,9 @@ def _neighbours(tokens: ShardTokens, index: Index, mentions: Mentions, rows: Int
         near = (gap >= 0) & (gap <= 3) & (subtype > 0)
         near &= ~tokens.has(mentions.start[second], Is.FIRST)
         between = pair_keys(gap, tokens.lower_key(mentions.start[second] - 1) * (gap > 0))
-        columns.append(_slots(family, pair_keys(index.coarse(subtype), between), near))
+        columns.append(slots_of(family, pair_keys(index.coarse(subtype), between), near))
         listed = near & tokens.has(mentions.end[first], Is.COMMA | Is.CONJUNCTION | Is.QUOTE)
-        columns.append(_slots(f"{family} sort", subtype, listed))
+        columns.append(slots_of(f"{family} sort", subtype, listed))
     return columns
 
 
@@ -179,7 +171,7 @@ def _target_title(tokens: ShardTokens, index: Index, names: Mentions) -> list[In
     def part(family: str, strings: pa.Array, pattern: str) -> Ints:
         found = pc.extract_regex(strings, pattern)
         keys = string_keys(pc.struct_field(found, "part").fill_null(""))
-        return take_or(_slots(family, keys, keys != 0), place, 0)
+        return take_or(slots_of(family, keys, keys != 0), place, 0)
 
     return [
         part("first", bare, r"^(?P<part>[^ ]+) "),

@@ -14,10 +14,10 @@ from wikiner_build.corpus.mentions import (
     MentionSource,
 )
 from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.learning.weights import Weights, softmax
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.runs import is_no_name
 from wikiner_build.labelling.namemodel.features import features
-from wikiner_build.labelling.namemodel.weights import Weights, softmax
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 

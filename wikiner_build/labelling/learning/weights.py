@@ -7,15 +7,23 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Floats, Ints, distinct
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, distinct
 from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.base.columnar.keys import scrambled, string_keys
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import read_arrays, write_arrays
-from wikiner_build.labelling.namemodel.features import SLOT_BITS, WORD_COLUMNS
 
+SLOT_BITS = 22
+WORD_COLUMNS = 7  # the first features of an example say which words its name has
 _STEP = 1 / 12  # of the stored weights, which are single bytes
 _BATCH = 2048
 _WORD_DROPOUT = 0.25  # the names to be typed are mostly new, so the context must learn to cope
+
+
+def slots_of(family: str, values: Ints, present: Bools | bool = True) -> Ints:
+    """Each value's slot in a table of weights. Slot 0 means "absent"."""
+    mixed = scrambled(values.astype(np.uint64) + string_keys([family]))
+    return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""Linear models of names and pages, and what they know before they see a wiki."""

@@ -1,0 +1,1 @@
+"""Learns a language's tables from the start of its dump."""

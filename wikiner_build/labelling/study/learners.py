@@ -1,0 +1,6 @@
+"""The learners, in order. Each sees the tables of those before it."""
+
+from wikiner_build.labelling.study.sample import Learner
+
+# Those of sentence ends come first, since the others need `Sample.articles`.
+LEARNERS: tuple[Learner, ...] = ()
