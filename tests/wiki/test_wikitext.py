@@ -168,6 +168,16 @@ def test_a_language_without_tables_gets_no_english_rules():
     assert other.unknown_templates == {"convert": 1}
 
 
+def test_without_a_table_a_lead_box_with_named_fields_is_the_infobox():
+    other = ProseExtractor(Site("xxwiki", "xx", "", True, {}), Mappings())
+    box = "{{By|land=[[Peru]]|folk=9|elv=}}\n"
+    prose = extract("{{Kilde|dato=2020}}\n" + box + "Lima.", extractor=other)
+    assert (prose.infobox, prose.infobox_text) == ("by", "land=[[Peru]]|folk=9|elv=")
+    assert prose.templates == ["kilde"]
+    assert extract("Lima.\n==Mer==\n" + box, extractor=other).infobox == ""
+    assert extract(box + "Lima.").infobox == ""
+
+
 def test_a_users_table_adds_templates(tmp_path):
     table = tmp_path / "languages" / "en" / "templates.tsv"
     table.parent.mkdir(parents=True)

@@ -24,6 +24,8 @@ _CALL = re.compile(f"{CALL_OPEN}([0-9]+){CALL_CLOSE}")
 _SWITCH = re.compile(r"__(?!_)([^\n]{1,60}?)__")
 _IN_ANY_CASE = {"TOC", "NOTOC", "FORCETOC", "NOEDITSECTION", "NOGALLERY"}
 _NO_TITLE = re.compile(r"[\[\]{}=:\x00-\x1f\ud800-\udfff]")
+_FIELD_NAME = re.compile(r"\|[^|=\[\]{}]++=")
+_LEAST_INFOBOX_FIELDS = 3
 _BLANK = f" \t{NOTHING}{BOX}"
 
 
@@ -101,7 +103,7 @@ class ProseExtractor:
             in_lead = in_lead and "\n==" not in pieces[index - 1]
             name, kind, _, _ = self._templates.of_call(call)
             if not kind and _stands_alone(pieces, index):
-                kind = "block"
+                kind = "infobox" if in_lead and self._may_be_infobox(call) else "block"
             sign = SIGNS.get(kind)
             if sign is None:
                 sign = f"{CALL_OPEN}{len(calls)}{CALL_CLOSE}"
@@ -110,6 +112,12 @@ class ProseExtractor:
                 self._note_block(name, kind, call, prose)
             pieces[index] = sign
         return "".join(pieces), calls
+
+    def _may_be_infobox(self, call: str) -> bool:
+        """Where no table names the infoboxes, they are the boxes with several named fields."""
+        return "infobox" not in self._templates.kinds and (
+            len(_FIELD_NAME.findall(call)) >= _LEAST_INFOBOX_FIELDS
+        )
 
     def _note_block(self, name: str, kind: str, call: str, prose: Prose) -> None:
         if kind in _REASONS:

@@ -51,6 +51,7 @@ class Templates:
             *mappings.rows(f"{folder}/templates.tsv", ["name", "kind"]),
         ]
         table = {_normalise(row["name"]): self._read(row) for row in rows}
+        self.kinds = {entry.kind for entry in table.values()}
         self._exact = {name: entry for name, entry in table.items() if "*" not in name}
         patterns = sorted(table.keys() - self._exact.keys(), key=lambda name: (-len(name), name))
         self._patterns = [table[name] for name in patterns]
