@@ -13,7 +13,6 @@ from wikiner_build.labelling.words.lexicon import Is, Lexicon
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.languages import steps_off
-from wikiner_build.wiki.text.rules import load_rules
 
 HUMAN, CITY, COMPANY = 5, 515, 4830453
 
@@ -216,9 +215,10 @@ def test_a_script_without_capitals_is_never_complete(tmp_path, capsys, language,
 
 
 @pytest.mark.skipif(bool(find_spec("pythainlp")), reason="the package is installed")
-def test_a_missing_tokenizer_gives_the_install_command():
-    with pytest.raises(wikiner_build.InputError, match="pip install pythainlp"):
-        load_rules("th", Mappings())
+def test_a_language_builds_without_its_segmenter_and_names_the_package(tmp_path, capsys):
+    dump = write_wiki(tmp_path / "wiki.xml", {"เมือง": "เมืองนี้อยู่ใน[[ไทย]]."}, "th")
+    assert main(["run", str(dump), "-o", str(tmp_path / "out"), "-qj1"]) == 0
+    assert "pip install pythainlp" in capsys.readouterr().err
 
 
 def test_the_report_shrinks_as_tables_grow(tmp_path, capsys):

@@ -84,6 +84,20 @@ def test_each_language_has_its_own_rules():
     assert tokens_of(segment("isn't so.", language="zzz")) == ["isn't", "so", "."]
 
 
+@pytest.mark.parametrize(
+    ("language", "tokens"),
+    [
+        ("gan", "南 昌 ， 1927 年 𠊎 用 iPhone 。"),
+        ("zh", "南 昌 《 NBA 》 。"),
+        ("lo", "ເມື ອ ງ ນີ້"),
+        ("km", "ភ្នំ ពេ ញ ។"),
+        ("bo", "ལྷ་ ས་ ཡིན །"),
+    ],
+)
+def test_scripts_without_spaces_need_no_segmenter(language, tokens):
+    assert tokens_of(segment(tokens.replace(" ", ""), language=language)) == tokens.split()
+
+
 PIECES = ["a", "Mr", "km", "Bros", "Oslo", "NATO", "s", "é", "Ж", "7", "1990", *".,':!?$%&"]
 chunks = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 

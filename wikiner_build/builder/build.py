@@ -24,6 +24,7 @@ from wikiner_build.runner.stage import Build, Counts, Stage, add_counts, commone
 from wikiner_build.runner.workspace import Workspace
 from wikiner_build.wiki.dump import Dump, open_dump, plan_shards
 from wikiner_build.wiki.languages import steps_off
+from wikiner_build.wiki.text.segmenters import segmenter_advice
 
 DEMO = Path(__file__).parents[1] / "demo"
 _DEMO_DUMP = DEMO / "enwiki-demo.xml"
@@ -39,6 +40,7 @@ class BuildReport:
     seconds: float
     products: dict[str, Any]  # the reports of the pipeline's "export" and "tagger", if it has them
     steps_off: list[str]  # for lack of the language's tables
+    segmenter_advice: str = ""  # the package that would cut the language better
 
 
 def run(
@@ -70,7 +72,8 @@ def run(
     finished = _stages_until(until, config) == stages_of(config)
     products = {name: make(quiet=quiet) for name, make in planned.items() if not until}
     seconds, off = time.perf_counter() - started, build.provenance["steps_off"]
-    return BuildReport(Path(out), _total(by_stage), ran, finished, seconds, products, off)
+    advice = segmenter_advice(build.site.language)
+    return BuildReport(Path(out), _total(by_stage), ran, finished, seconds, products, off, advice)
 
 
 def run_until(

@@ -97,6 +97,8 @@ def _summarise(report: "api.BuildReport") -> None:
             say(f"{heading}: {tally(counts, most=5 if heading == 'unknown templates' else 14)}")
     if not report.counts["read"]["articles"]:
         say("warning: the dump has no article with prose, so the corpus is empty")
+    if report.segmenter_advice:
+        say(report.segmenter_advice)
     if report.steps_off:
         say(f"steps off for lack of tables: {', '.join(report.steps_off)}")
         say("  `wikiner-build language DUMP` lists what to add first")

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from wikiner_build.base.errors import InputError
 from wikiner_build.base.workers import unimported
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.text.segmenters import is_installed, segmenter_of
 
+_BY_RULES = "spacy.Tokenizer.v1"
 _EMOTICON = re.compile(r"[()\[\]{}:;=<>_^@*]|^\d-?[A-Z]$|^[xX]D+$|^[oO0vV]\.[oO0vV]$")
 # Georgian has capitals in Unicode, but does not use them for names.
 CASELESS_LETTER = r"[^\P{Lo}ªº]|\p{Georgian}"
@@ -18,6 +19,7 @@ CASELESS_LETTER = r"[^\P{Lo}ªº]|\p{Georgian}"
 class TextRules:
     tokenizer: Callable[[str], Any]
     spaces_between_words: bool  # if not, the tokenizer is a segmenter that must see real text
+    cuts_characters: bool  # in the scripts without spaces
     special_letter_runs: frozenset[str]  # the ASCII words that some rule names
     sentence_marks: frozenset[str]
     never_final: frozenset[str]  # abbreviations that end no sentence
@@ -51,6 +53,8 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
     return TextRules(
         tokenizer=tokenizer,
         spaces_between_words=isinstance(tokenizer, Tokenizer),
+        cuts_characters=isinstance(tokenizer, Tokenizer)
+        and (nlp.lang == "xx" or segmenter_of(nlp.lang) is not None),
         special_letter_runs=frozenset(re.findall("[A-Za-z]+", " ".join(named))),
         sentence_marks=frozenset(Sentencizer.default_punct_chars),
         never_final=frozenset(
@@ -72,18 +76,9 @@ def blank_pipeline(language: str) -> Any:
     import spacy
 
     code = _spacy_language(language).lang
-    try:
-        nlp = spacy.blank(code)
-        nlp.tokenizer("a")  # some look for their package only now
-    except ImportError as error:
-        rows = Mappings().rows("wikitext/tokenizers.tsv", ["language", "install"])
-        commands = {row["language"]: f"run: {row['install']}" for row in rows}
-        raise InputError(
-            f"cannot cut the language {language!r} into words",
-            "spaCy's tokenizer for it needs a package that is not installed",
-            commands.get(code, str(error)),
-        ) from None
-    return nlp
+    if (segmenter := segmenter_of(code)) and not is_installed(segmenter):
+        return spacy.blank(code, config={"nlp": {"tokenizer": {"@tokenizers": _BY_RULES}}})
+    return spacy.blank(code)
 
 
 def _spacy_language(language: str) -> Any:

@@ -28,6 +28,7 @@ from wikiner_build.base.columnar.arrays import (
 )
 from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.wiki.text.rules import TextRules
+from wikiner_build.wiki.text.unspaced import cut_characters
 
 MAX_TOKEN_BYTES = 200
 _MAX_SEGMENTED_BYTES = 30_000
@@ -62,6 +63,8 @@ class Tokenizer:
         is_cut = appended(text == _SPACE, True)
         is_cut[breaks[text[breaks - 1] != _SPACE]] = True
         is_cut[0] = True
+        if self._rules.cuts_characters:
+            cut_characters(is_cut, text)
         encoded = strings_from(text, np.flatnonzero(is_cut)).dictionary_encode()
         chunks = pc.ascii_ltrim(encoded.dictionary, " ")
         chunk_spaced = to_numpy(pc.starts_with(encoded.dictionary, " "))
