@@ -131,6 +131,7 @@ class Wiki:
                 "features": (features >> np.uint64(64 - SLOT_BITS)).astype(np.int32),
                 "subtype": random.integers(1, 5, examples, np.int16),
                 "name": keys[np.arange(examples) % len(keys)],
+                "prior": np.zeros(0, np.float32),
                 "lot": random.integers(0, 1 << 63, examples, np.uint64),
             },
         }

@@ -13,8 +13,9 @@ from wikiner_build.base.outputs import Output, check_outside
 from wikiner_build.builder.build import run_until
 from wikiner_build.builder.stages.anchor import language_tools
 from wikiner_build.builder.stages.index import open_index, own_casing
-from wikiner_build.builder.stages.learn import LEAST_EXAMPLES, read_examples
+from wikiner_build.builder.stages.learn import read_examples
 from wikiner_build.labelling.learning.weights import Weights
+from wikiner_build.labelling.namemodel.model import LEAST_EXAMPLES
 from wikiner_build.labelling.namemodel.titles import title_examples
 from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.wiki.text.passages import Segmenter
@@ -46,7 +47,8 @@ def learn_names(
             settings={"model.examples": _EXAMPLES, **(settings or {})},
             quiet=quiet,
         )
-        index, links, mappings = open_index(build), read_examples(build), build.config.tables()
+        index, mappings = open_index(build), build.config.tables()
+        links = read_examples(build).typed()
         if (count := len(links.subtype)) < LEAST_EXAMPLES:
             cause = f"the dump has {count:,} typed links, and {LEAST_EXAMPLES:,} are needed"
             raise InputError("too little to learn names from", cause, "give a larger dump, or --kb")

@@ -11,6 +11,7 @@ from wikiner_build.config import Config
 from wikiner_build.runner.imports import imported_files
 from wikiner_build.runner.workspace import fingerprint_folders
 from wikiner_build.wiki.dump import Dump, plan_shards, read_pages
+from wikiner_build.wiki.languages import is_self_taught
 
 FOLDER = "study"
 _MARK = "done"
@@ -20,8 +21,7 @@ _SHARD_BYTES = 16_000_000
 def studied(config: Config, dump: Dump, source: object, work: Path) -> Config:
     """`config` with the learnt tables under the others. `source` identifies the dump."""
     mappings, language = config.tables(), dump.site.language
-    # A language with a name model of its own has been studied on more than a sample.
-    if not config.parse.study_mb or mappings.files(f"languages/{language}/labels/names.npz"):
+    if not (config.parse.study_mb and is_self_taught(language, mappings)):
         return config
     files = [*imported_files(Path(__file__)), *mappings.files("wikitext/*")]
     files += mappings.files(f"languages/{language}/**/*.tsv")

@@ -7,7 +7,6 @@ from wikiner_build.config import Config
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.coreference.aliases import noun_phrase_aliases
 from wikiner_build.labelling.coreference.resolver import Coreference
-from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.dates import date_mentions
 from wikiner_build.labelling.mentions.shard import OpenShard
@@ -18,15 +17,16 @@ from wikiner_build.labelling.mentions.unmatched import (
     trim_titles,
 )
 from wikiner_build.labelling.namemodel.guessing import type_names
+from wikiner_build.labelling.namemodel.model import NameModel
 
 
 def settle_names(
-    shard: OpenShard, mentions: Mentions, weights: Weights | None, config: Config
+    shard: OpenShard, mentions: Mentions, model: NameModel | None, config: Config
 ) -> None:
     """Types the names that nothing has matched, and takes the type from the doubtful ones."""
     tokens, index = shard.tokens, shard.index
-    if weights:
-        type_names(tokens, index, weights, mentions, shard.subjects.type)
+    if model:
+        type_names(tokens, index, model, mentions, shard.subjects.type)
     if config.restore.short_forms:
         resolve_short_forms(tokens, index, mentions)
     trim_titles(tokens, index, mentions)

@@ -25,6 +25,11 @@ CASELESS_ADVICE = (
 )
 
 
+def is_self_taught(language: str, mappings: Mappings) -> bool:
+    """Whether a build must learn the language. One with a name model has been learnt before."""
+    return not mappings.files(f"languages/{language}/labels/names.npz")
+
+
 def steps_off(language: str, mappings: Mappings) -> list[str]:
     """The steps that lack a table."""
     return [

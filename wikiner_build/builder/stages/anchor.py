@@ -75,7 +75,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
         "words": words,
         "out": vars(out_links(shard, entity)),
         "aliases": vars(aliases_in(tokens, mentions)),
-        "examples": vars(sample_examples(shard, mentions, build.config.model.examples)),
+        "examples": vars(sample_examples(shard, mentions, spans, build.config.model.examples)),
     }
     for kind, columns in outputs.items():
         write_columns(build.file("anchor", task.number, kind), columns, "lz4")

@@ -1,25 +1,27 @@
 """The whole wiki's titles, redirects and types, in tables that workers map."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from wikiner_build.base.files import read_columns, write_columns
 from wikiner_build.builder.stages.repeats import find_repeats
-from wikiner_build.builder.stages.survey import read_casing, read_survey
+from wikiner_build.builder.stages.survey import read_casing, read_page_features, read_survey
 from wikiner_build.inventories import Inventories
 from wikiner_build.kb import Store
 from wikiner_build.labelling.index.aliases import Aliases, kb_aliases, title_aliases
 from wikiner_build.labelling.index.assembly import assemble_index, title_casing
 from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.index.page_classifier import PageFeatures, classify_pages
 from wikiner_build.labelling.index.survey import Survey
 from wikiner_build.labelling.index.titles import Titles
 from wikiner_build.labelling.types.table import TypeTable
 from wikiner_build.labelling.words.casing import Casing
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.wiki.languages import is_self_taught
 
 _NAME_TABLES = ("names", "stored_names")
 
@@ -73,7 +75,13 @@ def _titles(build: Build) -> Outcome:
     def surveys() -> Iterator[Survey]:
         return (read_survey(build, shard) for shard in range(build.shard_count))
 
-    parts = assemble_index(_store(build), surveys, build.site.language, build.config)
+    def pages() -> Iterator[PageFeatures]:
+        return (read_page_features(build, shard) for shard in range(build.shard_count))
+
+    language, classify = build.site.language, None
+    if build.config.types.from_pages and is_self_taught(language, build.config.tables()):
+        classify = partial(classify_pages, pages, language, own_casing(build))
+    parts = assemble_index(_store(build), surveys, classify, language, build.config)
     tables = {
         "titles": {"own_keys": parts.titles.own_keys, "own_titles": parts.titles.own_titles},
         "entities": parts.entities,
@@ -84,7 +92,7 @@ def _titles(build: Build) -> Outcome:
     if _naming(build).nouns_have_capitals:
         coarse = parts.types.coarse[parts.entities["type"]]
         files.append(_write_casing(build, title_casing(parts.titles, coarse)))
-    return Outcome(files, {"redirects ignored": parts.ignored_redirects})
+    return Outcome(files, parts.counts)
 
 
 def _stored_names(build: Build) -> Outcome:
@@ -103,4 +111,10 @@ def _index(build: Build, task: Task) -> Outcome:
     return PARTS[task.number](build)
 
 
-STAGE = Stage("index", _index, tables=["kb/*", "sorts.tsv"], settings=["types"], parts=len(PARTS))
+STAGE = Stage(
+    "index",
+    _index,
+    tables=["kb/*", "sorts.tsv", "spelling.npz"],
+    settings=["types"],
+    parts=len(PARTS),
+)

@@ -42,11 +42,11 @@ def find_names(build: Build, number: int, shard: OpenShard) -> Mentions:
     """The links, and every name, typed or not."""
     tokens, index, settings = shard.tokens, shard.index, build.config.restore
     known, spans, out = read_anchored(build, number, tokens)
-    aliases, graph, weights = open_learnt(build)
+    aliases, graph, model = open_learnt(build)
     links = known[known.source == MentionSource.LINK]
     match = Matcher(tokens, index, [*index.title_names, aliases], graph, out, links, settings)
     mentions = restore_names(tokens, index, match, spans, known, shard.is_date)
-    settle_names(shard, mentions, weights, build.config)
+    settle_names(shard, mentions, model, build.config)
     return mentions
 
 

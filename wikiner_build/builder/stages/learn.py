@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from wikiner_build.base.files import atomic, read_columns, write_columns
+from wikiner_build.base.records import Coarse
 from wikiner_build.builder.stages.index import open_index
 from wikiner_build.labelling.index.aliases import Aliases
 from wikiner_build.labelling.index.link_graph import (
@@ -20,23 +21,23 @@ from wikiner_build.labelling.index.link_graph import (
 )
 from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.namemodel.examples import NameExamples
+from wikiner_build.labelling.namemodel.model import NameModel
 from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 
-LEAST_EXAMPLES = 2_000  # with fewer, the shipped weights are used as they are
-
 
 @lru_cache(maxsize=1)
-def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, Weights | None]:
+def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, NameModel | None]:
     folder = build.folder("learn")
     with pa.memory_map(str(folder / "graph.bin")) as file:
         target = np.frombuffer(file.read_buffer(), np.int32)
     model = read_columns(folder / "model.arrow")
     weights = Weights(model["slots"], model["values"].reshape(len(model["slots"]), -1))
+    beliefs = model["beliefs"].reshape(-1, len(Coarse))
     return (
         Aliases(**read_columns(folder / "aliases.arrow")),
         LinkGraph(**read_columns(folder / "graph.arrow"), target=target),
-        weights if len(weights.slots) > 1 else None,
+        NameModel(weights, model["names"], beliefs) if build.config.model.enabled else None,
     )
 
 
@@ -50,18 +51,15 @@ def _parts(build: Build, kind: str) -> Iterator[dict[str, Any]]:
 
 
 def _model(build: Build) -> list[Path]:
-    mappings = build.config.tables()
-    subtypes = list(read_subtypes(mappings, open_index(build).inventories))
-    weights = Weights.blank(len(subtypes))
-    if build.config.model.enabled:
-        shipped = mappings.files(f"languages/{build.site.language}/labels/names.npz")
-        weights = Weights.load(shipped[-1], subtypes) if shipped else weights
-        examples = read_examples(build)
-        if len(examples.subtype) >= LEAST_EXAMPLES:
-            epochs, rate = (1, 0.1) if shipped else (3, 0.5)
-            weights = weights.trained(examples.features, examples.subtype, epochs, rate)
-    file = build.folder("learn") / "model.arrow"
-    write_columns(file, {"slots": weights.slots, "values": weights.values.ravel()})
+    mappings, index = build.config.tables(), open_index(build)
+    subtypes = list(read_subtypes(mappings, index.inventories))
+    if shipped := mappings.files(f"languages/{build.site.language}/labels/names.npz"):
+        model = NameModel.adapted(Weights.load(shipped[-1], subtypes), read_examples(build))
+    else:
+        model = NameModel.self_taught(read_examples(build), index.coarse(np.arange(len(subtypes))))
+    weights, file = model.weights, build.folder("learn") / "model.arrow"
+    columns = {"slots": weights.slots, "values": weights.values.ravel()}
+    write_columns(file, columns | {"names": model.names, "beliefs": model.beliefs.ravel()})
     return [file]
 
 

@@ -11,11 +11,13 @@ from wikiner_build.base.columnar.arrays import matching
 from wikiner_build.base.files import read_columns, write_columns
 from wikiner_build.builder.stages.parse import read_article_pages, read_articles, read_other_pages
 from wikiner_build.inventories import Inventories
+from wikiner_build.labelling.index.page_classifier import PageFeatures, page_features
 from wikiner_build.labelling.index.survey import Survey, survey_titles
 from wikiner_build.labelling.types import Nouns, PageTyper
 from wikiner_build.labelling.words.casing import Casing
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.wiki.languages import is_self_taught
 
 
 def read_survey(build: Build, shard: int) -> Survey:
@@ -25,6 +27,10 @@ def read_survey(build: Build, shard: int) -> Survey:
 def read_page_facts(build: Build, shard: int) -> dict[str, Any]:
     """Title, gender, number and nouns of each article."""
     return read_columns(build.file("survey", shard, "pages"))
+
+
+def read_page_features(build: Build, shard: int) -> PageFeatures:
+    return PageFeatures(**read_columns(build.file("survey", shard, "features")))
 
 
 def read_casing(build: Build, shard: int) -> Casing:
@@ -55,8 +61,19 @@ def _survey(build: Build, task: Task) -> Outcome:
         "nouns": pa.array([page.nouns for page in page_types], pa.list_(pa.string())),
     }
     write_columns(files[2], facts)
+    if is_self_taught(build.site.language, build.config.tables()):
+        files.append(build.file("survey", task.number, "features"))
+        write_columns(files[-1], vars(page_features(articles, pages)), "lz4")
     classes = Counter(page.typing.coarse.name.lower() for page in page_types)
     return Outcome(files, {"pages by their own text": classes})
 
 
-STAGE = Stage("survey", _survey, tables=["inventories/*", "languages/{language}/types/*"])
+STAGE = Stage(
+    "survey",
+    _survey,
+    tables=[
+        "inventories/*",
+        "languages/{language}/types/*",
+        "languages/{language}/labels/names.npz",
+    ],
+)

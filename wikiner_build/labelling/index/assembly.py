@@ -7,22 +7,27 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Ints, is_in, matching
-from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.arrays import Floats, Ints, is_in, matching
+from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.base.titles import follow_redirects
 from wikiner_build.config import Config
-from wikiner_build.inventories import Inventories
+from wikiner_build.inventories import Inventories, Typing
 from wikiner_build.kb import ClassTyper, Store
 from wikiner_build.labelling.index.aliases import Aliases, title_aliases
 from wikiner_build.labelling.index.building import IndexBuilder, own_keys
 from wikiner_build.labelling.index.survey import Survey
 from wikiner_build.labelling.index.titles import Titles
+from wikiner_build.labelling.learning.self_training import SURE
 from wikiner_build.labelling.types import Nouns
 from wikiner_build.labelling.types.table import TypeNumbers, TypeTable, read_subtypes
 from wikiner_build.labelling.words.casing import Casing
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings
+
+# Given the known class of any titles, it yields pages with their probabilities of each class.
+PageClassifier = Callable[[Callable[[Keys], Ints]], Iterable[tuple[Keys, Floats]]]
+_CERTAIN = 0.95
 
 
 class IndexParts(NamedTuple):
@@ -30,11 +35,15 @@ class IndexParts(NamedTuple):
     entities: dict[str, Any]  # the arrays of `Index`
     names: Aliases
     types: TypeTable
-    ignored_redirects: Counter[str]
+    counts: dict[str, Counter[str]]
 
 
 def assemble_index(
-    store: Store | None, surveys: Callable[[], Iterable[Survey]], language: str, config: Config
+    store: Store | None,
+    surveys: Callable[[], Iterable[Survey]],
+    classify: PageClassifier | None,
+    language: str,
+    config: Config,
 ) -> IndexParts:
     mappings = config.tables()
     inventories, naming = Inventories(mappings), Naming(language, mappings)
@@ -49,6 +58,11 @@ def assemble_index(
         shipped = _stored_types(store, Mappings(), inventories, numbers)
     # What the user's own rows have changed is meant, whatever the page says.
     types = builder.types(redirect, stored, stored != shipped, config.types.from_pages)
+    counts = (
+        {"pages by the classifier": _type_the_rest(classify, titles, types, numbers)}
+        if classify
+        else {}
+    )
     everyone = np.arange(len(redirect), dtype=np.int32)
     loops = np.count_nonzero((builder.step != redirect) & (redirect == everyone))
     is_subtopic = builder.subtopics(redirect, types)
@@ -69,7 +83,23 @@ def assemble_index(
     names = Aliases.merged(title_aliases(titles.own_titles, titles.stored, naming))
     table = TypeTable.of(numbers.typings, len(subtypes), inventories)
     ignored = Counter({"in a loop": int(loops), "to another thing": int(is_subtopic.sum())})
-    return IndexParts(titles, entities, names, table, ignored)
+    return IndexParts(titles, entities, names, table, counts | {"redirects ignored": ignored})
+
+
+def _type_the_rest(
+    classify: PageClassifier, titles: Titles, types: Ints, numbers: TypeNumbers
+) -> Counter[str]:
+    """Fills in `types` where the classifier is sure, and counts those pages."""
+    known = np.array([typing.coarse for typing in numbers.typings])[types]
+    guesses = numbers.of(Typing(coarse, strength=s) for s in (1, 2) for coarse in Coarse)
+    counts = Counter[str]()
+    for keys, beliefs in classify(lambda keys: known[titles.find(keys)]):
+        pages, chance = titles.find(keys), beliefs.max(axis=1)
+        best, untyped = beliefs.argmax(axis=1) * (chance >= SURE), known[pages] == Coarse.UNKNOWN
+        rows = np.flatnonzero(untyped & (best > 0))
+        types[pages[rows]] = guesses[best[rows] + len(Coarse) * (chance[rows] >= _CERTAIN)]
+        counts.update(Coarse(coarse).name.lower() for coarse in best[untyped].tolist())
+    return counts
 
 
 def _stored_types(

@@ -17,6 +17,7 @@ SLOT_BITS = 22
 WORD_COLUMNS = 7  # the first features of an example say which words its name has
 _STEP = 1 / 12  # of the stored weights, which are single bytes
 _BATCH = 2048
+_LEAST_STEPS = 16  # in an epoch
 _WORD_DROPOUT = 0.25  # the names to be typed are mostly new, so the context must learn to cope
 
 
@@ -54,7 +55,9 @@ class Weights:
         rows, values = learnt._row.take(features), learnt.values
         squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
         for _ in range(epochs):
-            for batch in np.array_split(random.permutation(len(rows)), len(rows) // _BATCH + 1):
+            for batch in np.array_split(
+                random.permutation(len(rows)), max(len(rows) // _BATCH + 1, _LEAST_STEPS)
+            ):
                 present = rows[batch]
                 present[random.random(len(batch)) < _WORD_DROPOUT, :WORD_COLUMNS] = 0
                 errors = softmax(_summed(values, present))

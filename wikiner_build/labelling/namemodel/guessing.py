@@ -5,6 +5,7 @@ import numpy as np
 from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, is_in
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.corpus.mentions import (
     FROM_AFAR,
@@ -14,14 +15,17 @@ from wikiner_build.corpus.mentions import (
     MentionSource,
 )
 from wikiner_build.labelling.index.lookup import Index
-from wikiner_build.labelling.learning.weights import Weights, softmax
+from wikiner_build.labelling.learning.weights import softmax
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.runs import is_no_name
+from wikiner_build.labelling.namemodel.examples import name_priors
 from wikiner_build.labelling.namemodel.features import features
+from wikiner_build.labelling.namemodel.model import NameModel
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 _INDIRECT_ODDS = 10
+_LEAST_BELIEF = 1e-3
 _DOUBTFUL_SPAN = 0.4
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer subtype needs this share. A trade is mostly a guess by topic.
@@ -29,14 +33,14 @@ _SUBTYPE_SHARE, _TRADE_SHARE = 0.6, 0.8
 
 
 def type_names(
-    tokens: ShardTokens, index: Index, weights: Weights, mentions: Mentions, subject_types: Ints
+    tokens: ShardTokens, index: Index, model: NameModel, mentions: Mentions, subject_types: Ints
 ) -> None:
     untyped = index.coarse(mentions.type) == Coarse.UNKNOWN
     indirect = _are_indirect(tokens, index, mentions)
     unsure = untyped | indirect | is_in(mentions.source, FROM_AFAR)
     rows = np.flatnonzero((mentions.kind == MentionKind.NAME) & unsure)
     names = mentions[rows]
-    scores = weights.scores(features(tokens, index, mentions, rows, subject_types))
+    scores = model.weights.scores(features(tokens, index, mentions, rows, subject_types))
     group, subtypes = _pooled(tokens, names, scores)
     subtype_class = index.coarse(np.arange(len(subtypes)))
     totals = np.stack([subtypes[subtype_class == coarse].sum(axis=0) for coarse in Coarse], 1)
@@ -44,7 +48,10 @@ def type_names(
     single = names.end - names.start == 1
     odds = names.confidence / (1.01 - names.confidence) * np.where(single, 1, 4)
     odds[indirect[rows]] = _INDIRECT_ODDS
-    classes = _favouring(totals.take(group, axis=0) * _priors(tokens, index, names), matched, odds)
+    classes = totals.take(group, axis=0)
+    if tokens.lexicon.is_self_taught:
+        classes = _with_wiki_beliefs(tokens, index, model, names, classes)
+    classes = _favouring(classes * _priors(tokens, index, names), matched, odds)
     best = classes.argmax(axis=1)
     confidence = classes.max(axis=1) * np.where(
         best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(tokens, names)
@@ -66,6 +73,17 @@ def type_names(
     mentions.source[rows[guessed]] = MentionSource.MODEL
     common = rows[is_in(best, NO_ENTITY)]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
+
+
+def _with_wiki_beliefs(
+    tokens: ShardTokens, index: Index, model: NameModel, names: Mentions, classes: Floats
+) -> Floats:
+    """What all uses of a name have shown outweighs one article's. A new name has its spelling."""
+    row = first_rows(model.names, tokens.keys(names.start, names.end))
+    beliefs = np.empty_like(classes)
+    beliefs[row >= 0] = model.beliefs[row[row >= 0]] + _LEAST_BELIEF
+    beliefs[row < 0] = name_priors(tokens, index, names[row < 0]) * np.sqrt(classes[row < 0])
+    return beliefs
 
 
 def _favouring(classes: Floats, matched: Ints, odds: Floats) -> Floats:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import (
     Bools,
+    Floats,
     Ints,
     among,
     appended,
@@ -77,6 +78,12 @@ class Casing:
         arrays = read_arrays(path)
         lower, capital = arrays["counts"].astype(np.int64)
         return Casing(arrays["keys"], lower, capital, np.zeros_like(lower))
+
+    def lowercase_share(self, lower_keys: Keys, unseen: float) -> Floats:
+        """Of each word's uses inside sentences."""
+        place = first_rows(self.keys, lower_keys)
+        lower, capital = (take_or(counts, place, 0) for counts in (self.lower, self.capital))
+        return np.asarray((lower + unseen / 2) / (lower + capital + 1 / 2))
 
     def flags(self, lower_keys: Keys) -> Keys:
         place = first_rows(self.keys, lower_keys)

@@ -14,6 +14,7 @@ from wikiner_build.inventories import Inventories
 from wikiner_build.labelling.types import Nouns
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings, Row
+from wikiner_build.wiki.languages import is_self_taught
 from wikiner_build.wiki.text.rules import CASELESS_LETTER, stop_words
 
 
@@ -118,6 +119,7 @@ _SIGNS = {
 
 class Lexicon:
     def __init__(self, language: str, mappings: Mappings) -> None:
+        self.language, self.is_self_taught = language, is_self_taught(language, mappings)
         folder = f"languages/{language}/labels"
         roles: dict[str, int] = {
             row["word"]: sum(_ROLES[role] for role in row.choices("roles", [*_ROLES]))

@@ -1,0 +1,46 @@
+"""The class that a name or a title is likely to have, before anything is learnt of its wiki."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Floats, matching, to_numpy
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.records import CLASSES, Coarse
+from wikiner_build.labelling.learning.gazetteer import gazetteer, gazetteer_key
+from wikiner_build.labelling.learning.spelling import class_by_spelling
+from wikiner_build.labelling.words.casing import Casing
+
+_LISTED_ODDS = 100
+_TITLE_CASE = 0.25  # the chance that ordinary words with capitals are still no name
+_LEAST_CHANCE = 0.01
+
+
+def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float) -> Floats:
+    """A probability for each `Coarse`. `unseen` is the lowercase share of an unknown word."""
+    coded = names.dictionary_encode()
+    texts, common = (
+        coded.dictionary.to_pylist(),
+        _chance_of_common_noun(coded.dictionary, casing, unseen),
+    )
+    prior = np.zeros((len(texts), len(Coarse)), np.float32)
+    prior[:, CLASSES] = class_by_spelling(texts) * (1 - common[:, None])
+    prior[:, Coarse.CONCEPT] = common
+    places = gazetteer(language)
+    listed = np.array([places.get(gazetteer_key(text), 0) for text in texts], np.int64)
+    rows = np.flatnonzero(listed)
+    prior[rows, listed[rows]] = (prior[rows, listed[rows]] + _LEAST_CHANCE * 5) * _LISTED_ODDS
+    return np.asarray(prior / prior.sum(axis=1, keepdims=True)).take(to_numpy(coded.indices), 0)
+
+
+def _chance_of_common_noun(names: pa.Array, casing: Casing, unseen: float) -> Floats:
+    """One word that the wiki gives a capital makes a name."""
+    lists = pc.split_pattern_regex(names, r"[^\pL\pM]+")
+    words, name = lists.flatten(), to_numpy(pc.list_parent_indices(lists))
+    share = casing.lowercase_share(string_keys(pc.utf8_lower(words)), unseen)
+    is_plain = to_numpy(pc.utf8_is_lower(words)) | (to_numpy(pc.binary_length(words)) == 0)
+    share[is_plain & ~matching(words, r"\p{Georgian}")] = 1
+    chance = np.ones(len(names))
+    np.minimum.at(chance, name, share)
+    chance[matching(names, r"\PL\p{Lu}|\p{Lu}{2}")] *= _TITLE_CASE
+    return chance.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
