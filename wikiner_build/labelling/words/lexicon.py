@@ -101,6 +101,7 @@ _ENDINGS = {
     "verb": Is.VERB,
     "modifier": Is.MODIFIER,
 }
+YEAR, DAY = r"^(1\d|20)\d\d$", r"^([012]?\d|3[01])$"
 _SHAPES = ["year", "day", "ordinal", "numeral", "no_name", "foreign"]
 _OF_NUMBERS = Is.YEAR | Is.DAY | Is.ORDINAL
 _SIGNS = {
@@ -178,7 +179,7 @@ class Lexicon:
         mark(Is.LOWERCASE, lower & ~number)
         mark(Is.NUMBER, number)
         for among_these, patterns in (
-            (number, {Is.YEAR: r"^(1\d|20)\d\d$", Is.DAY: r"^([012]?\d|3[01])$"}),
+            (number, {Is.YEAR: YEAR, Is.DAY: DAY}),
             *((number if f & _OF_NUMBERS else capital, {f: p}) for f, p in self._shapes),
             (~to_numpy(pc.string_is_ascii(vocabulary)), {Is.CASELESS: CASELESS_LETTER}),
             (

@@ -1,0 +1,37 @@
+"""Learns the roles that words have in and around names."""
+
+import numpy as np
+
+from wikiner_build.labelling.study.sample import Sample, Tables
+from wikiner_build.labelling.study.words_dates import date_words
+from wikiner_build.labelling.study.words_joiners import joining_words, locatives
+from wikiner_build.labelling.study.words_titles import titles_of_people
+from wikiner_build.labelling.study.words_usage import Usage
+from wikiner_build.wiki.text.rules import stop_words
+
+_FUNCTION_WORDS = 100
+_LEAST_USES = 20
+
+
+def learn_words(sample: Sample) -> Tables:
+    usage = Usage(sample)
+    titles = titles_of_people(usage)
+    by_role = {
+        **date_words(usage),
+        **joining_words(usage, titles),
+        "title": usage.texts(titles),
+        "locative": usage.texts(locatives(usage)),
+        "function": [] if stop_words(usage.language) else _function_words(usage),
+    }
+    roles: dict[str, list[str]] = {}
+    for role, words in by_role.items():
+        for word in words:
+            roles.setdefault(word, []).append(role)
+    return {"labels/words.tsv": [{"word": w, "roles": " ".join(r)} for w, r in roles.items()]}
+
+
+def _function_words(usage: Usage) -> list[str]:
+    """The commonest words, of those that have a capital only where a sentence starts."""
+    plain = usage.is_capital & (usage.lower_share > 0.97) & (usage.lower_uses >= _LEAST_USES)
+    counts = np.sort(usage.lower_uses[plain])[-_FUNCTION_WORDS:]
+    return usage.texts(plain & (usage.lower_uses >= counts.min(initial=len(usage.words))))
