@@ -98,6 +98,44 @@ def test_scripts_without_spaces_need_no_segmenter(language, tokens):
     assert tokens_of(segment(tokens.replace(" ", ""), language=language)) == tokens.split()
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("el", "Ποιος ήρθε; | Κανείς δεν ήρθε."),
+        ("hy", "Տունը մեծ է։ | Այն նոր է: | Դուռը բաց է։"),
+        ("am", "ቤቱ ትልቅ ነው። | በሩ ክፍት ነው።"),
+        ("bo", "ལྷ་ས་ཡིན། ། | ཁང་པ་ཡིན།"),
+        ("hi", "वहाँ पं. आर. एस. शर्मा रहते थे। | घर बड़ा है।"),
+        ("de", "Sie kam am 3. Juni 1950. | Anna blieb bis Tag 12. | Dann ging sie."),
+        ("nl", "Hij woont in Amsterdam. | 's-Heerenberg ligt verder."),
+    ],
+)
+def test_sentences_end_as_the_script_ends_them(language, text):
+    passages = segment(text.replace(" | ", " "), language=language)
+    assert passages.sentence_texts().to_pylist() == text.split(" | ")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "tokens"),
+    [
+        ("yo", "ní ilẹ̀.", "ní ilẹ̀ ."),
+        ("kk", "Қ.Сәтбаев қазақ.", "Қ. Сәтбаев қазақ ."),
+        ("ka", "დიდი ქალაქი.", "დიდი ქალაქი ."),
+        ("nl", "('s-Heerenberg)", "( 's-Heerenberg )"),
+        ("rw", "Intara y'Amajyepfo Nk'uko", "Intara y'Amajyepfo Nk'uko"),
+        ("de", "bis 1950. Anna", "bis 1950 . Anna"),
+    ],
+)
+def test_tokens_of_languages_without_tables(language, text, tokens):
+    assert tokens_of(segment(text, language=language)) == tokens.split()
+
+
+def test_a_stop_that_may_be_an_abbreviations_spoils_both_sides():
+    text = "Pada deszcz. Mieszka tu ks. ⟦Jan Nowak⟧ od roku. Potem wyjechał."
+    flaws = segment(text, language="pl").sentence_flaw
+    assert list(flaws) == [Flaw.NONE, Flaw.UNFINISHED, Flaw.UNFINISHED, Flaw.NONE]
+
+
 PIECES = ["a", "Mr", "km", "Bros", "Oslo", "NATO", "s", "é", "Ж", "7", "1990", *".,':!?$%&"]
 chunks = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 
@@ -106,7 +144,7 @@ chunks = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 @given(st.lists(chunks, min_size=1, max_size=8))
 def test_shapes_are_cut_as_spacy_cuts_the_words(words):
     text = " end ".join([*words, "end"])
-    assert tokens_of(segment(text)) == [token.text for token in rules().tokenizer(text)]
+    assert tokens_of(segment(text)) == rules().cut(text)
 
 
 words = st.text("aA.é7()\"'-–!", min_size=1, max_size=6)

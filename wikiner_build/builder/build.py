@@ -24,7 +24,7 @@ from wikiner_build.runner.stage import Build, Counts, Stage, add_counts, commone
 from wikiner_build.runner.workspace import Workspace
 from wikiner_build.wiki.dump import Dump, open_dump, plan_shards
 from wikiner_build.wiki.languages import steps_off
-from wikiner_build.wiki.text.segmenters import segmenter_advice
+from wikiner_build.wiki.text.segmenters import installed_segmenter, segmenter_advice
 
 DEMO = Path(__file__).parents[1] / "demo"
 _DEMO_DUMP = DEMO / "enwiki-demo.xml"
@@ -103,7 +103,9 @@ def run_pipeline(
         _keep_demo_apart(paths, workspace)
         store = _open_store(sources if index.STAGE in stages else [], workspace, dump, jobs, quiet)
         checksums = [file["sha256"] for file in workspace.describe_inputs(dump.files)]
-        source = (checksums, vars(dump.site), version("spacy"))
+        source: tuple[object, ...] = (checksums, vars(dump.site), version("spacy"))
+        if segmenter := installed_segmenter(dump.site.language):
+            source += (segmenter,)
         config = studied(config, dump, source, workspace.work)
         provenance = _provenance(dump, store, config, workspace)
         build = plan_build(

@@ -26,7 +26,7 @@ COMPLETE = (
 
 DOUBTS = {
     "lost_text": "text is missing or markup is left",
-    "unfinished": "no closing punctuation",
+    "unfinished": "no sure end",
     "caseless_script": "words in a script without capitals",
     "untyped_link": "a linked name has no class",
     "unexplained_name": "a suspected name has no class",

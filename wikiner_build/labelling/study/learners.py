@@ -1,7 +1,11 @@
 """The learners, in order. Each sees the tables of those before it."""
 
+from wikiner_build.labelling.study.abbreviations import learn_stops
 from wikiner_build.labelling.study.sample import Learner
 from wikiner_build.labelling.study.words import learn_words
 
 # Those of sentence ends come first, since the others need `Sample.articles`.
-LEARNERS: tuple[Learner, ...] = (learn_words,)
+LEARNERS: tuple[Learner, ...] = (
+    learn_stops,
+    learn_words,
+)

@@ -90,7 +90,7 @@ class Segmenter:
         marks = Punctuation(tokens.vocabulary, self._rules)
         paragraph_starts = token_after("\n")
         document_starts = paragraph_starts[... if documents is None else run_starts(documents)]
-        found = sentence_starts(tokens, marks, links, (italics, bold), document_starts)
+        found, guessed = sentence_starts(tokens, marks, links, (italics, bold), document_starts)
         starts = distinct(np.append(paragraph_starts, found))
         offsets = appended(starts, len(tokens.words)).astype(np.int32)
 
@@ -103,13 +103,14 @@ class Segmenter:
             paragraph_offsets[hole_paragraph + 1] - 1,
         )
         lost_text = np.searchsorted(offsets, beside_hole.ravel(), "right") - 1
+        guessed = np.searchsorted(offsets, guessed[~np.isin(guessed, paragraph_starts)])
         return Passages(
             tokens.vocabulary,
             tokens.words,
             tokens.spaced,
             offsets,
             np.searchsorted(paragraph_starts, starts, "right").astype(np.int32) - 1,
-            sentence_flaws(tokens, marks, offsets, lost_text),
+            sentence_flaws(tokens, marks, offsets, lost_text, guessed),
             *links,
             *bold,
             *italics,

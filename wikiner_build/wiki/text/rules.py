@@ -1,42 +1,63 @@
 """spaCy's rules for a language, adjusted for encyclopedic text."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from wikiner_build.base.sentence_marks import sentence_marks
 from wikiner_build.base.workers import unimported
 from wikiner_build.tables import Mappings
-from wikiner_build.wiki.text.segmenters import is_installed, segmenter_of
+from wikiner_build.wiki.text.segmenters import installed_segmenter, segmenter_of
+from wikiner_build.wiki.text.untuned import Cutter, mended
 
 _BY_RULES = "spacy.Tokenizer.v1"
 _EMOTICON = re.compile(r"[()\[\]{}:;=<>_^@*]|^\d-?[A-Z]$|^[xX]D+$|^[oO0vV]\.[oO0vV]$")
+_BEFORE_GEORGIAN_STOP = re.compile(r"(?<=[ა-ჿ]{3})(?=\.$)")  # spaCy does not know these letters
 # Georgian has capitals in Unicode, but does not use them for names.
 CASELESS_LETTER = r"[^\P{Lo}ªº]|\p{Georgian}"
+# A word or number that could be an abbreviation or an ordinal, if a full stop follows.
+SHORT_WORD = r"^(\pL\pM*([\p{Ll}\p{Lo}]\pM*){0,2}|\d{1,3})$"
+# Unicode turns Greek's question mark into a semicolon; Armenian's full stop is typed as a colon.
+_ASCII_MARKS = {"Grek": ";", "Armn": ":"}
 
 
 @dataclass(frozen=True)
 class TextRules:
-    tokenizer: Callable[[str], Any]
+    cut: Cutter  # for text without spaces
     spaces_between_words: bool  # if not, the tokenizer is a segmenter that must see real text
     cuts_characters: bool  # in the scripts without spaces
     special_letter_runs: frozenset[str]  # the ASCII words that some rule names
     sentence_marks: frozenset[str]
     never_final: frozenset[str]  # abbreviations that end no sentence
     openers: frozenset[str]
+    closers: frozenset[str] | None  # the short words that are no abbreviations; None if all
+
+
+def is_tuned(language: str, mappings: Mappings) -> bool:
+    """Whether the language's abbreviations are shipped, so that any other word is none."""
+    shipped = replace(mappings, user_folder=None, learnt_folder=None)
+    return bool(shipped.files(f"languages/{language}/abbreviations.tsv"))
 
 
 def load_rules(language: str, mappings: Mappings) -> TextRules:
-    from spacy.pipeline import Sentencizer
     from spacy.tokenizer import Tokenizer
 
-    nlp = blank_pipeline(language)
+    def listed(table: str, column: str) -> frozenset[str]:
+        return frozenset(row[column] for row in mappings.rows(f"{folder}/{table}.tsv", [column]))
+
+    def cut(text: str) -> list[str]:
+        parts = _BEFORE_GEORGIAN_STOP.split(text) if tuned else [text]
+        return [token.text for part in parts for token in tokenizer(part)]
+
+    nlp, tuned = blank_pipeline(language), is_tuned(language, mappings)
     folder = f"languages/{language}"
     abbreviations = mappings.rows(
         f"{folder}/abbreviations.tsv", ["abbreviation", "can_end_sentence"]
     )
-    openers = {row["word"] for row in mappings.rows(f"{folder}/sentence_openers.tsv", ["word"])}
-    tokenizer, named = nlp.tokenizer, []
+    openers = listed("sentence_openers", "word")
+    if not tuned:
+        openers |= {word.capitalize() for word in nlp.Defaults.stop_words if word.islower()}
+    tokenizer, named, rules = nlp.tokenizer, [], {}
     if isinstance(tokenizer, Tokenizer):
         # Rules for chat would cut "Wed" and "Id" in two, and read "8)" as a face.
         rules = {
@@ -51,19 +72,27 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
         patterns = (getattr(getattr(tokenizer, name), "__self__", None) for name in searches)
         named = [*rules, *(pattern.pattern for pattern in patterns if pattern)]
     return TextRules(
-        tokenizer=tokenizer,
+        cut=cut if tuned else mended(cut, rules, listed("suffix_marks", "mark")),
         spaces_between_words=isinstance(tokenizer, Tokenizer),
         cuts_characters=isinstance(tokenizer, Tokenizer)
         and (nlp.lang == "xx" or segmenter_of(nlp.lang) is not None),
         special_letter_runs=frozenset(re.findall("[A-Za-z]+", " ".join(named))),
-        sentence_marks=frozenset(Sentencizer.default_punct_chars),
+        sentence_marks=sentence_marks().union("" if tuned else _ascii_marks(language)),
         never_final=frozenset(
             row["abbreviation"]
             for row in abbreviations
             if row.choice("can_end_sentence", ["yes", "no"]) == "no"
         ),
-        openers=frozenset(openers or (word.capitalize() for word in nlp.Defaults.stop_words)),
+        openers=openers,
+        closers=None if tuned else listed("sentence_closers", "word"),
     )
+
+
+def _ascii_marks(language: str) -> str:
+    from babel.core import get_global
+
+    subtags = get_global("likely_subtags").get(language, "").split("_")
+    return "".join(_ASCII_MARKS.get(subtag, "") for subtag in subtags)
 
 
 def stop_words(language: str) -> list[str]:
@@ -76,7 +105,7 @@ def blank_pipeline(language: str) -> Any:
     import spacy
 
     code = _spacy_language(language).lang
-    if (segmenter := segmenter_of(code)) and not is_installed(segmenter):
+    if segmenter_of(code) and not installed_segmenter(code):
         return spacy.blank(code, config={"nlp": {"tokenizer": {"@tokenizers": _BY_RULES}}})
     return spacy.blank(code)
 

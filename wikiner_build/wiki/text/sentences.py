@@ -18,7 +18,7 @@ from wikiner_build.base.columnar.arrays import (
 )
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import contains
-from wikiner_build.wiki.text.rules import TextRules
+from wikiner_build.wiki.text.rules import CASELESS_LETTER, SHORT_WORD, TextRules
 from wikiner_build.wiki.text.tokens import MAX_TOKEN_BYTES, Tokens
 
 MAX_SENTENCE_TOKENS = 400
@@ -48,7 +48,8 @@ class Punctuation:
         marks = "".join(rules.sentence_marks) + "…"
         self.terminal = to_numpy(pc.binary_length(pc.utf8_trim(vocabulary, marks))) == 0
         self.full_stop = among(vocabulary, ["."])
-        self.needs_no_space = among(vocabulary, "。！？｡")
+        own_marks = [mark for mark in rules.sentence_marks if not mark.isascii()]
+        self.needs_no_space = among(vocabulary, own_marks)
         self.abbreviation = to_numpy(pc.ends_with(vocabulary, ".")) & ~self.terminal
         self.never_final = among(vocabulary, rules.never_final)
         self.opener = among(vocabulary, rules.openers)
@@ -59,19 +60,25 @@ class Punctuation:
         self.exclamation = among(vocabulary, "!")
         self.capitalised = to_numpy(pc.utf8_is_upper(first))
         lowercase = to_numpy(pc.utf8_is_lower(first)) & ~among(first, _GEORGIAN)
-        self.continues = lowercase | among(first, ",;:.!?)]–—-&/%")
+        self.continues = lowercase | among(first, ",;:.!?)]–—-&/%") | self.needs_no_space
+        self.closers = rules.closers
 
 
 def detach_final_stops(tokens: Tokens, rules: TextRules, paragraph_ends: Ints) -> Tokens:
-    """spaCy takes the "I." of "World War I. It" for an initial. `paragraph_ends` are bytes."""
+    """spaCy takes the "I." of "World War I. It" for an initial, and some numbers for ordinals.
+
+    `paragraph_ends` are bytes.
+    """
     vocabulary, words = tokens.vocabulary, tokens.words
     is_initial = to_numpy(pc.ends_with(vocabulary, "."))
     dotted = vocabulary.filter(is_initial)
-    is_initial[is_initial] = matching(dotted, r"^(\pL|.*\p{No})\.$") & ~among(
+    is_initial[is_initial] = matching(dotted, r"^(\pL|.*\p{No}|\d+)\.$") & ~among(
         dotted, rules.never_final
     )
     initials = places_of(is_initial, words)
-    final = among(vocabulary.take(words.take(initials + 1, mode="clip")), rules.openers)
+    following = vocabulary.take(words.take(initials + 1, mode="clip"))
+    is_year = matching(vocabulary.take(words[initials]), r"^\d{4,}\.$")
+    final = among(following, rules.openers) | is_year & matching(following, r"^\p{Lu}")
     final |= contains(paragraph_ends, tokens.byte_ends[initials])
     at = initials[final]
     letters = pc.utf8_slice_codeunits(vocabulary.take(words[at]), 0, -1)
@@ -91,8 +98,11 @@ def detach_final_stops(tokens: Tokens, rules: TextRules, paragraph_ends: Ints) -
 
 def sentence_starts(
     tokens: Tokens, marks: Punctuation, links: Spans, styled: Sequence[Spans], document_starts: Ints
-) -> Ints:
-    """The tokens that follow the end of a sentence. `styled` are bold or italic spans."""
+) -> tuple[Ints, Ints]:
+    """The tokens that follow the end of a sentence, and those for which that is a guess.
+
+    `styled` are bold or italic spans.
+    """
     words, size = tokens.words, len(tokens.words)
     stops = places_of(marks.terminal | marks.abbreviation & ~marks.never_final, words)
     after = stops + 1
@@ -121,7 +131,17 @@ def sentence_starts(
     joints = pair_keys(pair_keys(pair_keys(document, words[stops - 1]), stop), following)
     repeated = contains(joints[inside], joints) & ~marks.full_stop[stop]
     in_brackets = _inside(size, *_short(*_brackets(words, marks)))[after]
-    return after.compress(ends & ~inside & ~repeated & ~in_brackets)
+    ends &= ~inside & ~repeated & ~in_brackets
+    if marks.closers is None:
+        return after.compress(ends), after[:0]
+
+    before = tokens.vocabulary.take(words[stops - 1])
+    unknown = marks.full_stop[stop] & (after == stops + 1) & matching(before, SHORT_WORD)
+    unknown &= ~among(pc.replace_substring_regex(before, r"\d", "0"), marks.closers)
+    # Without capitals, initials show only by standing in a row.
+    initials = stops[unknown & matching(before, CASELESS_LETTER)]
+    ends &= ~(np.isin(stops, initials) & np.isin(stops, [initials - 2, initials + 2]))
+    return after.compress(ends), after.compress(ends & unknown & ~marks.opener[following])
 
 
 def _inside(size: int, starts: Ints, ends: Ints) -> Bools:
@@ -141,8 +161,10 @@ def _brackets(words: Ints, marks: Punctuation) -> tuple[Ints, Ints]:
     return at[:-1][paired], at[1:][paired] + 1
 
 
-def sentence_flaws(tokens: Tokens, marks: Punctuation, offsets: Ints, lost_text: Ints) -> Ints:
-    """A Flaw for each sentence. `lost_text` are the sentences with a hole."""
+def sentence_flaws(
+    tokens: Tokens, marks: Punctuation, offsets: Ints, lost_text: Ints, guessed: Ints
+) -> Ints:
+    """A Flaw for each sentence. `lost_text` have a hole; `guessed` may go on the one before."""
 
     def has(kind_of_word: Bools) -> Bools:
         return np.logical_or.reduceat(kind_of_word.take(tokens.words), offsets[:-1])
@@ -152,6 +174,7 @@ def sentence_flaws(tokens: Tokens, marks: Punctuation, offsets: Ints, lost_text:
         last -= marks.closer[tokens.words[last]] & (last > offsets[:-1])
     flaws = np.zeros(len(last), np.int8)
     flaws[~(marks.terminal | marks.abbreviation)[tokens.words[last]]] = Flaw.UNFINISHED
+    flaws[guessed] = flaws[guessed - 1] = Flaw.UNFINISHED
     flaws[lost_text] = Flaw.LOST_TEXT
     flaws[~has(matching(tokens.vocabulary, r"\pL"))] = Flaw.NO_WORDS
     flaws[has(to_numpy(pc.binary_length(tokens.vocabulary)) > MAX_TOKEN_BYTES)] = Flaw.TOO_LONG

@@ -37,7 +37,6 @@ _SPACE = ord(" ")
 # Brackets, dashes and quotes always stand alone; so does a hyphen or slash beside a link's edge.
 _STANDS_ALONE = re.compile(
     r'[()\[\]{}–—"“”«»;]|^[-/](?=[^\W\d])|(?<=[^\W\d])[-/]$|(?<=[.\d])-(?=[^\W\d])'
-    r"|(?<=[ა-ჿ]{3})\.$"  # spaCy does not know that these are letters
 )
 _MASK = np.arange(256, dtype=np.uint8)
 _MASK[ord("a") : ord("z") + 1] = ord("q")
@@ -102,7 +101,7 @@ class Tokenizer:
         known = self._lengths_by_shape
         parts = [part for part in _STANDS_ALONE.sub(r" \g<0> ", shape).split(" ") if part]
         if parts == [shape]:
-            known[shape] = [len(token.text.encode()) for token in self._rules.tokenizer(shape)]
+            known[shape] = [len(token.encode()) for token in self._rules.cut(shape)]
         else:  # a part is cut as a shape, or the result would depend on which came first
             known[shape] = [n for part in parts for n in known.get(part) or self._cut_shape(part)]
         return known[shape]

@@ -7,6 +7,7 @@ import numpy as np
 from wikiner_build.base.columnar.arrays import Bytes, Ints
 from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.records import Mark
+from wikiner_build.base.sentence_marks import sentence_marks
 from wikiner_build.wiki.wikitext.characters import ENTITY
 from wikiner_build.wiki.wikitext.limits import MAX_LEFT_OVER, check_limit
 from wikiner_build.wiki.wikitext.signs import HEADING, NOTHING
@@ -47,7 +48,7 @@ _FIRST_WORD = re.compile(
     rf"[{Mark.LINK_OPEN}{Mark.ITALIC_OPEN}]*+([^\W\d_]+(?=[ ,{_CLOSES}])|[,;:)*]|\.(?![\w.]))"
 )
 _LETTER = re.compile(r"[^\W\d_]")
-_ENDS = frozenset(".!?…。！？।॥۔؟։።။។" + Mark.HOLE)
+_ENDS = sentence_marks() | {"…", Mark.HOLE}
 _AFTER_END = _MARKS + "\"'”’»“)]」』） "
 
 
