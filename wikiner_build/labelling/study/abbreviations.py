@@ -39,7 +39,7 @@ class _Chunks(NamedTuple):
     has_pause: Bools  # a comma or the like, after the stop if there is one
     is_last: Bools  # of its paragraph
 
-    def count(self, where: Bools) -> Ints:
+    def by_word(self, where: Bools) -> Ints:
         return np.bincount(self.word[where], minlength=len(self.words))
 
 
@@ -84,15 +84,15 @@ def _openers(chunks: _Chunks) -> Ints:
     """The words that follow the stop of a long word, and are seldom written so elsewhere."""
     is_long = to_numpy(pc.utf8_length(chunks.words)) > 4
     ended = chunks.has_stop & ~chunks.has_pause & ~chunks.is_last & is_long[chunks.word]
-    first = chunks.count(np.roll(ended, 1) & ~chunks.has_stop)
-    inside = chunks.count(~np.roll(chunks.has_stop | chunks.is_last, 1))
+    first = chunks.by_word(np.roll(ended, 1) & ~chunks.has_stop)
+    inside = chunks.by_word(~np.roll(chunks.has_stop | chunks.is_last, 1))
     at = np.flatnonzero((first >= 3) & (first >= 2 * inside))
     words = chunks.words.take(at)
     # A page's subject opens many sentences too, but is never written in lower case.
     is_common = to_numpy(pc.is_in(pc.utf8_lower(words), chunks.words))
     is_word = matching(words, rf"^(\p{{Lu}}|{CASELESS_LETTER})[\pL\pM'’]*$")
     at = at[is_common & is_word]
-    return at[np.argsort(-first[at], kind="stable")[:_MOST_OPENERS]]
+    return np.asarray(at[np.argsort(-first[at], kind="stable")[:_MOST_OPENERS]])
 
 
 def _stopped_words(chunks: _Chunks, openers: Ints) -> tuple[dict[str, bool], list[str]]:
@@ -104,10 +104,10 @@ def _stopped_words(chunks: _Chunks, openers: Ints) -> tuple[dict[str, bool], lis
     following = np.roll(chunks.word, -1)
     sure_end = chunks.has_stop & (chunks.is_last | is_opener[following] & ~chunks.has_pause)
     goes_on = chunks.has_pause | is_lower[to_numpy(first.indices)][following]
-    all_stops, bare = chunks.count(chunks.has_stop), chunks.count(~chunks.has_stop)
+    all_stops, bare = chunks.by_word(chunks.has_stop), chunks.by_word(~chunks.has_stop)
     at = np.flatnonzero((all_stops > 0) | (bare >= 3))
     words, stops, bare = chunks.words.take(at), all_stops[at], bare[at]
-    ends, inner = (chunks.count(c)[at] for c in (sure_end, chunks.has_stop & goes_on & ~sure_end))
+    ends, inner = (chunks.by_word(c)[at] for c in (sure_end, chunks.has_stop & goes_on & ~sure_end))
     expected_ends = stops * sure_end.sum() / max(chunks.has_stop.sum(), 1)
 
     is_short, is_number = matching(words, SHORT_WORD), matching(words, _NUMBER)
