@@ -11,7 +11,7 @@ import pyarrow as pa
 from wikiner_build.base.columnar.arrays import Floats, Ints, matching
 from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.records import Coarse
-from wikiner_build.base.titles import without_qualifier
+from wikiner_build.base.titles import without_qualifier, without_region
 from wikiner_build.labelling.learning.self_training import Items, SelfTrained, with_known
 from wikiner_build.labelling.learning.weights import slots_of
 from wikiner_build.labelling.words.casing import Casing
@@ -22,7 +22,8 @@ _WIDTH = 96  # features of a page
 _LEAD_TOKENS = 30
 _TRAINING_PAGES = 60_000
 _LIFE_YEARS = range(18, 106)
-_LIFE_ODDS, _BIRTH_ODDS, _COORDINATE_ODDS = 60, 4, 20
+_LIFE_ODDS, _BIRTH_ODDS, _UNDATED_ODDS = 60, 4, 0.15  # of a person, by the years in the lead
+_COORDINATE_ODDS = 20
 _BRACKETS, _YEAR = re.compile(r"^\D*?[(（]([^)）]*)"), re.compile(r"(?<!\d)\d{3,4}(?!\d)")
 _WORD, _DIGIT = re.compile(r"[^\s(),]+"), re.compile(r"\d")
 _FIELD = re.compile(r"\|\s*([^|=\[\]{}<\d]{2,30}?)\s*=\s*[^\s|]")
@@ -69,7 +70,7 @@ def _features(
     own, lead = _words(name), [_DIGIT.sub("0", token.lower()) for token in tokens]
     yield from (f"{at} {word}" for at, word in zip("FL", own[:1] + own[-1:], strict=False))
     yield from (f"E{size} {name[-size:]}" for size in (1, 2, 3))
-    yield from (f"S {name[:3]}", f"N {len(own)} {name.istitle()}", f"I {infobox}")
+    yield from (f"S {name[:3]}", f"I {infobox}")
     yield from (f"Q {word}" for word in _words(qualifier))
     rest = [word for word in lead if word not in own]
     yield from (f"A {first} {second}" for first, second in pairwise(rest[:4]))
@@ -89,7 +90,7 @@ def _odds_of_life_dates(lead: str) -> float:
     years = [int(year) for year in _YEAR.findall(brackets[1])] if brackets else []
     if len(years) > 1:
         return _LIFE_ODDS if abs(years[-1] - years[0]) in _LIFE_YEARS else 1
-    return _BIRTH_ODDS if years else 1
+    return _BIRTH_ODDS if years else 1 if _YEAR.search(lead) else _UNDATED_ODDS
 
 
 def classify_pages(
@@ -101,7 +102,7 @@ def classify_pages(
     """For each shard the keys of its pages' titles, and their probabilities of each class."""
 
     def items(titles: pa.Array, features: Ints, odds: Floats) -> Items:
-        keys, names = string_keys(titles), without_qualifier(titles)
+        keys, names = string_keys(titles), without_region(without_qualifier(titles))
         prior = prior_classes(names, language, casing, unseen=0.5) * odds
         prior[matching(names, _DATE), Coarse.DATE] = 100 * odds.max(initial=1)
         prior = with_known(prior / prior.sum(axis=1, keepdims=True), known_class(keys))

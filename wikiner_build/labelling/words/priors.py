@@ -14,23 +14,37 @@ from wikiner_build.labelling.words.casing import Casing
 _LISTED_ODDS = 100
 _TITLE_CASE = 0.25  # the chance that ordinary words with capitals are still no name
 _LEAST_CHANCE = 0.01
+_PERSONAL_WORD = 0.3  # a word with this chance of naming a person is no evidence against one
+_CODE = r"\pL\p{Nd}.*\p{Nd}|\p{Lu}{6}"  # such as a grid reference, or a word in capitals
 
 
 def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float) -> Floats:
     """A probability for each `Coarse`. `unseen` is the lowercase share of an unknown word."""
     coded = names.dictionary_encode()
-    texts, common = (
-        coded.dictionary.to_pylist(),
-        _chance_of_common_noun(coded.dictionary, casing, unseen),
-    )
+    prior = _as_a_whole(coded.dictionary, language, casing, unseen)
+    # Two strange words look like a person, but not if one is a noun or a place: "North Varland".
+    lists = pc.utf8_split_whitespace(coded.dictionary)
+    words, name = lists.flatten(), to_numpy(pc.list_parent_indices(lists))
+    counted = matching(words, r"^[\p{Lu}\p{Lo}\p{Georgian}]\pL[\pL\pM]")
+    counted &= to_numpy(pc.list_value_length(lists))[name] > 1
+    personal = np.ones(len(prior))
+    by_word = _as_a_whole(words.filter(counted), language, casing, unseen=0)[:, Coarse.PER]
+    np.minimum.at(personal, name[counted], by_word / _PERSONAL_WORD)
+    prior[:, Coarse.PER] *= personal.clip(5 * _LEAST_CHANCE)
+    prior[np.ix_(matching(coded.dictionary, _CODE), (*CLASSES, Coarse.CONCEPT))] += 1
+    return np.asarray(prior / prior.sum(axis=1, keepdims=True)).take(to_numpy(coded.indices), 0)
+
+
+def _as_a_whole(names: pa.Array, language: str, casing: Casing, unseen: float) -> Floats:
+    texts, common = names.to_pylist(), _chance_of_common_noun(names, casing, unseen)
     prior = np.zeros((len(texts), len(Coarse)), np.float32)
     prior[:, CLASSES] = class_by_spelling(texts) * (1 - common[:, None])
     prior[:, Coarse.CONCEPT] = common
     places = gazetteer(language)
     listed = np.array([places.get(gazetteer_key(text), 0) for text in texts], np.int64)
     rows = np.flatnonzero(listed)
-    prior[rows, listed[rows]] = (prior[rows, listed[rows]] + _LEAST_CHANCE * 5) * _LISTED_ODDS
-    return np.asarray(prior / prior.sum(axis=1, keepdims=True)).take(to_numpy(coded.indices), 0)
+    prior[rows, listed[rows]] = (prior[rows, listed[rows]] + 5 * _LEAST_CHANCE) * _LISTED_ODDS
+    return np.asarray(prior / prior.sum(axis=1, keepdims=True))
 
 
 def _chance_of_common_noun(names: pa.Array, casing: Casing, unseen: float) -> Floats:
