@@ -26,6 +26,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 
 _INDIRECT_ODDS = 10
 _LEAST_BELIEF = 1e-3
+_SURE_NOUN = 0.9
 _DOUBTFUL_SPAN = 0.4
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer subtype needs this share. A trade is mostly a guess by topic.
@@ -73,6 +74,13 @@ def type_names(
     mentions.source[rows[guessed]] = MentionSource.MODEL
     common = rows[is_in(best, NO_ENTITY)]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
+    if tokens.lexicon.is_self_taught:  # no table lists its nouns that sometimes have a capital
+        is_noun = (
+            single & tokens.has(names.start, Is.COMMON) & ~tokens.is_set_off(names.start, names.end)
+        )
+        nouns = rows[is_noun & (classes[:, Coarse.CONCEPT] >= _SURE_NOUN)]
+        mentions.kind[nouns], mentions.type[nouns] = MentionKind.CONCEPT, Coarse.CONCEPT
+        mentions.confidence[nouns] = _SURE_NOUN
 
 
 def _with_wiki_beliefs(

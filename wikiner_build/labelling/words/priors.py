@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Floats, matching, to_numpy
+from wikiner_build.base.columnar.arrays import Floats, distinct, matching, to_numpy
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.records import CLASSES, Coarse
 from wikiner_build.labelling.learning.gazetteer import gazetteer, gazetteer_key
@@ -15,6 +15,7 @@ _LISTED_ODDS = 100
 _TITLE_CASE = 0.25  # the chance that ordinary words with capitals are still no name
 _LEAST_CHANCE = 0.01
 _PERSONAL_WORD = 0.3  # a word with this chance of naming a person is no evidence against one
+_NOUN_SHARE, _PHRASE_WEIGHT = 0.3, 0.6
 _CODE = r"\pL\p{Nd}.*\p{Nd}|\p{Lu}{6}"  # such as a grid reference, or a word in capitals
 
 
@@ -31,6 +32,10 @@ def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float)
     by_word = _as_a_whole(words.filter(counted), language, casing, unseen=0)[:, Coarse.PER]
     np.minimum.at(personal, name[counted], by_word / _PERSONAL_WORD)
     prior[:, Coarse.PER] *= personal.clip(5 * _LEAST_CHANCE)
+    # The letters of the wiki's own nouns mean nothing in English, unless they are loanwords.
+    is_noun = casing.lowercase_share(string_keys(pc.utf8_lower(words)), 0) > _NOUN_SHARE
+    phrases = distinct(name[is_noun & counted])
+    prior[phrases] **= _PHRASE_WEIGHT
     prior[np.ix_(matching(coded.dictionary, _CODE), (*CLASSES, Coarse.CONCEPT))] += 1
     return np.asarray(prior / prior.sum(axis=1, keepdims=True)).take(to_numpy(coded.indices), 0)
 
