@@ -44,6 +44,17 @@ class Mirror(ThreadingHTTPServer):
         self.files[f"{folder}/dumpstatus.json"] = text.encode()
         return [f"{folder}/{name}" for name in names]
 
+    def add_tables(self, date, wiki, **jobs):
+        """To a classic dump. Each job has the name and the content of one file."""
+        folder = f"/{wiki}/{date}"
+        status = json.loads(self.files[f"{folder}/dumpstatus.json"])
+        for job, (table, data) in jobs.items():
+            name = f"{wiki}-{date}-{table}.sql.gz"
+            self.files[f"{folder}/{name}"] = data
+            listed = {"size": len(data), "sha1": hashlib.sha1(data).hexdigest()}
+            status["jobs"][job] = {"status": "done", "files": {name: listed}}
+        self.files[f"{folder}/dumpstatus.json"] = json.dumps(status).encode()
+
     def add_export(self, date, parts, whole=True):
         folder = f"/other/mediawiki_content_current/enwiki/{date}/xml/bzip2"
         names = [f"enwiki-{date}-p{n * 50}p{n * 50 + 49}.xml.bz2" for n in range(1, len(parts) + 1)]

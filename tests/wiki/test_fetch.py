@@ -89,6 +89,29 @@ def test_the_default_is_the_latest_finished_dump_of_either_layout(mirror, fetch,
         fetch(date="20261101")
 
 
+def test_another_language_comes_with_what_its_types_need(mirror, fetch, command, out, capsys):
+    mirror.add_classic("20261001", [DATA], wiki="rwwiki")
+    assert fetch(names="rw").kb == []  # the mirror has no tables
+    mirror.add_classic("20260901", [DATA], wiki="rwwiki")
+    tables = {"langlinkstable": ("langlinks", b"links"), "pagepropstable": ("page_props", b"props")}
+    mirror.add_tables("20260901", "rwwiki", **tables)
+    redirects = "/generic/redirects/2022.12.01/redirects_lang=en.ttl.bz2"
+    mirror.files |= {TYPES.format("en"): bz2.compress(b"types"), redirects: bz2.compress(b"moves")}
+    assert fetch(names="rw", dump_only=True).kb == []
+    assert command("rwwiki") == 0
+    words = shlex.split(capsys.readouterr().err.partition("Next:")[2])
+    assert [Path(path).name for path in words[2:-2:2]] == [
+        "rwwiki-20261001-pages-articles-multistream.xml.bz2",
+        "rwwiki-20260901-langlinks.sql.gz",
+        "rwwiki-20260901-page_props.sql.gz",
+        "instance-types_lang=en_specific.ttl.bz2",
+        "redirects_lang=en.ttl.bz2",
+    ]
+    assert (out / "rwwiki-20260901-page_props.sql.gz").read_bytes() == b"props"
+    mirror.add_tables("20261001", "rwwiki", **tables)
+    assert fetch(names="rw").kb[0].name == "rwwiki-20261001-langlinks.sql.gz"
+
+
 def test_a_wiki_with_no_finished_dump(mirror, fetch):
     mirror.add_classic("20261001", [b"half"], status="failed")
     with pytest.raises(InputError, match="is finished"):

@@ -1,28 +1,29 @@
 """From dump files to a published corpus."""
 
-import shutil
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from wikiner_build.base.errors import InputError, require_extra, suggestion
-from wikiner_build.base.files import Paths, as_paths, fingerprint, stamp_of, ways_to
+from wikiner_build.base.files import Paths, as_paths, stamp_of, ways_to
 from wikiner_build.base.version import __version__
 from wikiner_build.builder.export_and_train import plan_export_and_train
+from wikiner_build.builder.knowledge import Knowledge
 from wikiner_build.builder.stages import index, stages_of
 from wikiner_build.builder.studying import learnt_rows, studied
 from wikiner_build.config import Config, load_config
 from wikiner_build.corpus.manifest import corpus_folder, read_manifest, write_manifest
 from wikiner_build.corpus.reader import index_titles
-from wikiner_build.kb import Store, import_kb
-from wikiner_build.runner.driver import BuildRun, plan_build, run_build, store_files
+from wikiner_build.kb import Store
+from wikiner_build.runner.driver import BuildRun, plan_build, run_build
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build, Counts, Stage, add_counts, commonest_first
 from wikiner_build.runner.workspace import Workspace
-from wikiner_build.wiki.dump import Dump, open_dump, plan_shards
+from wikiner_build.wiki.dump import Dump, Shard, open_dump, plan_shards
 from wikiner_build.wiki.languages import steps_off
 from wikiner_build.wiki.text.segmenters import installed_segmenter, segmenter_advice
 
@@ -101,24 +102,51 @@ def run_pipeline(
     _check_type_sources(sources, config)
     with workspace.claimed():
         _keep_demo_apart(paths, workspace)
-        store = _open_store(sources if index.STAGE in stages else [], workspace, dump, jobs, quiet)
+        knowledge = Knowledge(sources, dump.site.wiki, workspace, jobs, quiet)
         checksums = [file["sha256"] for file in workspace.describe_inputs(dump.files)]
         source: tuple[object, ...] = (checksums, vars(dump.site), version("spacy"))
         if segmenter := installed_segmenter(dump.site.language):
             source += (segmenter,)
         config = studied(config, dump, source, workspace.work)
-        provenance = _provenance(dump, store, config, workspace)
-        build = plan_build(
-            stages_of(config), workspace.work, dump.site, config, source, inputs, store, index.STAGE
-        )
-        build, to_the_end = replace(build, provenance=provenance), stages == stages_of(config)
+        marked = knowledge.disambiguations()
+
+        def plan(store: Store | None) -> Build:
+            read = (source, marked.name) if marked else source
+            build = plan_build(
+                stages_of(config),
+                workspace.work,
+                dump.site,
+                config,
+                read,
+                inputs,
+                store,
+                index.STAGE,
+            )
+            return replace(build, options={"disambiguations": marked})
+
+        @cache
+        def shards() -> list[Shard]:
+            unpacked = plan(None).folder("parse") / "unpacked"
+            return plan_shards(dump, int(config.parse.shard_mb * 1e6), unpacked)
+
+        ran: list[str] = []
+
+        def run_stages(stages: Sequence[Stage], build: Build) -> BuildRun:
+            planned = shards()
+            workspace.unfinished.touch()
+            done = run_build(stages, build, planned, jobs, quiet, scheduler)
+            ran.extend(done.stages_run)
+            return done._replace(stages_run=tuple(dict.fromkeys(ran)))
+
+        store = None
+        if index.STAGE in stages:
+            store = knowledge.store(lambda: plan(None), lambda b: run_stages(stages[:1], b).build)
+        build = replace(plan(store), provenance=_provenance(dump, store, config, workspace))
+        to_the_end = stages == stages_of(config)
         if to_the_end and (published := _published_counts(workspace, build)):
             _record_origin(build, store, workspace)
             return BuildRun(build, {stages[-1].name: published})
-        shard_bytes = int(config.parse.shard_mb * 1e6)
-        shards = plan_shards(dump, shard_bytes, build.folder("parse") / "unpacked")
-        workspace.unfinished.touch()
-        done = run_build(stages, build, shards, jobs, quiet, scheduler)
+        done = run_stages(stages, build)
         if to_the_end:
             _publish(done.build, stages[-1], _total(done.counts), workspace)
             _record_origin(build, store, workspace)
@@ -161,35 +189,6 @@ def _stages_until(until: str | None, config: Config) -> Sequence[Stage]:
             f"cannot stop after {until!r}", "no stage has that name", suggestion(until, names)
         )
     return stages[: names.index(until) + 1] if until else stages
-
-
-def _open_store(
-    sources: list[Path], workspace: Workspace, dump: Dump, jobs: int | None, quiet: bool
-) -> Store | None:
-    if not sources:
-        return None
-    path = sources[0]
-    if len(sources) > 1 or not Store.is_store(path):
-        path = workspace.store
-        if Store.is_store(path) and not _is_sound(path, workspace):
-            shutil.rmtree(path)
-        import_kb(sources, path, wiki=dump.site.wiki, jobs=jobs, quiet=quiet)
-    store = Store(path.resolve())
-    store.require_wiki(dump.site.wiki)
-    workspace.describe_inputs([*dump.files, *store_files(store)])  # side by side, and remembered
-    if not _is_sound(path, workspace):
-        fix = "copy it again, or delete it and import its sources again"
-        raise InputError(f"cannot use the store {path}", "one of its files is damaged", fix)
-    return store
-
-
-def _is_sound(path: Path, workspace: Workspace) -> bool:
-    try:
-        store = Store(path)
-    except InputError:
-        return False
-    checksums = [file["sha256"] for file in workspace.describe_inputs(store_files(store))]
-    return fingerprint(store.wiki, checksums) == store.fingerprint
 
 
 def _own_tables(config: Config) -> list[Path]:

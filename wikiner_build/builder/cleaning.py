@@ -41,6 +41,7 @@ def clean(out: str | Path, *, everything: bool = False) -> CleanReport:
         elif not workspace.store.is_symlink():
             names = (store.MANIFEST, *store.COLUMN_FILES, importer.WORK_FOLDER)
             doomed[workspace.store] = [workspace.store / name for name in names]
+            doomed[workspace.sources] = list(workspace.sources.glob("*"))
         freed = {folder.name: sum(map(_remove, paths)) for folder, paths in doomed.items()}
         for folder in doomed:
             with suppress(OSError):

@@ -30,6 +30,8 @@ def add_commands(commands: Commands) -> None:
     )
     add_output(fetch, "DIR", "the folder to download into")
     fetch.add_argument("--parts", metavar="N", type=positive, help="only the dump's first N parts")
+    about = "without the langlinks and English types that come with a wiki of another language"
+    fetch.add_argument("--dump-only", action="store_true", help=about)
     fetch.add_argument("--dry-run", action="store_true", help="only list the files and sizes")
     for name, (value, meaning) in _OPTIONS.items():
         fetch.add_argument(f"--{name.replace('_', '-')}", metavar=value, help=meaning)
@@ -40,7 +42,7 @@ def add_commands(commands: Commands) -> None:
 def _fetch(args: argparse.Namespace) -> None:
     from wikiner_build.wiki.fetching.transfer import readable
 
-    names = [*_OPTIONS, "parts", "connections", "dry_run", "quiet"]
+    names = [*_OPTIONS, "parts", "connections", "dump_only", "dry_run", "quiet"]
     report = api.fetch(args.names, args.output, **{name: getattr(args, name) for name in names})
     say(", ".join(f"{name} of {date}" for name, date in report.dates.items()))
     if report.dumps:

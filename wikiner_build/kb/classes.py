@@ -23,6 +23,7 @@ from wikiner_build.kb.rules import KBS, ClassRule, check_classes, read_rules
 from wikiner_build.kb.store import Store
 from wikiner_build.tables import Mappings, Row
 
+SAME_TITLE = "link:same-title"  # marks classes that came from an English page of the same title
 _BATCH = 50_000  # class sets decided at once, which bounds memory
 _SURE_STEPS = 2  # a row further up the hierarchy is only a hint
 
@@ -67,6 +68,7 @@ class ClassTyper:
         self, store: Store, mappings: Mappings, inventories: Inventories | None = None
     ) -> None:
         self._store = store
+        self._same_title: int = pc.index(store.class_names, SAME_TITLE).as_py()
         self._inventories = inventories = inventories or Inventories(mappings)
         self._rules = rules = read_rules(mappings, inventories)
         if mappings.user_folder:
@@ -102,6 +104,8 @@ class ClassTyper:
         for first in range(0, len(wanted), _BATCH):
             batch = wanted[first : first + _BATCH]
             packed = self._decide(self._claims(batch, classes), len(batch))
+            weak = self._are_by_title(batch)
+            packed[weak, 0] = np.minimum(packed[weak, 0], packed[weak, 0] >> 2 << 2 | 1)
             keys = packed.view(f"V{8 + 2 * self._width}").ravel().tolist()
             position[batch] = [numbers.setdefault(key, len(numbers)) for key in keys]
         return position[sets], list(map(self._unpack, numbers))
@@ -134,6 +138,13 @@ class ClassTyper:
     def _members(self, sets: Ints) -> tuple[Ints, Ints]:
         owner, at = expand(self._store.set_offsets[sets], self._store.set_offsets[sets + 1])
         return owner, self._store.set_classes[at]
+
+    def _are_by_title(self, sets: Ints) -> Ints:
+        """The positions of the sets that are no more than a hint, whatever their classes."""
+        if self._same_title < 0:
+            return sets[:0]
+        owner, classes = self._members(sets)
+        return owner[classes == self._same_title]
 
     def _classes_in(self, sets: Ints) -> _Classes:
         used = np.zeros(len(self._store.class_names), bool)

@@ -17,19 +17,30 @@ from wikiner_build.base.files import (
     exclusive,
     fingerprint,
     read_json,
+    read_sealed,
     write_json,
+    write_sealed,
 )
 from wikiner_build.base.outputs import Output
 from wikiner_build.kb.assemble import assemble
-from wikiner_build.kb.facts import EXAMPLES
+from wikiner_build.kb.facts import EXAMPLES, Facts
 from wikiner_build.kb.inputs import WHAT_IS_READ, Inputs, find_inputs
 from wikiner_build.kb.merge import facts_of
 from wikiner_build.kb.pieces import SUMMARY, Extraction, extract, stamp, write_piece
 from wikiner_build.kb.report import FileReport, ImportReport
-from wikiner_build.kb.store import COLUMN_FILES, FORMAT, MANIFEST, SourceFile, Store, write_columns
+from wikiner_build.kb.store import (
+    COLUMN_FILES,
+    ENGLISH,
+    FORMAT,
+    MANIFEST,
+    SourceFile,
+    Store,
+    or_links,
+    write_columns,
+)
 
 WORK_FOLDER = ".kb-import"
-DEFAULT_WIKI = "enwiki"
+DEFAULT_WIKI = ENGLISH
 
 
 def import_kb(
@@ -71,6 +82,61 @@ def import_wikis(
     return _Import(inputs, out, jobs, quiet).run({name: out / name for name in names})
 
 
+def stores_by_wiki(
+    paths: Sequence[Path], folder: Path, wikis: list[str], jobs: int | None, quiet: bool
+) -> dict[str, Store]:
+    """Of the wikis that the input speaks of. Raw files are read once, into stores in `folder`."""
+    inputs = find_inputs(paths, folder)
+    _require_stores_of(inputs, wikis)
+    stores = {store.wiki: store for store in inputs.stores.values()}
+    if not inputs.files and len(stores) == len(inputs.stores):
+        return stores
+    job, record = _Import(inputs, folder, jobs, quiet), folder / "absent.json"
+    requests = {wiki: job.request(wiki) for wiki in wikis}
+    outs = {w: folder / w for w in wikis if read_sealed(record).get(w) != requests[w]}
+    folder.mkdir(exist_ok=True)
+    try:
+        job.run(outs or {wikis[0]: folder / wikis[0]})
+    except _NothingUsableError:
+        if not any(job.is_current(wiki, out) for wiki, out in outs.items()):
+            raise
+    found = {wiki: Store(out) for wiki, out in outs.items() if job.is_current(wiki, out)}
+    write_sealed(record, {wiki: requests[wiki] for wiki in wikis if wiki not in found})
+    return found
+
+
+def write_store(
+    parts: Iterable[Facts], wiki: str, sources: Iterable[SourceFile], request: str, out: Path
+) -> None:
+    """A store of facts that come from no file of their own. `request` identifies them."""
+    scratch = out / WORK_FOLDER / "assembly"
+    manifest = _write_columns([], parts, wiki, scratch) | _listed(sources)
+    _put_in_place(scratch / "columns", out, manifest | {"most": wiki, "request": request})
+
+
+def _write_columns(
+    pieces: list[Path], more: Iterable[Facts], wiki: str, scratch: Path
+) -> dict[str, Any]:
+    """Gives what the manifest says of them."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    for facts in more:
+        pieces = [*pieces, scratch / "merged" / str(len(pieces))]
+        write_piece(pieces[-1], facts)
+    with write_columns(scratch / "columns") as columns:
+        counts = assemble(pieces, wiki, columns, scratch)
+    return {
+        "format": FORMAT,
+        "wiki": wiki,
+        "fingerprint": fingerprint(wiki, [checksum(columns.folder / f) for f in COLUMN_FILES]),
+        "sizes": {name: (columns.folder / name).stat().st_size for name in COLUMN_FILES},
+        "report": {"counts": counts, "files": [], "merged": [], "other_wikis": []},
+    }
+
+
+def _listed(sources: Iterable[SourceFile]) -> dict[str, Any]:
+    return {"sources": [source._asdict() for source in sorted(sources)]}
+
+
 def wiki_name(wiki: str) -> str:
     """The database name, from "frwiki", "fr" or "fr.wikipedia.org"."""
     name = wiki.strip().lower().removesuffix(".wikipedia.org").replace("-", "_")
@@ -99,7 +165,7 @@ class _Import:
 
     def run(self, outs: dict[Any, Path]) -> list[ImportReport]:
         """`outs` has each wiki's folder. A single wiki may be None, and is then inferred."""
-        stale = {wiki: out for wiki, out in outs.items() if not self._is_current(wiki, out)}
+        stale = {wiki: out for wiki, out in outs.items() if not self.is_current(wiki, out)}
         try:
             if stale:
                 self._make_alone(stale, tuple(sorted(filter(None, outs))))
@@ -111,16 +177,16 @@ class _Import:
             for wiki, out in outs.items()
         ]
 
-    def _request(self, wiki: str | None) -> str:
+    def request(self, wiki: str | None) -> str:
         stores = [store.fingerprint for store in self.inputs.stores.values() if store.wiki == wiki]
         return fingerprint(sorted(map(stamp, self.inputs.files)), sorted(stores))
 
-    def _is_current(self, wiki: str | None, out: Path) -> bool:
+    def is_current(self, wiki: str | None, out: Path) -> bool:
         # Whether the wiki was named or inferred does not matter, as long as it is the same one.
         with suppress(InputError):
             saved = Store(out).manifest
             same_wiki = saved["wiki"] == (wiki or saved["most"])
-            return bool(same_wiki and saved["request"] == self._request(wiki))
+            return bool(same_wiki and saved["request"] == self.request(wiki))
         return False
 
     def _make_alone(self, outs: dict[str | None, Path], wikis: tuple[str, ...]) -> None:
@@ -154,7 +220,7 @@ class _Import:
                 failures.append(error)
                 continue
             manifest["report"]["assumed"] = not wiki and not titles
-            manifest |= {"most": most, "request": self._request(wiki)}
+            manifest |= {"most": most, "request": self.request(wiki)}
             # Windows cannot replace a mapped file, and `out` may be an input.
             self.inputs.stores = {p: s for p, s in self.inputs.stores.items() if s.wiki != wiki}
             _put_in_place(self.home / WORK_FOLDER / "assembly" / "columns", out, manifest)
@@ -174,16 +240,11 @@ class _Import:
 
     def _assemble(self, extractions: list[Extraction], wiki: str) -> dict[str, Any]:
         """Writes the columns in the work folder, and gives their manifest."""
-        scratch = self.home / WORK_FOLDER / "assembly"
-        shutil.rmtree(scratch, ignore_errors=True)
         pieces = [piece for extraction in extractions for piece in extraction.pieces()]
         stores = {path: store for path, store in self.inputs.stores.items() if store.wiki == wiki}
-        for store in stores.values():
-            for facts in facts_of(store):
-                pieces.append(scratch / "merged" / str(len(pieces)))
-                write_piece(pieces[-1], facts)
-        with write_columns(scratch / "columns") as columns:
-            counts = assemble(pieces, wiki, columns, scratch)
+        merged = (facts for store in stores.values() for facts in facts_of(store))
+        manifest = _write_columns(pieces, merged, wiki, self.home / WORK_FOLDER / "assembly")
+        counts = manifest["report"]["counts"]
 
         files = [_file_report(extraction) for extraction in extractions]
         found = set(_titles_by_wiki([e for e in extractions if not e.source.multilingual]))
@@ -193,19 +254,12 @@ class _Import:
             SourceFile(e.path.name, e.path.stat().st_size, e.sha256(), e.source.kb)
             for e in extractions
         }
-        return {
-            "format": FORMAT,
-            "wiki": wiki,
-            "fingerprint": fingerprint(wiki, [checksum(columns.folder / f) for f in COLUMN_FILES]),
-            "sizes": {name: (columns.folder / name).stat().st_size for name in COLUMN_FILES},
-            "sources": [source._asdict() for source in sorted(sources)],
-            "report": {
-                "counts": counts,
-                "files": [asdict(file) for file in files],
-                "merged": [path.name for path in stores],
-                "other_wikis": sorted(found - {wiki}),
-            },
+        manifest["report"] |= {
+            "files": [asdict(file) for file in files],
+            "merged": [path.name for path in stores],
+            "other_wikis": sorted(found - {wiki}),
         }
+        return manifest | _listed(sources)
 
     def _nothing_usable(
         self, extractions: list[Extraction], files: list[FileReport], wiki: str, found: set[str]
@@ -213,7 +267,9 @@ class _Import:
         problem = f"nothing to import for {wiki}"
         if found and wiki not in found:
             cause = f"the titles in the input belong to {', '.join(sorted(found))}"
-            return _NothingUsableError(problem, cause, f"give the files for {wiki}")
+            return _NothingUsableError(
+                problem, cause, f"give the files for {wiki}{or_links(wiki, found)}"
+            )
         causes = dict.fromkeys(e.source.lacking.format(wiki=wiki) for e in extractions)
         skipped = [f"{name}: {why}" for name, why in self.inputs.skipped.items()]
         cause = "; ".join(causes) or "there is no file of a knowledge base"

@@ -1,6 +1,6 @@
 """Finds the files and stores behind the user's paths, and tells their formats by content."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +14,10 @@ SOURCES: tuple[KbFormat, ...] = (*dbpedia.SOURCES, *freebase.SOURCES, *wikidata.
 WHAT_IS_READ = "give DBpedia's N-Triples, Freebase's RDF dump or Wikidata's JSON dump"
 _HEAD_BYTES = 1 << 16
 _UNKNOWN = "it starts with no triple of DBpedia's or Freebase's, and no Wikidata entity"
+_BY_ID = "which only `run --kb` reads, beside the dump and with .sql in its name"
 _SIGNS = {
+    "`langlinks`": f"it is a table of page ids, {_BY_ID}",
+    "`page_props`": f"it is a table of page ids, {_BY_ID}",
     "\0": "it is not UTF-8 text",
     "<mediawiki": "it is a dump of a wiki, not of a knowledge base",
     "wikidata.org/entity/": "it is Wikidata's RDF, and only its JSON is read",
@@ -45,6 +48,19 @@ def find_inputs(paths: Sequence[Path], out: Path) -> Inputs:
     return inputs
 
 
+def files_behind(paths: Iterable[Path]) -> Iterator[Path]:
+    return (file for path in paths for file in _walk(path, set()))
+
+
+def head_of(path: Path) -> str:
+    start = b""
+    for _, chunk in read_chunks(path):
+        start += chunk
+        if len(start) >= _HEAD_BYTES:
+            break
+    return start[:_HEAD_BYTES].decode("utf-8-sig", "replace")
+
+
 def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
     if not path.is_dir() or Store.is_store(path):
         yield path
@@ -65,12 +81,7 @@ def _source_of(path: Path) -> KbFormat | InputError:
         compression_of(path)
     except InputError as error:
         return error
-    start = b""
-    for _, chunk in read_chunks(path):
-        start += chunk
-        if len(start) >= _HEAD_BYTES:
-            break
-    head = start[:_HEAD_BYTES].decode("utf-8-sig", "replace")
+    head = head_of(path)
     for source in SOURCES:
         if source.recognises(head):
             return source

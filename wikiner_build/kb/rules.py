@@ -20,6 +20,7 @@ _CLASS_FORMS = {
     "dbpedia": (re.compile(r"[^\s:/]+"), "Band"),
     "freebase": (re.compile(r"(/\w+)+|profession:.+"), "/music/artist or profession:singer"),
     "wikidata": (re.compile(r"(occupation:)?Q\d+|subclass"), "Q5 or occupation:Q177220"),
+    "title": (re.compile(r"[A-Z]+"), "LOC"),
 }
 KBS = tuple(_CLASS_FORMS)
 _CLASS_COLUMNS = ("class", "parents", "coarse", "priority", "strength", "chief")

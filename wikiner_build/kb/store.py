@@ -1,6 +1,6 @@
 """The store: a folder of flat little-endian columns, which are mapped and never loaded."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import ExitStack, contextmanager
 from enum import IntEnum
 from functools import cached_property
@@ -20,6 +20,7 @@ from wikiner_build.base.manifests import decode_manifest
 FORMAT = 1
 MANIFEST = "kb-store.json"
 INVERSE = "^"
+ENGLISH = "enwiki"
 
 _NUMBERS = {
     "keys": "<u8",
@@ -162,7 +163,8 @@ class Store:
                 f"the store {self.path} does not fit {wiki}",
                 f"it holds the titles of {self.wiki}",
                 f"import a knowledge base's files for {wiki}: "
-                f"wikiner-build kb import PATH... --wiki {wiki} -o STORE",
+                f"wikiner-build kb import PATH... --wiki {wiki} -o STORE"
+                + or_links(wiki, [self.wiki]),
             )
 
     def rows(self, titles: pa.Array | list[str]) -> Ints:
@@ -183,6 +185,11 @@ class Store:
         names = [self.relation_names[relation] for relation in self.relation_ids[span]]
         titles = self.titles.take(self.relation_targets[span]).to_pylist()
         return list(zip(names, titles, strict=True))
+
+
+def or_links(wiki: str, found: Container[str]) -> str:
+    """The end of a fix, for one who has the facts of other wikis."""
+    return f"; or give `run` {wiki}-DATE-langlinks.sql.gz too" if ENGLISH in found else ""
 
 
 def _read_manifest(path: Path) -> dict[str, Any]:

@@ -39,6 +39,7 @@ class Workspace:
         self.work = out / "work"
         self.corpus = corpus_folder(out)
         self.store = self.work / "kb"
+        self.sources = self.work / "kb-sources"  # of the store, if it is derived from others
         self.unfinished = self.work / "unfinished"  # there from a first task until publishing
         self.own_dump = self.work / "own-dump"  # there once a dump that is not the demo is given
         self.checksums = self.work / "checksums.json"

@@ -23,6 +23,7 @@ NOTICE, ARTICLES = "NOTICE.md", "articles.tsv"
 
 _MADE_UP = "made up by a language model for the demo of wikiner-build; MIT licence"
 _KB_LICENCES = {
+    "mediawiki": "table of the wiki, CC BY-SA 4.0",
     "dbpedia": "DBpedia, [CC BY-SA 3.0](https://creativecommons.org/licenses/by-sa/3.0/) and GFDL",
     "wikidata": "Wikidata, [CC0](https://creativecommons.org/publicdomain/zero/1.0/)",
     "freebase": "Freebase, CC BY",

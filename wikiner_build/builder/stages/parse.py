@@ -20,6 +20,7 @@ from wikiner_build.wiki.text.rules import load_rules
 from wikiner_build.wiki.text.sentences import Flaw
 from wikiner_build.wiki.wikitext import Prose, ProseExtractor, Skipped
 
+DISAMBIGUATION = "disambiguation page"
 _TEMPLATES_REPORTED = 200
 
 
@@ -60,6 +61,13 @@ def _tools(build: Build) -> tuple[ProseExtractor, Segmenter]:
     return ProseExtractor(build.site, mappings), Segmenter(rules)
 
 
+@lru_cache(maxsize=1)
+def _disambiguations(build: Build) -> frozenset[int]:
+    """The ids of the pages that the wiki's `page_props` marks."""
+    path = build.options.get("disambiguations")
+    return frozenset(read_columns(path)["ids"].tolist() if path else ())
+
+
 def _parse(build: Build, task: Task) -> Outcome:
     extractor, segmenter = _tools(build)
     extractor.unknown_templates.clear()
@@ -72,6 +80,9 @@ def _parse(build: Build, task: Task) -> Outcome:
     for page in read_pages(task.shard, build.site, build.config.tables(), dropped, unreadable):
         if page.redirect is not None:
             others.append((page.title, page.redirect, "redirect"))
+            continue
+        if page.id in _disambiguations(build):
+            others.append((page.title, None, DISAMBIGUATION))
             continue
         if page.title in task.left_out:
             others.append((page.title, None, "skipped after a fault"))

@@ -41,6 +41,13 @@ class PageTyper:
         """What "1994 film" says of a page that has it in brackets after its title."""
         return self._voter.qualifier(qualifier).typing
 
+    def of_title_pattern(self, name: str) -> Typing:
+        return (self._voter.patterns["title"](name) or NO_VOTE).typing
+
+    def of_head_noun(self, name: str) -> Typing:
+        head = self._head_of_name(name)
+        return Typing() if head.plural else head.typing
+
     def knows(self, infobox: str) -> bool:
         """Whether a table types an infobox, or says that it has no type."""
         return bool(self._voter.infobox(infobox).weight)

@@ -44,6 +44,7 @@ def fetch(
     dbpedia_mirror: str | None = None,
     contact: str | None = None,
     connections: int = 2,
+    dump_only: bool = False,
     dry_run: bool = False,
     quiet: bool = False,
 ) -> FetchReport:
@@ -70,6 +71,9 @@ def fetch(
             release = choose(archive, date, out, trial=parts is not None)
             report.dates[wanted.wiki], report.layout = release.date, release.layout
             dumps, report.parts = release.files[:parts], len(release.files)
+            if wanted.links_to_english and not dump_only:
+                kb += sources.page_tables(client, base, wanted.wiki, release.date)
+        linked = bool(kb)
         if wanted.wikidata:
             archive = Archive(client, base, "wikidata", (sources.WIKIDATA_LAYOUT,))
             # Wikidata is dumped on other days than the wikis.
@@ -77,9 +81,11 @@ def fetch(
             release = choose(archive, own_date, out)
             report.dates["wikidata"] = release.date
             kb += release.files
-        if wanted.dbpedia:
+        if wanted.dbpedia or linked:
             report.dates["dbpedia"] = sources.DBPEDIA_RELEASE
-            kb += sources.dbpedia_files(client, dbpedia_mirror or sources.DBPEDIA, wanted.dbpedia)
+            kinds = sources.DBPEDIA_KINDS if wanted.dbpedia else ("types", "redirects")
+            language, server = wanted.dbpedia or "en", dbpedia_mirror or sources.DBPEDIA
+            kb += sources.dbpedia_files(client, server, language, kinds)
         files = [_sized(client, file, out) for file in dumps + kb]
         report.dumps, report.kb = ([out / file.name for file in group] for group in (dumps, kb))
         report.sizes = {file.path: file.size for file in files}

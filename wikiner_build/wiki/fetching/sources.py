@@ -1,11 +1,12 @@
 """Where Wikimedia and DBpedia keep their files, and how they say that a set is whole."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date as Day
 from datetime import timedelta
+from itertools import chain
 
 import msgspec
 
@@ -20,6 +21,7 @@ _DBPEDIA_FILES = {
     "redirects": "generic/redirects/{0}/redirects_lang={1}.ttl.bz2",
     "relations": "mappings/mappingbased-objects/{0}/mappingbased-objects_lang={1}.ttl.bz2",
 }
+DBPEDIA_KINDS = tuple(_DBPEDIA_FILES)
 DATE = r"[0-9]{4}-?[0-9]{2}-?[0-9]{2}"
 
 
@@ -65,23 +67,26 @@ class _Job(msgspec.Struct):
     files: dict[str, _File] = {}
 
 
-class _Jobs(msgspec.Struct):
-    articlesmultistreamdump: _Job = msgspec.field(default_factory=_Job)
-
-
 class _Status(msgspec.Struct):
-    jobs: _Jobs
+    jobs: dict[str, _Job]
 
 
-def _read_status(folder: str, text: str) -> list[Listed]:
-    """The job lists the parts of a large wiki, or the one file of a small one, with indexes."""
-    job = msgspec.json.decode(text, type=_Status).jobs.articlesmultistreamdump
-    files = [
-        Listed(folder, name, "sha1" if file.sha1 else "md5", file.sha1 or file.md5, file.size)
-        for name, file in job.files.items()
-        if "multistream-index" not in name
-    ]
-    return files if job.status == "done" and all(file.digest for file in files) else []
+def _read_status(*jobs: str) -> Callable[[str, str], list[Listed]]:
+    """A dump's job lists the parts of a large wiki, or the one file of a small one, and indexes."""
+
+    def read(folder: str, text: str) -> list[Listed]:
+        listed = msgspec.json.decode(text, type=_Status).jobs
+        wanted = [listed.get(name, _Job()) for name in jobs]
+        files = [
+            Listed(folder, name, "sha1" if file.sha1 else "md5", file.sha1 or file.md5, file.size)
+            for job in wanted
+            for name, file in job.files.items()
+            if "multistream-index" not in name
+        ]
+        done = all(job.status == "done" for job in wanted)
+        return files if done and all(file.digest for file in files) else []
+
+    return read
 
 
 def _read_sums(algorithm: str, ending: str) -> Callable[[str, str], list[Listed]]:
@@ -99,7 +104,9 @@ def _read_sums(algorithm: str, ending: str) -> Callable[[str, str], list[Listed]
 
 # The first has smaller parts, and fewer pages that are no articles.
 WIKI_LAYOUTS = (
-    ServerLayout("classic", ("{name}",), "", "dumpstatus.json", _read_status),
+    ServerLayout(
+        "classic", ("{name}",), "", "dumpstatus.json", _read_status("articlesmultistreamdump")
+    ),
     ServerLayout(
         "export",
         ("other/mediawiki_content_current/{name}",),
@@ -107,6 +114,9 @@ WIKI_LAYOUTS = (
         "xml/bzip2/SHA256SUMS",
         _read_sums("sha256", ".xml.bz2"),
     ),
+)
+TABLES_LAYOUT = ServerLayout(
+    "tables", ("{name}",), "", "dumpstatus.json", _read_status("langlinkstable", "pagepropstable")
 )
 # A file's line is added when the file is whole. Many dates have only other dumps.
 WIKIDATA_LAYOUT = ServerLayout(
@@ -136,15 +146,19 @@ class Archive:
                 if _days_before(date, _LONGEST_LAG) <= earlier < date:
                     yield from (r for r in self._releases(layout, root, earlier) if r.date == date)
 
-    def latest(self, *, in_small_parts: bool = False) -> Release:
-        """The newest that is finished; `in_small_parts`, that of the first layout that has one."""
+    def finished(self, *, in_small_parts: bool = False) -> Iterator[Release]:
+        """The newest first; `in_small_parts`, those of the first layout before any other."""
         dated = [(date, *where) for where in self._roots() for date in self._dates(where[1])]
         dated.sort(key=lambda folder: folder[0], reverse=True)
         if in_small_parts:
             dated.sort(key=lambda folder: self.layouts.index(folder[1]))
         for date, layout, root in dated:
-            for release in self._releases(layout, root, date):
-                return release
+            yield from self._releases(layout, root, date)
+
+    def latest(self, *, in_small_parts: bool = False) -> Release:
+        for release in self.finished(in_small_parts=in_small_parts):
+            return release
+        dated = [date for _, root in self._roots() for date in self._dates(root)]
         if dated:
             cause = f"none of its {len(dated)} dumps at {self.base} is finished"
             raise InputError(f"cannot fetch {self.name}", cause, "try later, or another --mirror")
@@ -200,7 +214,7 @@ class Archive:
 def date_of(name: str, file: str) -> str:
     """YYYYMMDD, if the file is named as one of a dated dump of `name`; else empty."""
     # A listed name becomes a path here, so it has no separator, drive or space.
-    found = re.fullmatch(rf"{name}-({DATE})-[A-Za-z0-9.-]{{1,150}}\.bz2", file)
+    found = re.fullmatch(rf"{name}-({DATE})-[A-Za-z0-9._-]{{1,150}}\.(?:bz2|sql\.gz)", file)
     return found[1].replace("-", "") if found else ""
 
 
@@ -210,11 +224,20 @@ def _days_before(date: str, days: int) -> str:
     return date
 
 
-def dbpedia_files(client: Client, base: str, language: str) -> list[Listed]:
+def page_tables(client: Client, base: str, wiki: str, date: str) -> list[Listed]:
+    """`langlinks` and `page_props`. Page ids last, so those of another date will do."""
+    archive = Archive(client, base, wiki, (TABLES_LAYOUT,))
+    for release in chain(archive.on(date), archive.finished()):
+        return release.files
+    client.tell(f"{base} has no langlinks of {wiki}; a build types pages from the dump alone")
+    return []
+
+
+def dbpedia_files(client: Client, base: str, language: str, kinds: Sequence[str]) -> list[Listed]:
     """No checksums lie beside them. Only the types are needed."""
     files = []
-    for what, pattern in _DBPEDIA_FILES.items():
-        url = f"{base}/{pattern.format(DBPEDIA_RELEASE, language)}"
+    for what in kinds:
+        url = f"{base}/{_DBPEDIA_FILES[what].format(DBPEDIA_RELEASE, language)}"
         folder, _, name = url.rpartition("/")
         if (size := client.size(url)) is not None:
             files.append(Listed(folder, name, size=size))
@@ -222,7 +245,7 @@ def dbpedia_files(client: Client, base: str, language: str) -> list[Listed]:
             raise InputError(
                 f"cannot fetch DBpedia for the language {language!r}",
                 f"the server has no {url}",
-                "fetch wikidata instead, which covers every language",
+                "name the wiki alone, which takes its types from English pages, or fetch wikidata",
             )
         else:
             client.tell(f"DBpedia has no {what} for {language!r}; a build does without them")

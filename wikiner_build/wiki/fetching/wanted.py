@@ -20,6 +20,12 @@ class Wanted:
     dbpedia: str | None  # the language
     wikidata: bool
 
+    @property
+    def links_to_english(self) -> bool:
+        """Whether a Wikipedia's types must come from the English pages that it links to."""
+        other = self.wiki and self.wiki.endswith("wiki") and self.wiki != "enwiki"
+        return bool(other) and not self.wikidata and self.dbpedia in (None, "en")
+
 
 def read_names(names: str | Iterable[str]) -> Wanted:
     typed = names if isinstance(names, str) else " ".join(names)

@@ -1,0 +1,42 @@
+"""What the title of an English page says of its subject, when nothing else is known of it."""
+
+import re
+
+import numpy as np
+
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.records import Coarse
+from wikiner_build.inventories import Inventories
+from wikiner_build.labelling.types import PageTyper
+from wikiner_build.labelling.words.casing import Casing
+from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.tables import Mappings
+
+_QUALIFIED = re.compile(r"(.*) \(([^()]+)\)")
+
+
+class EnglishTitles:
+    def __init__(self, mappings: Mappings) -> None:
+        self._typer = PageTyper("en", mappings, Inventories(mappings))
+        casing = Casing.load(mappings.files("languages/en/types/casing.npz")[-1])
+        common = casing.flags(casing.keys) & np.uint64(Is.COMMON) > 0
+        self._common = set(casing.keys[common].tolist())
+
+    def class_of(self, title: str) -> Coarse:
+        qualified = _QUALIFIED.fullmatch(title)
+        name, qualifier = qualified.groups() if qualified else (title, "")
+        if not name or qualifier == "disambiguation":
+            return Coarse.UNKNOWN
+        if qualifier and (coarse := self._typer.of_qualifier(qualifier).coarse):
+            return coarse
+        if coarse := self._typer.of_title_pattern(name).coarse:
+            return coarse
+        # English titles have capitals only where running text would, after their first letter.
+        first, _, rest = name.partition(" ")
+        lowercase = name[1:].islower()
+        if lowercase and int(string_keys([first.lower()])[0]) in self._common:
+            return Coarse.CONCEPT
+        head = self._typer.of_head_noun(name).coarse
+        if head == Coarse.CONCEPT:  # "Human Rights Watch" is a name, whatever a watch is
+            return head if rest.islower() else Coarse.UNKNOWN
+        return head
