@@ -114,7 +114,7 @@ def test_types(store, title, coarse):
 
 
 def test_a_shared_title_is_weaker_than_a_link(store):
-    assert (typing(store, "Tom Reed").strength, typing(store, "Ohara").strength) == (1, 2)
+    assert (typing(store, "Peru").strength, typing(store, "Elimu").strength) == (1, 2)
 
 
 def test_gender_ids_and_relations(store):
@@ -135,7 +135,7 @@ def test_the_corpus_and_the_commands_after_it(built, capsys):
     assert names == ["english.ttl", "langlinks.sql.gz", "page_props.sql"]
     assert main(["stats", str(out)]) == 0
     assert main(["relations", "build", str(out), "-o", str(built / "relations"), "-q"]) == 0
-    assert "birthPlace" in "".join(capsys.readouterr())
+    assert "place_of_birth 9" in "".join(capsys.readouterr())
     wikiner_build.clean(out)
     assert run(built, built / "kb").stages_run == ()
 

@@ -2,8 +2,6 @@
 
 import re
 
-import numpy as np
-
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories
@@ -19,8 +17,8 @@ class EnglishTitles:
     def __init__(self, mappings: Mappings) -> None:
         self._typer = PageTyper("en", mappings, Inventories(mappings))
         casing = Casing.load(mappings.files("languages/en/types/casing.npz")[-1])
-        common = casing.flags(casing.keys) & np.uint64(Is.COMMON) > 0
-        self._common = set(casing.keys[common].tolist())
+        flags = casing.flags(casing.keys).tolist()
+        self._flags: dict[int, int] = dict(zip(casing.keys.tolist(), flags, strict=True))
 
     def class_of(self, title: str) -> Coarse:
         qualified = _QUALIFIED.fullmatch(title)
@@ -33,10 +31,13 @@ class EnglishTitles:
             return coarse
         # English titles have capitals only where running text would, after their first letter.
         first, _, rest = name.partition(" ")
-        lowercase = name[1:].islower()
-        if lowercase and int(string_keys([first.lower()])[0]) in self._common:
-            return Coarse.CONCEPT
         head = self._typer.of_head_noun(name).coarse
-        if head == Coarse.CONCEPT:  # "Human Rights Watch" is a name, whatever a watch is
-            return head if rest.islower() else Coarse.UNKNOWN
+        if name[1:].islower():
+            flags = self._flags.get(int(string_keys([first.lower()])[0]), 0)
+            if flags & Is.COMMON and head != Coarse.LOC:  # "Reading railway station" is a name
+                return Coarse.CONCEPT
+            if flags & Is.SOMETIMES_LOWERCASE:
+                return Coarse.UNKNOWN
+        if head == Coarse.CONCEPT and not rest.islower():  # as in "Human Rights Watch"
+            return Coarse.UNKNOWN
         return head

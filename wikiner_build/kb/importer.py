@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +86,7 @@ def stores_by_wiki(
     paths: Sequence[Path], folder: Path, wikis: list[str], jobs: int | None, quiet: bool
 ) -> dict[str, Store]:
     """Of the wikis that the input speaks of. Raw files are read once, into stores in `folder`."""
-    inputs = find_inputs(paths, folder)
+    inputs = find_inputs(paths, folder.parent)  # what is derived from them lies beside it
     _require_stores_of(inputs, wikis)
     stores = {store.wiki: store for store in inputs.stores.values()}
     if not inputs.files and len(stores) == len(inputs.stores):
@@ -96,7 +96,8 @@ def stores_by_wiki(
     outs = {w: folder / w for w in wikis if read_sealed(record).get(w) != requests[w]}
     folder.mkdir(exist_ok=True)
     try:
-        job.run(outs or {wikis[0]: folder / wikis[0]})
+        # On a copy, since an import lets go of the stores that it has merged.
+        replace(job, inputs=replace(inputs)).run(dict(outs))
     except _NothingUsableError:
         if not any(job.is_current(wiki, out) for wiki, out in outs.items()):
             raise

@@ -245,7 +245,7 @@ def dbpedia_files(client: Client, base: str, language: str, kinds: Sequence[str]
             raise InputError(
                 f"cannot fetch DBpedia for the language {language!r}",
                 f"the server has no {url}",
-                "name the wiki alone, which takes its types from English pages, or fetch wikidata",
+                "fetch wikidata instead, or name only the wiki, to type it from English pages",
             )
         else:
             client.tell(f"DBpedia has no {what} for {language!r}; a build does without them")
