@@ -163,7 +163,7 @@ def test_a_page_of_jumbles_is_past_a_limit():
 
 def test_a_language_without_tables_gets_no_english_rules():
     other = ProseExtractor(Site("xxwiki", "xx", "", True, {"bilde": 6}), Mappings())
-    wikitext = "[[Bilde:a.png|No]]A {{convert|1|km}} b.\n==References==\nC.\n{{disambiguation}}"
+    wikitext = "[[Bilde:a.png|No]]A {{convert|1|km}} b.\n==References==\nC.\n{{geodis}}"
     assert shown(wikitext, other) == "A ◆b.¶C."
     assert other.unknown_templates == {"convert": 1}
 

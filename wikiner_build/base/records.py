@@ -14,6 +14,7 @@ class Site:
     base_url: str  # such as "https://en.wikipedia.org"
     capitalises_titles: bool
     namespaces: dict[str, int]  # by case-folded name or alias, with spaces for underscores
+    has_dotted_i: bool = False  # as in Turkish, where the capital of i is İ
 
 
 class Page(NamedTuple):

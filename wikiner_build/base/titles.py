@@ -12,7 +12,9 @@ _DROPPED = r"(?s)#.*|[\x{200E}\x{200F}\x{202A}-\x{202E}]"
 MAX_REDIRECT_CHAIN = 32
 
 
-def normalise_titles(targets: pa.Array, capitalise: bool = True) -> pa.Array:
+def normalise_titles(
+    targets: pa.Array, capitalise: bool = True, dotted_i: bool = False
+) -> pa.Array:
     """Drops the section, tidies spaces and underscores, and capitalises the first letter."""
     untidy = pc.match_substring_regex(targets, _UNTIDY)
     tidied = pc.replace_substring_regex(targets.filter(untidy), _DROPPED, "")
@@ -21,6 +23,8 @@ def normalise_titles(targets: pa.Array, capitalise: bool = True) -> pa.Array:
     if not capitalise:
         return titles
     first = pc.utf8_slice_codeunits(titles, 0, 1)
+    if dotted_i:
+        first = pc.replace_substring(first, "i", "İ")
     # MediaWiki leaves ß and Georgian letters as they are, although Unicode has capitals for them.
     first = pc.if_else(pc.match_substring_regex(first, "[ßა-ჿ]"), first, pc.utf8_upper(first))
     nothing = pa.scalar("", titles.type)

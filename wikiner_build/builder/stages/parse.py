@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.files import read_columns, read_table, write_columns, write_table
-from wikiner_build.base.records import Page
+from wikiner_build.base.records import Page, Site
 from wikiner_build.base.titles import has_section, normalise_titles
 from wikiner_build.base.workers import unimported
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
@@ -93,13 +93,15 @@ def _parse(build: Build, task: Task) -> Outcome:
         except Skipped as skipped:
             others.append((page.title, None, skipped.reason))
             over_limit[page.title] += skipped.over_limit
-    articles = articles_from(prose, segmenter, build.site.capitalises_titles)
+    articles = articles_from(
+        prose, segmenter, build.site.capitalises_titles, build.site.has_dotted_i
+    )
 
     kinds = ("text", "articles", "others", "ids")
     files = [build.file("parse", task.number, kind) for kind in kinds]
     write_columns(files[0], articles.columns(), "zstd")
     write_table(files[1], _article_table(pages, prose), "zstd")
-    write_table(files[2], _other_table(others, build.site.capitalises_titles), "zstd")
+    write_table(files[2], _other_table(others, build.site), "zstd")
     identities = {
         "ids": np.array([page.id for page in pages], np.uint64),
         "titles": string_keys([page.title for page in pages]),
@@ -144,10 +146,11 @@ def _article_table(pages: list[Page], prose: list[Prose]) -> pa.Table:
     )
 
 
-def _other_table(others: list[tuple[str, str | None, str]], capitalise: bool) -> pa.Table:
+def _other_table(others: list[tuple[str, str | None, str]], site: Site) -> pa.Table:
     title, target, reason = (pa.array([row[n] for row in others], pa.string()) for n in range(3))
     written = target.fill_null("")
-    targets = {"target": normalise_titles(written, capitalise), "to_section": has_section(written)}
+    titles = normalise_titles(written, site.capitalises_titles, site.has_dotted_i)
+    targets = {"target": titles, "to_section": has_section(written)}
     return pa.table({"title": title, **targets, "reason": reason})
 
 

@@ -49,7 +49,7 @@ def read_pages(
 
     The faults that a salvaged shard is read past are described in `unreadable`.
     """
-    redirects = redirect_pattern(mappings, site.language)
+    redirects = redirect_pattern(mappings, site)
     unreadable = Counter() if unreadable is None else unreadable
     parser, title = _new_parser(), ""
     with offering_salvage():

@@ -6,26 +6,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.records import Site
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.dump.ends import DumpHead
-
-# MediaWiki accepts these on every wiki, whatever its language.
-_CANONICAL_SUBJECTS = {
-    "user": 2,
-    "project": 4,
-    "file": 6,
-    "image": 6,
-    "mediawiki": 8,
-    "template": 10,
-    "help": 12,
-    "category": 14,
-    "module": 828,
-}
-CANONICAL_NAMESPACES = {
-    "media": -2,
-    "special": -1,
-    "talk": 1,
-    **_CANONICAL_SUBJECTS,
-    **{f"{name} talk": number + 1 for name, number in _CANONICAL_SUBJECTS.items()},
-}
+from wikiner_build.wiki.sites import SiteFacts, namespace_key, site_facts
 
 _PROJECT = "wiktionary|wiki(?:books|news|quote|source|versity|voyage)"
 _CODE = "simple|[a-z]{2,3}(?:[_-][a-z]+)*"
@@ -33,11 +14,6 @@ _DATABASE = re.compile(f"({_CODE.replace('[_-]', '_')})({_PROJECT}|wiki)")
 _HOST = re.compile(rf"https?://({_CODE})\.({_PROJECT}|wiki)(?:pedia)?\.org(?:/|$)")
 _LANGUAGE_OF_CODE = {"simple": "en", "no": "nb"}
 _SAY_LANGUAGE = "state the language of the articles: --set parse.language={}"
-
-
-def namespace_key(name: str) -> str:
-    """The form in which `Site.namespaces` holds a name."""
-    return " ".join(name.replace("_", " ").split()).casefold()
 
 
 def describe_site(head: DumpHead, mappings: Mappings, language: str | None) -> Site:
@@ -64,14 +40,16 @@ def describe_site(head: DumpHead, mappings: Mappings, language: str | None) -> S
     name_is_right = clash and language == _language_of(named)
     wiki = named if name_is_right else stated or named or f"{language.replace('-', '_')}wiki"
     origin = None if name_is_right else re.match(r"https?://[^/]+", head.base)
+    facts = site_facts(wiki, language)
     return Site(
         wiki=wiki,
         language=language,
         base_url=origin[0] if origin else _url_of(wiki),
-        capitalises_titles=head.case != "case-sensitive",
-        namespaces=_aliases(mappings, language)
-        | CANONICAL_NAMESPACES
+        capitalises_titles="case-sensitive"
+        not in ([head.case] if head.case else facts.first_letter),
+        namespaces=_aliases(facts, mappings, language)
         | {namespace_key(name): number for name, number in head.namespaces.items()},
+        has_dotted_i="dotted i" in facts.first_letter,
     )
 
 
@@ -113,8 +91,9 @@ def _url_of(wiki: str) -> str:
     return f"https://{database[1].replace('_', '-')}.{project}.org"
 
 
-def _aliases(mappings: Mappings, language: str) -> dict[str, int]:
-    aliases = {}
+def _aliases(facts: SiteFacts, mappings: Mappings, language: str) -> dict[str, int]:
+    pairs = (alias.split(":", 1) for alias in facts.namespaces)
+    aliases = {name: int(number) for number, name in pairs}
     for row in mappings.rows(f"languages/{language}/namespaces.tsv", ["name", "namespace"]):
         if not row["name"] or not re.fullmatch(r"-?\d{1,9}", row["namespace"]):
             raise row.error("it needs a name and a namespace number", "write it as: WP, a tab, 4")

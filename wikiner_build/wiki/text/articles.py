@@ -50,7 +50,9 @@ class Articles(Passages):
         return self.sentence_article.take(self.token_sentence.take(tokens))
 
 
-def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: bool) -> Articles:
+def articles_from(
+    prose: list[Prose], segment: Segmenter, capitalise_titles: bool, dotted_i: bool = False
+) -> Articles:
     def offsets(lists: list[list[str]]) -> Ints:
         return offsets_of(np.array([len(items) for items in lists], np.int64))
 
@@ -58,7 +60,7 @@ def articles_from(prose: list[Prose], segment: Segmenter, capitalise_titles: boo
     passages = segment(list(chain(*paragraphs)), owners(offsets(paragraphs)))
     written = pa.array(list(chain(*(p.targets for p in prose), *out_links)), pa.string())
     written = written.dictionary_encode()
-    titles = normalise_titles(written.dictionary, capitalise_titles).dictionary_encode()
+    titles = normalise_titles(written.dictionary, capitalise_titles, dotted_i).dictionary_encode()
     target = to_numpy(titles.indices.take(written.indices))
     sections = [number for p in prose for number in (*p.sections, _NO_SECTION)]
     links = len(passages.link_start)

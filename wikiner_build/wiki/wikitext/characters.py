@@ -1,7 +1,7 @@
 """HTML entities, and the characters that a reader sees as a space or not at all."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import unescape
 from html.entities import html5
 from unicodedata import category
@@ -19,6 +19,20 @@ _UNUSUAL = re.compile(
 _JOINERS = frozenset("\u034f\u200c\u200d" + "".join(map(chr, range(0xFE00, 0xFE10))))
 _LOOSE_JOINERS = re.compile(rf"(?<![^\W\d_])[{''.join(sorted(_JOINERS))}]++")
 _USUAL_BYTES = bytes([*range(1, 9), 10, *range(14, 19), *range(32, 127)])
+# The blocks of scripts that put no spaces between words, from Thai to the rare Han characters.
+UNSPACED = (
+    "\u0e00-\u109f\u1780-\u17ff\u1950-\u1aaf\u1b00-\u1b7f\u2e80-\u312f\u3190-\ua4cf"
+    "\ua980-\ua9ff\uaa60-\uaadf\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+)
+
+
+@cache
+def ending_letters() -> str:
+    """For a character class: the marks of all scripts, and their letters but for capitals."""
+    kinds = {"Ll", "Lo", "Lm", "Mn", "Mc"}
+    is_letter = bytes(category(chr(code)) in kinds for code in range(0x1F000))
+    runs = re.finditer(b"\x01+", is_letter)
+    return "".join(f"{chr(run.start())}-{chr(run.end() - 1)}" for run in runs)
 
 
 @lru_cache(1 << 12)

@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from fnmatch import translate
+from functools import partial
 
 from wikiner_build.base.records import Mark, Page, Site
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.sites import site_facts
 from wikiner_build.wiki.wikitext import limits, tidy
 from wikiner_build.wiki.wikitext.blocks import Blocks, cut_tables
 from wikiner_build.wiki.wikitext.calls import split_calls
@@ -18,9 +20,16 @@ from wikiner_build.wiki.wikitext.signs import BOX, CALL_CLOSE, CALL_OPEN, NOTHIN
 from wikiner_build.wiki.wikitext.sounds import drop_sounds
 from wikiner_build.wiki.wikitext.tags import Tags
 from wikiner_build.wiki.wikitext.templates import SIGNS, Templates
+from wikiner_build.wiki.wikitext.variants import resolve_variants
 
 _REASONS = {"disambiguation": "disambiguation page", "list": "list"}
 _CALL = re.compile(f"{CALL_OPEN}([0-9]+){CALL_CLOSE}")
+# Calls after a final mark, and what follows them: the paragraph's end or, if they touch the mark,
+# a word. Others may be the first words of the next sentence.
+_CALLS = f"(?:{CALL_OPEN}[0-9]++{CALL_CLOSE}|[{NOTHING}{BOX}])++"
+_AFTER_SENTENCE = re.compile(
+    rf"(?<=[{tidy.FINAL_MARKS}])(?:(?: *+{_CALLS})++(?= *+$)|{_CALLS}(?= ++[\['\"«“„]*+(\w)))", re.M
+)
 _SWITCH = re.compile(r"__(?!_)([^\n]{1,60}?)__")
 _IN_ANY_CASE = {"TOC", "NOTOC", "FORCETOC", "NOEDITSECTION", "NOGALLERY"}
 _NO_TITLE = re.compile(r"[\[\]{}=:\x00-\x1f\ud800-\udfff]")
@@ -47,12 +56,14 @@ class Prose:
 class ProseExtractor:
     def __init__(self, site: Site, mappings: Mappings) -> None:
         folder = f"languages/{site.language}"
+        facts = site_facts(site.wiki, site.language)
+        self._has_variants = bool(facts.variants)
         self._tags = Tags(mappings)
-        self._links = Links(site, mappings)
-        self._templates = Templates(site.language, mappings)
+        self._links = Links(site, facts, mappings)
+        self._templates = Templates(site, facts, mappings)
         self._blocks = Blocks(site.language, mappings)
         switches = mappings.rows("wikitext/switches.tsv", ["word"])
-        self._switches = {row["word"] for row in switches}
+        self._switches = {*facts.switches, *(row["word"] for row in switches)}
         self._skipped_titles = [
             (re.compile(translate(row["title"]), re.I), _REASONS[row.choice("kind", [*_REASONS])])
             for row in mappings.rows(f"{folder}/skipped_titles.tsv", ["title", "kind"])
@@ -115,7 +126,7 @@ class ProseExtractor:
 
     def _may_be_infobox(self, call: str) -> bool:
         """Where no table names the infoboxes, they are the boxes with several named fields."""
-        return "infobox" not in self._templates.kinds and (
+        return not self._templates.names_infoboxes and (
             len(_FIELD_NAME.findall(call)) >= _LEAST_INFOBOX_FIELDS
         )
 
@@ -138,14 +149,26 @@ class ProseExtractor:
 
     def _render_calls(self, text: str, calls: list[str]) -> str:
         self._templates.allowance = limits.MAX_RENDERING_PER_PAGE
+        if not self._templates.names_footnotes:
+            text = _AFTER_SENTENCE.sub(partial(self._without_footnotes, calls), text)
         pieces = _CALL.split(text)
         pieces[1::2] = [self._templates.render(calls[int(number)]) for number in pieces[1::2]]
         return "".join(pieces)
+
+    def _without_footnotes(self, calls: list[str], found: re.Match[str]) -> str:
+        """Unknown templates between sentences are citations or maintenance tags."""
+
+        def if_known(call: re.Match[str]) -> str:
+            return call[0] if self._templates.of_call(calls[int(call[1])]).kind else NOTHING
+
+        return found[0] if (found[1] or "").islower() else _CALL.sub(if_known, found[0])
 
     def _read_inline(self, text: str) -> tuple[list[str], list[str]]:
         text = text.replace(BOX, NOTHING)
         if "<" in text:
             text = self._tags.strip_html(text)
+        if self._has_variants and ("-{" in text or "}-" in text):
+            text = resolve_variants(text)
         text, targets = self._links.mark(drop_sounds(text, self._templates.sound_labels))
         text = plain_spaces(decode_entities(mark_emphasis(text)))
         text = tidy.flag_left_overs(tidy.close_gaps(text))

@@ -5,7 +5,8 @@ from urllib.parse import unquote
 
 from wikiner_build.base.records import Mark, Site
 from wikiner_build.tables import Mappings
-from wikiner_build.wiki.wikitext.characters import decode_entities
+from wikiner_build.wiki.sites import SiteFacts
+from wikiner_build.wiki.wikitext.characters import UNSPACED, decode_entities, ending_letters
 from wikiner_build.wiki.wikitext.limits import MAX_MARKUP, check_limit
 from wikiner_build.wiki.wikitext.signs import BOX, NOTHING
 
@@ -29,13 +30,16 @@ def _bracketed(depth: int) -> str:
 
 
 class Links:
-    def __init__(self, site: Site, mappings: Mappings) -> None:
+    def __init__(self, site: Site, facts: SiteFacts, mappings: Mappings) -> None:
         namespaces = {name: n for name, n in (_CANONICAL | site.namespaces).items() if n}
-        self._prefixes = {"http": "other", "https": "other"}
+        self._prefixes = dict.fromkeys(["http", "https", *facts.project_prefixes], "other")
+        self._prefixes |= dict.fromkeys(facts.language_prefixes, "language")
         for row in mappings.rows("wikitext/interwiki.tsv", ["prefix", "kind"]):
             hidden = row.choice("kind", ["language", "project"]) == "language"
             self._prefixes[row["prefix"].lower()] = "language" if hidden else "other"
-        self._prefixes |= dict.fromkeys([site.wiki.removesuffix("wiki"), "w"], "own")
+        self._prefixes |= dict.fromkeys(
+            [site.wiki.removesuffix("wiki").replace("_", "-"), "w"], "own"
+        )
         for name, number in namespaces.items():
             self._prefixes[name] = "category" if number == _CATEGORY else "other"
         boxes = [name for name, n in namespaces.items() if n in (_FILE, _CATEGORY)]
@@ -46,9 +50,11 @@ class Links:
         )
         trails = mappings.rows("wikitext/link_trails.tsv", ["language", "letters"])
         letters = next((r["letters"] for r in trails if r["language"] == site.language), "")
+        # The rest of the word joins the link, where spaces show how far that word goes.
+        letter = rf"(?![{UNSPACED}])[{ending_letters()}{re.escape(letters)}]"
         self._link = re.compile(
             rf"\[\[({_TITLE})(?:\|((?>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+)*)))?\]\]"
-            rf"([a-z{re.escape(letters)}]*+)"
+            rf"((?![ ,.])(?<![{UNSPACED}]\]\])(?:[\u200c\u200d\xad]?{letter})++|)"
         )
 
     def _resolve(self, target: str) -> tuple[str, str]:

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikiner_build.base.records import Mark
-from wikiner_build.tables import Mappings, Row
+from wikiner_build.base.records import Mark, Site
+from wikiner_build.tables import Mappings, Row, shipped
+from wikiner_build.wiki.sites import SiteFacts
 from wikiner_build.wiki.wikitext import limits
 from wikiner_build.wiki.wikitext.calls import Arguments, read_arguments, split_calls
 from wikiner_build.wiki.wikitext.convert import Converter, group_digits
@@ -24,6 +26,7 @@ SIGNS = {
 }
 _KINDS = ["text", "convert", *SIGNS]
 _FIELD = re.compile(r"\{([^{}:?]+)(?::(\w+))?(\?)?\}")
+_TEMPLATE_NAMESPACE = 10
 _CACHED = 1 << 15
 
 
@@ -35,8 +38,8 @@ class Template(NamedTuple):
 
 
 class Templates:
-    def __init__(self, language: str, mappings: Mappings) -> None:
-        folder = f"languages/{language}"
+    def __init__(self, site: Site, facts: SiteFacts, mappings: Mappings) -> None:
+        folder = f"languages/{site.language}"
         names = mappings.rows(f"{folder}/template_words.tsv", ["list", "key", "word"], 2)
         self._words = {(row["list"].lower(), row["key"].lower()): row["word"] for row in names}
         self.sound_labels = {key for kind, key in self._words if kind == "sound"}
@@ -46,12 +49,19 @@ class Templates:
             "italic": lambda value: value if "''" in value else f"''{_apart(value)}''",
         }
         self._converter = Converter(mappings.rows(f"{folder}/units.tsv", ["code"]), self._words)
-        rows = [
-            *mappings.rows("wikitext/templates.tsv", ["name", "kind"]),
-            *mappings.rows(f"{folder}/templates.tsv", ["name", "kind"]),
-        ]
-        table = {_normalise(row["name"]): self._read(row) for row in rows}
-        self.kinds = {entry.kind for entry in table.values()}
+        self._namespaces = {name for name, n in site.namespaces.items() if n == _TEMPLATE_NAMESPACE}
+        own = self._read_table(mappings, f"{folder}/templates.tsv")
+        common = _of_site(facts) | self._read_table(mappings, "wikitext/templates.tsv")
+        wildcards = [name for name in own if "*" in name]
+        table = {
+            name: entry
+            for name, entry in common.items()
+            if not any(fnmatchcase(name, wildcard) for wildcard in wildcards)
+        } | own
+        self.names_infoboxes = any(entry.kind == "infobox" for entry in table.values())
+        # A shipped table has the usual footnotes and tags, so what it lacks may well be text.
+        files = mappings.files(f"{folder}/templates.tsv")
+        self.names_footnotes = any(path.is_relative_to(shipped("mappings")) for path in files)
         self._exact = {name: entry for name, entry in table.items() if "*" not in name}
         patterns = sorted(table.keys() - self._exact.keys(), key=lambda name: (-len(name), name))
         self._patterns = [table[name] for name in patterns]
@@ -62,6 +72,10 @@ class Templates:
         self._fill = lru_cache(_CACHED)(self._fill_in)
         self.unknown: Counter[str] = Counter()
         self.allowance = 0
+
+    def _read_table(self, mappings: Mappings, name: str) -> dict[str, Template]:
+        rows = mappings.rows(name, ["name", "kind"])
+        return {_normalise(row["name"]): self._read(row) for row in rows}
 
     def _read(self, row: Row) -> Template:
         if row["name"].count("*") > 1:
@@ -75,6 +89,9 @@ class Templates:
     def _look_up(self, written: str) -> Template:
         """The template of a name as a page writes it."""
         name = _normalise(written)
+        namespace, colon, rest = name.partition(":")
+        if colon and namespace in self._namespaces and name not in self._exact:
+            name = rest.lstrip()
         if entry := self._exact.get(name):
             return Template(name, entry.kind, entry.text)
         if (match := self._pattern.fullmatch(name)) and match.lastindex:
@@ -136,6 +153,20 @@ class Templates:
                 return self._filters[style](value)
             return self._words.get((style, value.lower().lstrip("0"))) if style else value
         return None
+
+
+def _of_site(facts: SiteFacts) -> dict[str, Template]:
+    """The wiki's disambiguation templates, and its names for magic words."""
+
+    def with_argument(word: str) -> str:
+        return f"{word}*" if word[-1] in ":：" else f"{word}:*"
+
+    entries = [
+        *(Template(name, "disambiguation") for name in facts.disambiguation_templates),
+        *(Template(with_argument(word), "block") for word in facts.sort_words),
+        *(Template(with_argument(word), "text", "{*}") for word in facts.number_words),
+    ]
+    return {_normalise(entry.name): entry for entry in entries}
 
 
 def _apart(text: str) -> str:
