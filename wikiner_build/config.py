@@ -11,6 +11,10 @@ from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.tables import Mappings, read_user_text, shipped
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".npz")
+_UNSHIPPED_TABLES = [  # a user's additions to wikitext/sites.tsv
+    *(f"wikitext/{name}.tsv" for name in ("interwiki", "link_trails", "switches")),
+    *(f"languages/en/{name}.tsv" for name in ("namespaces", "redirect_words")),
+]
 
 
 class Section(BaseModel):
@@ -160,6 +164,8 @@ def _mappings_folder(folder: Path) -> Path:
             f"cannot use the mappings in {folder}", "it is no folder", "check the path"
         )
     known = [path.relative_to(shipped("mappings")) for path in Mappings().files("**/*.*")]
+    known.remove(Path("wikitext/sites.tsv"))  # only the shipped one is read
+    known += map(Path, _UNSHIPPED_TABLES)
     of_languages = {path.parts[2:] for path in known if path.parts[0] == "languages"}
     for path in sorted(
         path for path in folder.rglob("[!.]*.*") if path.suffix.lower() in _TABLE_SUFFIXES

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import pyarrow as pa
 import pytest
+from helpers.wikis import mentions_of, write_kb, write_wiki
 
+import wikiner_build
 from wikiner_build.base.records import Page
 from wikiner_build.base.titles import normalise_titles
+from wikiner_build.config import load_config
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.dump import open_dump
 from wikiner_build.wiki.dump.redirects import redirect_pattern, redirect_target
@@ -68,6 +71,21 @@ def test_first_letters(site_of, language, title):
     assert titles.to_pylist() == [title]
 
 
+def test_a_link_finds_its_page_in_the_other_chinese_script(tmp_path):
+    pages = {
+        "渡口": "渡口属于[[云龙镇]]和[[长乡]]。",
+        "雲龍鎮": "一個鎮。",
+        "長鄉": "甲。",
+        "长乡": "乙。",
+    }
+    kb = write_kb(tmp_path / "kb.ttl", dict.fromkeys(list(pages)[1:], "Town"))
+    dump = write_wiki(tmp_path / "wiki.xml", pages, "zh")
+    wikiner_build.run(dump, tmp_path / "out", kb=[kb], jobs=1, quiet=True)
+    rows = wikiner_build.Corpus(tmp_path / "out").sentences()
+    found = [name for _, name in mentions_of(rows, "entity", title="渡口")]
+    assert found[-2:] == ["雲龍鎮", "长乡"]
+
+
 def test_a_users_tables_add_to_the_facts(site_of, tmp_path):
     tables = {
         "languages/fi/namespaces.tsv": "name\tnamespace\nFoto\t6",
@@ -80,7 +98,7 @@ def test_a_users_tables_add_to_the_facts(site_of, tmp_path):
     for name, text in tables.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    mappings = Config(mappings=str(tmp_path)).tables()
+    mappings = load_config(overrides={"mappings": str(tmp_path)}).tables()
     site = site_of("fi", mappings)
     wikitext = "[[Foto:a|b]]On [[EU]]:ssa {{lang|a|b}}.__POIS__[[qq:c]]"
     assert shown(site, wikitext, mappings) == "On ⟦EU:ssa⟧ a."

@@ -24,6 +24,7 @@ from wikiner_build.labelling.types.table import TypeNumbers, TypeTable, read_sub
 from wikiner_build.labelling.words.casing import Casing
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.sites import site_facts
 
 # Given the known class of any titles, it yields pages with their probabilities of each class.
 PageClassifier = Callable[[Callable[[Keys], Ints]], Iterable[tuple[Keys, Floats]]]
@@ -52,6 +53,8 @@ def assemble_index(
     builder = IndexBuilder(store, own_keys(surveys(), store), numbers)
     for survey in surveys():
         builder.add(survey)
+    if site_facts("", language).variants:
+        builder.redirect_variants()
     titles, redirect = builder.titles(), builder.redirects()
     stored = shipped = _stored_types(store, mappings, inventories, numbers)
     if mappings.user_folder:

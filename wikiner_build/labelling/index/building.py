@@ -24,6 +24,7 @@ from wikiner_build.labelling.index.survey import (
     Survey,
 )
 from wikiner_build.labelling.index.titles import Titles
+from wikiner_build.labelling.index.variants import variant_redirects
 from wikiner_build.labelling.types.table import TypeNumbers
 
 _BATCH = 500_000
@@ -98,6 +99,12 @@ class IndexBuilder:
             texts, self._texts = pa.concat_arrays(self._texts), []
             self._titles.own_titles = texts.take(self._text_row)
         return self._titles
+
+    def redirect_variants(self) -> None:
+        """Leads the titles that have no page to the same title in the other Chinese script."""
+        exists = self._is_article | (self.step != np.arange(len(self.step)))
+        missing, pages = variant_redirects(self.titles(), exists, self._seen)
+        self.step[missing] = pages
 
     def redirects(self) -> Ints:
         self.step[self._is_article] = np.flatnonzero(self._is_article)  # whatever the KB says

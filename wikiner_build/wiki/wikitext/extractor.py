@@ -7,6 +7,7 @@ from fnmatch import translate
 from functools import partial
 
 from wikiner_build.base.records import Mark, Page, Site
+from wikiner_build.base.sentence_marks import sentence_marks
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.sites import site_facts
 from wikiner_build.wiki.wikitext import limits, tidy
@@ -26,9 +27,10 @@ _REASONS = {"disambiguation": "disambiguation page", "list": "list"}
 _CALL = re.compile(f"{CALL_OPEN}([0-9]+){CALL_CLOSE}")
 # Calls after a final mark, and what follows them: the paragraph's end or, if they touch the mark,
 # a word. Others may be the first words of the next sentence.
+_FINAL_MARKS = "".join(sorted(sentence_marks()))
 _CALLS = f"(?:{CALL_OPEN}[0-9]++{CALL_CLOSE}|[{NOTHING}{BOX}])++"
 _AFTER_SENTENCE = re.compile(
-    rf"(?<=[{tidy.FINAL_MARKS}])(?:(?: *+{_CALLS})++(?= *+$)|{_CALLS}(?= ++[\['\"«“„]*+(\w)))", re.M
+    rf"(?<=[{_FINAL_MARKS}])(?:(?: *+{_CALLS})++(?= *+$)|{_CALLS}(?= ++[\['\"«“„]*+(\w)))", re.M
 )
 _SWITCH = re.compile(r"__(?!_)([^\n]{1,60}?)__")
 _IN_ANY_CASE = {"TOC", "NOTOC", "FORCETOC", "NOEDITSECTION", "NOGALLERY"}
