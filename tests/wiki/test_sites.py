@@ -79,6 +79,7 @@ def test_a_link_finds_its_page_in_the_other_chinese_script(tmp_path):
         "长乡": "乙。",
     }
     kb = write_kb(tmp_path / "kb.ttl", dict.fromkeys(list(pages)[1:], "Town"))
+    kb.write_text(kb.read_text().replace("//dbpedia.org/resource", "//zh.dbpedia.org/resource"))
     dump = write_wiki(tmp_path / "wiki.xml", pages, "zh")
     wikiner_build.run(dump, tmp_path / "out", kb=[kb], jobs=1, quiet=True)
     rows = wikiner_build.Corpus(tmp_path / "out").sentences()

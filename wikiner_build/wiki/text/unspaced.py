@@ -7,12 +7,10 @@ import regex
 
 from wikiner_build.base.columnar.arrays import Bools, Bytes
 from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.wiki.wikitext.characters import UNSPACED
 
 _CUT_BEFORE, _CUT_AFTER, _ATTACHED, _ATTACHES = 1, 2, 4, 8
-_ALONE = (
-    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Bopomofo}\p{Yi}\p{Line_Break=SA}]"
-    r"|(?=\p{P})[\p{East_Asian_Width=F}\p{Thai}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
-)
+_ALONE = UNSPACED + r"|(?=\p{P})[\p{East_Asian_Width=F}\p{Thai}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _SYLLABLE_ENDS = "\N{TIBETAN MARK INTERSYLLABIC TSHEG}\N{TIBETAN MARK DELIMITER TSHEG BSTAR}"
 _KINDS = {
     _CUT_BEFORE: rf"(?![{_SYLLABLE_ENDS}])(?:{_ALONE})",

@@ -6,6 +6,8 @@ from html import unescape
 from html.entities import html5
 from unicodedata import category
 
+import regex
+
 from wikiner_build.base.records import Mark
 from wikiner_build.wiki.wikitext.limits import MAX_MARKUP, check_limit
 
@@ -19,20 +21,15 @@ _UNUSUAL = re.compile(
 _JOINERS = frozenset("\u034f\u200c\u200d" + "".join(map(chr, range(0xFE00, 0xFE10))))
 _LOOSE_JOINERS = re.compile(rf"(?<![^\W\d_])[{''.join(sorted(_JOINERS))}]++")
 _USUAL_BYTES = bytes([*range(1, 9), 10, *range(14, 19), *range(32, 127)])
-# The blocks of scripts that put no spaces between words, from Thai to the rare Han characters.
-UNSPACED = (
-    "\u0e00-\u109f\u1780-\u17ff\u1950-\u1aaf\u1b00-\u1b7f\u2e80-\u312f\u3190-\ua4cf"
-    "\ua980-\ua9ff\uaa60-\uaadf\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
-)
+UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Bopomofo}\p{Yi}\p{Line_Break=SA}]"
+_END = 0x32400  # past the last ideograph
 
 
 @cache
-def ending_letters() -> str:
-    """For a character class: the marks of all scripts, and their letters but for capitals."""
-    kinds = {"Ll", "Lo", "Lm", "Mn", "Mc"}
-    is_letter = bytes(category(chr(code)) in kinds for code in range(0x1F000))
-    runs = re.finditer(b"\x01+", is_letter)
-    return "".join(f"{chr(run.start())}-{chr(run.end() - 1)}" for run in runs)
+def character_class(pattern: str, first: int = 0) -> str:
+    """Ranges for `re` of what a pattern with Unicode properties matches. `regex` is slower."""
+    runs = regex.findall(f"(?:{pattern})+", "".join(map(chr, range(first, _END))))
+    return "".join(f"{run[0]}-{run[-1]}" for run in runs)
 
 
 @lru_cache(1 << 12)

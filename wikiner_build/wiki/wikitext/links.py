@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from wikiner_build.base.records import Mark, Site
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.sites import SiteFacts
-from wikiner_build.wiki.wikitext.characters import UNSPACED, decode_entities, ending_letters
+from wikiner_build.wiki.wikitext.characters import UNSPACED, character_class, decode_entities
 from wikiner_build.wiki.wikitext.limits import MAX_MARKUP, check_limit
 from wikiner_build.wiki.wikitext.signs import BOX, NOTHING
 
@@ -20,6 +20,8 @@ _EXTERNAL = re.compile(
     r"((?>(?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*))\]",
     re.IGNORECASE,
 )
+_NO_CAPITAL = r"[\p{Ll}\p{Lo}\p{Lm}\p{Mn}\p{Mc}]"
+_FIRST_UNSPACED = 0xE00  # Thai; Han shares some earlier accents with Latin
 _PIPE_TRICK = re.compile(r" ?\([^()]*\)$|, .*")
 
 
@@ -51,10 +53,12 @@ class Links:
         trails = mappings.rows("wikitext/link_trails.tsv", ["language", "letters"])
         letters = next((r["letters"] for r in trails if r["language"] == site.language), "")
         # The rest of the word joins the link, where spaces show how far that word goes.
-        letter = rf"(?![{UNSPACED}])[{ending_letters()}{re.escape(letters)}]"
+        unspaced = character_class(rf"{UNSPACED}|\p{{Tibetan}}", _FIRST_UNSPACED)
+        letters = character_class(_NO_CAPITAL) + re.escape(letters)
+        letter = f"(?![{unspaced}])[{letters}]"
         self._link = re.compile(
             rf"\[\[({_TITLE})(?:\|((?>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+)*)))?\]\]"
-            rf"((?![ ,.])(?<![{UNSPACED}]\]\])(?:[\u200c\u200d\xad]?{letter})++|)"
+            rf"((?![ ,.])(?<![{unspaced}]\]\])(?:[\u200c\u200d\xad]?{letter})++|)"
         )
 
     def _resolve(self, target: str) -> tuple[str, str]:
