@@ -56,6 +56,7 @@ class IndexBuilder:
         self._region = np.full(len(titles), -1, np.int32)
         self._texts: list[pa.Array] = []  # of the own titles, as they come
         self._text_count = 0
+        self._variants = np.zeros(0, np.int64)
         self._text_row = np.zeros(len(keys), np.int32)
         self._typing_numbers: dict[str, int] = {}
 
@@ -104,7 +105,7 @@ class IndexBuilder:
         """Leads the titles that have no page to the same title in the other Chinese script."""
         exists = self._is_article | (self.step != np.arange(len(self.step)))
         missing, pages = variant_redirects(self.titles(), exists, self._seen)
-        self.step[missing] = pages
+        self.step[missing], self._variants = pages, missing
 
     def redirects(self) -> Ints:
         self.step[self._is_article] = np.flatnonzero(self._is_article)  # whatever the KB says
@@ -156,6 +157,7 @@ class IndexBuilder:
             same |= ~to_section & (is_noun | self._are_listed(names, targets, lead))
             differs = (strength[types[titles]] > 1) & (theirs != Coarse.UNKNOWN) & (own != theirs)
             found[titles] = ~same | differs
+        found[self._variants] = found[self.step[self._variants]]  # they are the same title
         return found
 
     def _are_listed(self, names: pa.Array, targets: Ints, bold: pa.Array) -> Bools:

@@ -151,7 +151,7 @@ class ProseExtractor:
 
     def _render_calls(self, text: str, calls: list[str]) -> str:
         self._templates.allowance = limits.MAX_RENDERING_PER_PAGE
-        if not self._templates.names_footnotes:
+        if not self._templates.names_footnotes and CALL_OPEN in text:
             text = _AFTER_SENTENCE.sub(partial(self._without_footnotes, calls), text)
         pieces = _CALL.split(text)
         pieces[1::2] = [self._templates.render(calls[int(number)]) for number in pieces[1::2]]
