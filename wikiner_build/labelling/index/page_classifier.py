@@ -105,8 +105,8 @@ def classify_pages(
         keys, names = string_keys(titles), without_region(without_qualifier(titles))
         prior = prior_classes(names, language, casing, unseen=0.5) * odds
         prior[matching(names, _DATE), Coarse.DATE] = 100 * odds.max(initial=1)
-        prior = with_known(prior / prior.sum(axis=1, keepdims=True), known_class(keys))
-        return Items(keys, prior, features, np.arange(len(keys)))
+        prior /= prior.sum(axis=1, keepdims=True)
+        return Items(keys, with_known(prior, known_class(keys)), features, np.arange(len(keys)))
 
     def columns(shard: PageFeatures) -> tuple[pa.Array, Ints, Floats]:
         return shard.titles, shard.features.reshape(-1, _WIDTH), shard.odds.reshape(-1, len(Coarse))

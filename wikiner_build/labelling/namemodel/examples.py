@@ -40,10 +40,8 @@ class NameExamples:
         """With a row of features, and of the prior, per example."""
         whole = NameExamples(*(np.concatenate([vars(p)[n] for p in parts]) for n in vars(parts[0])))
         count = len(whole.subtype)
-        whole.features, whole.prior = (
-            flat.reshape(count, len(flat) // max(count, 1))
-            for flat in (whole.features, whole.prior)
-        )
+        whole.features = whole.features.reshape(count, len(whole.features) // max(count, 1))
+        whole.prior = whole.prior.reshape(count, len(Coarse) * bool(whole.prior.size or not count))
         return whole
 
     def typed(self) -> "NameExamples":

@@ -36,7 +36,7 @@ def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float)
     is_noun = casing.lowercase_share(string_keys(pc.utf8_lower(words)), 0) > _NOUN_SHARE
     phrases = distinct(name[is_noun & counted])
     prior[phrases] **= _PHRASE_WEIGHT
-    prior[np.ix_(matching(coded.dictionary, _CODE), (*CLASSES, Coarse.CONCEPT))] += 1
+    prior[np.ix_(matching(coded.dictionary, _CODE), np.array([*CLASSES, Coarse.CONCEPT]))] += 1
     return np.asarray(prior / prior.sum(axis=1, keepdims=True)).take(to_numpy(coded.indices), 0)
 
 
