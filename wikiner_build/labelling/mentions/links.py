@@ -14,6 +14,7 @@ from wikiner_build.labelling.mentions.anchor_pieces import pieces_of
 from wikiner_build.labelling.mentions.anchor_spans import is_one_name, trimmed
 from wikiner_build.labelling.mentions.anchors import Anchors
 from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.nations import may_be_adjective
 from wikiner_build.labelling.mentions.spans import describes
 from wikiner_build.labelling.types.table import has_class
 from wikiner_build.labelling.words.lexicon import Is
@@ -23,6 +24,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 _BY_STRENGTH = np.array([0.9, 0.85, 0.96, 0.99], np.float32)
 _DATE, _ADJECTIVE, _OWN_PAGE, _NAMED_CONCEPT = 0.99, 0.97, 0.85, 0.7
 _UNRELATED_SHARE = 0.9  # is left to an anchor with no word of its target
+_PERHAPS_ADJECTIVE = 0.82  # enough for a class, but not for a complete sentence
 _STEM_LETTERS = 3
 
 
@@ -87,6 +89,7 @@ def _typed_names(links: Anchors) -> Mentions:
     names.give(rows[itself], own_type[itself], _OWN_PAGE)
     names.type[rows[topic & ~itself & (piped.coarse != Coarse.MISC)]] = Coarse.UNKNOWN
     names.type[rows[_is_derived(piped) & (own_coarse != Coarse.LOC) & ~related]] = Coarse.MISC
+    names.confidence[rows[may_be_adjective(piped)]] = _PERHAPS_ADJECTIVE
 
     adjective = tokens.is_adjective(links.start, links.end) & ~(links.is_exact & has_class(coarse))
     names.confidence[adjective] = _ADJECTIVE

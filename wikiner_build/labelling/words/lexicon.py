@@ -1,6 +1,7 @@
 """What a language's tables say about words."""
 
 import re
+from dataclasses import replace
 from enum import IntFlag, auto
 
 import numpy as np
@@ -155,6 +156,10 @@ class Lexicon:
             for form in ("adjective", "plural")
             if row[form]
         }
+        # A learnt list has only the commonest.
+        self.lists_all_adjectives = bool(
+            replace(mappings, learnt_folder=None).files(f"{folder}/adjectives.tsv")
+        )
         keys = naming.keys(pa.array(list(entities), pa.string()))
         order = np.argsort(keys)
         self.adjective_keys: Keys = keys[order]
