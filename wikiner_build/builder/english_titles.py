@@ -2,6 +2,11 @@
 
 import re
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.records import Coarse
 from wikiner_build.inventories import Inventories
@@ -16,11 +21,15 @@ _QUALIFIED = re.compile(r"(.*) \(([^()]+)\)")
 class EnglishTitles:
     def __init__(self, mappings: Mappings) -> None:
         self._typer = PageTyper("en", mappings, Inventories(mappings))
-        casing = Casing.load(mappings.files("languages/en/types/casing.npz")[-1])
-        flags = casing.flags(casing.keys).tolist()
-        self._flags: dict[int, int] = dict(zip(casing.keys.tolist(), flags, strict=True))
+        self._casing = Casing.load(mappings.files("languages/en/types/casing.npz")[-1])
 
-    def class_of(self, title: str) -> Coarse:
+    def classes(self, titles: pa.Array) -> Ints:
+        first_words = pc.utf8_lower(pc.replace_substring_regex(titles, " .*", ""))
+        flags = self._casing.flags(string_keys(first_words)).tolist()
+        return np.array(list(map(self._class_of, titles.to_pylist(), flags)), np.int8)
+
+    def _class_of(self, title: str, flags: int) -> Coarse:
+        """`flags` tell how English text writes the title's first word."""
         qualified = _QUALIFIED.fullmatch(title)
         name, qualifier = qualified.groups() if qualified else (title, "")
         if not name or qualifier == "disambiguation":
@@ -30,14 +39,14 @@ class EnglishTitles:
         if coarse := self._typer.of_title_pattern(name).coarse:
             return coarse
         # English titles have capitals only where running text would, after their first letter.
-        first, _, rest = name.partition(" ")
         head = self._typer.of_head_noun(name).coarse
         if name[1:].islower():
-            flags = self._flags.get(int(string_keys([first.lower()])[0]), 0)
             if flags & Is.COMMON and head != Coarse.LOC:  # "Reading railway station" is a name
                 return Coarse.CONCEPT
             if flags & Is.SOMETIMES_LOWERCASE:
                 return Coarse.UNKNOWN
-        if head == Coarse.CONCEPT and not rest.islower():  # as in "Human Rights Watch"
+        if (
+            head == Coarse.CONCEPT and not name.partition(" ")[2].islower()
+        ):  # as in "Human Rights Watch"
             return Coarse.UNKNOWN
         return head

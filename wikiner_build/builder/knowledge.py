@@ -179,7 +179,7 @@ def _english_facts(
         return sets > 0
 
     mappings = build.config.tables()
-    linker = Linker(build.site.wiki, english, mappings, EnglishTitles(mappings).class_of)
+    linker = Linker(build.site.wiki, english, mappings, EnglishTitles(mappings).classes)
     rows, counterparts = linker.counterparts(pages)
     yield from linker.of_counterparts(pages, rows, counterparts, typed(pages.titles))
 

@@ -144,7 +144,7 @@ class ClassTyper:
         if self._same_title < 0:
             return sets[:0]
         owner, classes = self._members(sets)
-        return owner[classes == self._same_title]
+        return owner[np.flatnonzero(classes == self._same_title)]
 
     def _classes_in(self, sets: Ints) -> _Classes:
         used = np.zeros(len(self._store.class_names), bool)

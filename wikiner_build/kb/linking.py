@@ -37,7 +37,7 @@ class Linker:
     wiki: str
     english: Store
     mappings: Mappings
-    class_of_title: Callable[[str], Coarse]  # what an English title says by itself
+    title_classes: Callable[[pa.Array], Ints]  # what English titles say by themselves
 
     def __post_init__(self) -> None:
         self._inventories = Inventories(self.mappings)
@@ -120,7 +120,7 @@ class Linker:
         return np.array([typing.coarse for typing in typings], np.int8)[kinds]
 
     def _classes_of_titles(self, titles: pa.Array) -> Ints:
-        guesses = np.array([self.class_of_title(title) for title in titles.to_pylist()], np.int8)
+        guesses = self.title_classes(titles)
         placed = np.flatnonzero(matching(titles, r"^[^(]*, \p{Lu}[^(]*$") & (guesses == 0))
         regions = self.english.rows(pc.replace_substring_regex(titles.take(placed), "^.*, ", ""))
         guesses[placed[self._coarse(regions) == Coarse.LOC]] = Coarse.LOC
