@@ -45,7 +45,7 @@ def language_report(
                 infoboxes[page["infobox"]] += 1
                 blocks.update([] if page["infobox"] else set(page["templates"]))
     typer = PageTyper(language, mappings, Inventories(mappings))
-    templates = Templates(language, mappings)
+    templates = Templates(build.site, mappings)
     return LanguageReport(
         language,
         steps_off(language, mappings),

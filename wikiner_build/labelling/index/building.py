@@ -56,7 +56,7 @@ class IndexBuilder:
         self._region = np.full(len(titles), -1, np.int32)
         self._texts: list[pa.Array] = []  # of the own titles, as they come
         self._text_count = 0
-        self._variants = np.zeros(0, np.int64)
+        self._variants: Ints = np.zeros(0, np.int64)
         self._text_row = np.zeros(len(keys), np.int32)
         self._typing_numbers: dict[str, int] = {}
 

@@ -62,7 +62,7 @@ class ProseExtractor:
         self._has_variants = bool(facts.variants)
         self._tags = Tags(mappings)
         self._links = Links(site, facts, mappings)
-        self._templates = Templates(site, facts, mappings)
+        self._templates = Templates(site, mappings)
         self._blocks = Blocks(site.language, mappings)
         switches = mappings.rows("wikitext/switches.tsv", ["word"])
         self._switches = {*facts.switches, *(row["word"] for row in switches)}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from wikiner_build.base.records import Mark, Site
 from wikiner_build.tables import Mappings, Row, shipped
-from wikiner_build.wiki.sites import SiteFacts
+from wikiner_build.wiki.sites import site_facts
 from wikiner_build.wiki.wikitext import limits
 from wikiner_build.wiki.wikitext.calls import Arguments, read_arguments, split_calls
 from wikiner_build.wiki.wikitext.convert import Converter, group_digits
@@ -38,7 +38,7 @@ class Template(NamedTuple):
 
 
 class Templates:
-    def __init__(self, site: Site, facts: SiteFacts, mappings: Mappings) -> None:
+    def __init__(self, site: Site, mappings: Mappings) -> None:
         folder = f"languages/{site.language}"
         names = mappings.rows(f"{folder}/template_words.tsv", ["list", "key", "word"], 2)
         self._words = {(row["list"].lower(), row["key"].lower()): row["word"] for row in names}
@@ -51,7 +51,7 @@ class Templates:
         self._converter = Converter(mappings.rows(f"{folder}/units.tsv", ["code"]), self._words)
         self._namespaces = {name for name, n in site.namespaces.items() if n == _TEMPLATE_NAMESPACE}
         own = self._read_table(mappings, f"{folder}/templates.tsv")
-        common = _of_site(facts) | self._read_table(mappings, "wikitext/templates.tsv")
+        common = _of_site(site) | self._read_table(mappings, "wikitext/templates.tsv")
         wildcards = [name for name in own if "*" in name]
         table = {
             name: entry
@@ -155,12 +155,13 @@ class Templates:
         return None
 
 
-def _of_site(facts: SiteFacts) -> dict[str, Template]:
+def _of_site(site: Site) -> dict[str, Template]:
     """The wiki's disambiguation templates, and its names for magic words."""
 
     def with_argument(word: str) -> str:
         return f"{word}*" if word[-1] in ":：" else f"{word}:*"
 
+    facts = site_facts(site.wiki, site.language)
     entries = [
         *(Template(name, "disambiguation") for name in facts.disambiguation_templates),
         *(Template(with_argument(word), "block") for word in facts.sort_words),
