@@ -166,7 +166,7 @@ def test_a_language_that_spacy_lacks_gets_no_english_rules(tmp_path, capsys):
     assert names_of(rows[:2]) == [("Ana Verdo", "PER"), ("Belurbo", "LOC")] * 2
     assert names_of(rows[2:3])[1:] == [("American", None), ("Doctor May", None)]
     assert [row["complete"] for row in rows] == [True, True, False, True]
-    assert {"page types", "pronouns"} <= set(corpus.manifest["steps_off"])
+    assert {"fine page types", "pronouns"} <= set(corpus.manifest["steps_off"])
     assert ", ".join(corpus.manifest["steps_off"]) in capsys.readouterr().err
 
 

@@ -58,6 +58,32 @@ def test_every_layout_and_label_set_scores_alike(layout, model, tmp_path):
     assert wikiner_build.evaluate(model, tmp_path / "test.gz").scores.overall == (40, 40, 40)
 
 
+UNER = "{number}\t{token}\t{tag}\t-\t-"
+
+
+@pytest.mark.parametrize(
+    ("line", "other", "left_out"),
+    [
+        ("{token} {tag}", "B-DATE", ["DATE, which only the file", "MISC, which only the model"]),
+        (UNER, "B-OTH", ["OTH, which only the file", "MISC, which only the model"]),
+        (UNER, "O", ["MISC, which only the model"]),
+        ("{token} {tag}", "O", []),
+    ],
+)
+def test_a_scheme_without_misc_is_scored_on_the_shared_classes(line, other, left_out, tmp_path):
+    def sentences(*tags):
+        return [(["Ada", "saw", "Hamlet", "on", "Monday"], ["B-PER", "O", tags[0], "O", tags[1]])]
+
+    data = write(tmp_path / "train", conll(sentences("B-MISC", "O") * 30))
+    model = wikiner_build.train(data, tmp_path / "m", quiet=True).out
+    file = write(tmp_path / "test", conll(sentences("O", other) * 3, line))
+    result = wikiner_build.evaluate(model, file)
+    assert result.scores.overall == (3, 3 if left_out else 6, 3)
+    assert [n for n in result.notes if "left out" in n] == [f"left out {n} has" for n in left_out]
+    if other == "B-OTH":
+        assert wikiner_build.evaluate(model, file, labelset="conll").scores.overall == (3, 6, 6)
+
+
 def test_dates_of_ontonotes_are_no_names():
     table = matching_set(["PERSON", "DATE", "NORP"])
     assert [table.tag(tag) for tag in ("B-DATE", "I-NORP", "O")] == ["O", "I-MISC", "O"]

@@ -18,6 +18,7 @@ from wikiner_build.builder.studying import learnt_rows, studied
 from wikiner_build.config import Config, load_config
 from wikiner_build.corpus.manifest import corpus_folder, read_manifest, write_manifest
 from wikiner_build.corpus.reader import index_titles
+from wikiner_build.corpus.trust import self_taught_facts
 from wikiner_build.kb import Store
 from wikiner_build.runner.driver import BuildRun, plan_build, run_build
 from wikiner_build.runner.marks import written_files
@@ -42,6 +43,8 @@ class BuildReport:
     products: dict[str, Any]  # the reports of the pipeline's "export" and "tagger", if it has them
     steps_off: list[str]  # for lack of the language's tables
     segmenter_advice: str = ""  # the package that would cut the language better
+    self_taught: dict[str, Any] | None = None  # as in `stats`
+    learnt_tables: Path | None = None
 
 
 def run(
@@ -74,7 +77,12 @@ def run(
     products = {name: make(quiet=quiet) for name, make in planned.items() if not until}
     seconds, off = time.perf_counter() - started, build.provenance["steps_off"]
     advice = segmenter_advice(build.site.language)
-    return BuildReport(Path(out), _total(by_stage), ran, finished, seconds, products, off, advice)
+    counts, learnt = _total(by_stage), build.config.learnt
+    facts = self_taught_facts(build.provenance | {"counts": counts})
+    tables = Path(learnt, "languages", build.site.language) if learnt else None
+    return BuildReport(
+        Path(out), counts, ran, finished, seconds, products, off, advice, facts, tables
+    )
 
 
 def run_until(

@@ -103,9 +103,9 @@ def shard_evidence(build: Build, number: int) -> tuple[OpenShard, list[Candidate
     shard = open_shard(build, number)
     recorder = _Recorder(build.site.language, build.config.tables())
     recorder.seen = []
-    known, spans, _ = read_anchored(build, number, shard.tokens)
+    known, spans, _ = anchored = read_anchored(build, number, shard.tokens)
     recorder.names(shard, known[known.source == MentionSource.LINK], spans)
-    recorder.common(shard, find_names(build, number, shard))
+    recorder.common(shard, find_names(build, shard, anchored))
     return shard, recorder.seen
 
 

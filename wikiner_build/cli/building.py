@@ -89,19 +89,26 @@ def _demo(args: argparse.Namespace) -> None:
 
 
 def _summarise(report: "api.BuildReport") -> None:
+    from wikiner_build.corpus import trust
+
     for heading, counts in report.counts.items():
         if heading in ("pages past a limit", "pages skipped", "unreadable") and counts:
             more = f"; and {len(counts) - _MOST_NAMED:,} more" * (len(counts) > _MOST_NAMED)
             say(f"{heading}: {'; '.join(sorted(counts)[:_MOST_NAMED])}{more}")
-        elif counts:
+        elif counts and heading not in trust.HEADINGS:
             say(f"{heading}: {tally(counts, most=5 if heading == 'unknown templates' else 14)}")
     if not report.counts["read"]["articles"]:
         say("warning: the dump has no article with prose, so the corpus is empty")
     if report.segmenter_advice:
         say(report.segmenter_advice)
+    if report.self_taught:
+        for what, words in trust.in_words(report.self_taught).items():
+            say(f"{what}: {words}")
+        if report.self_taught["learnt_rows"]:
+            say(f"the learnt tables are in {report.learnt_tables}")
     if report.steps_off:
-        say(f"steps off for lack of tables: {', '.join(report.steps_off)}")
-        say("  `wikiner-build language DUMP` lists what to add first")
+        say(f"tables of your own could add: {', '.join(report.steps_off)}")
+        say("  docs/guides/languages.md says how")
     if is_caseless(report.counts):
         say(f"warning: {CASELESS_ADVICE}")
     work = f"ran {', '.join(report.stages_run)}" if report.stages_run else "nothing to do"

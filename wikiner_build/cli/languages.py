@@ -33,7 +33,7 @@ def add_commands(commands: Commands) -> None:
 def _report(args: argparse.Namespace) -> None:
     report = call(api.language_report, args, args.dumps, settings=dict(args.set))
     say(f"{report.articles:,} articles in the language {report.language!r}")
-    say(f"steps off for lack of tables: {', '.join(report.steps_off) or 'none'}")
+    say(f"tables of your own could add: {', '.join(report.steps_off) or 'no step'}")
     print("what\tcount\tname")
     for what, counts in (
         ("unknown inline template", report.inline_templates),

@@ -49,6 +49,7 @@ class Conll:
     tags: pa.ListArray  # IOB2, with the file's own labels
     lines: Ints  # where each sentence starts, from 1
     documents: Ints  # how many -DOCSTART- or `# newdoc` lines stand before it
+    is_universal_ner: bool  # by its columns: number, token, tag, and two on the tag's origin
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -162,6 +163,7 @@ def read_conll(
         pa.ListArray.from_arrays(offsets, _iob2(tags.dictionary.to_pylist(), codes, opening, bare)),
         numbers[first] + 1,
         np.cumsum(is_document)[numbers[first]],
+        (token_column, tag_column, width) == (1, 2, 5) and _numbers(columns[0]),
     )
 
 

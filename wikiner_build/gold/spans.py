@@ -17,6 +17,7 @@ class SpanFile(NamedTuple):
     sentences: list[Spanned]
     lines: list[int]  # where each starts, from 1
     line_per_token: bool = False
+    is_universal_ner: bool = False
 
 
 def _is_jsonl(path: Path) -> bool:
@@ -90,4 +91,4 @@ def _has_entities(path: Path) -> bool:
 def _tagged(path: Path, token_column: int | None, column: int | None, each_word: bool) -> SpanFile:
     conll = read_conll(path, token_column, column, each_word)
     sentences = [Spanned(tokens, tagged_spans(tags)) for tokens, tags in conll]
-    return SpanFile(sentences, conll.lines.tolist(), line_per_token=True)
+    return SpanFile(sentences, conll.lines.tolist(), True, conll.is_universal_ner)

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from wikiner_build.base.reports.tables import ratio
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import CLASSES
+from wikiner_build.corpus.trust import self_taught_facts
 from wikiner_build.inspection.counting import LENGTHS, MOST_NAMES, Counts, count_shard
 from wikiner_build.inspection.wording import KINDS, SOURCES
 
@@ -77,6 +78,7 @@ def stats(build: str | Path, *, jobs: int | None = None, quiet: bool = False) ->
         "ambiguity": _ambiguity(counts),
         "incomplete": _ranked({doubt: sums["count"] for doubt, sums in doubts.items() if doubt}),
         "bias": _bias(counts, every, complete),
+        "self_taught": self_taught_facts(corpus.manifest),
     }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from wikiner_build.base.reports.plots import Plot, bars, grouped_bars
 from wikiner_build.base.reports.tables import Cell, Table, figure, percent, ratio
+from wikiner_build.corpus.trust import Fate, in_words
 from wikiner_build.inspection.wording import DOUBTS, KINDS, RULES, SOURCES
 
 # Ghaddar and Langlais, 2017 (WiNER) and 2018 (WiFiNE), on the English Wikipedia of 2013.
@@ -44,12 +45,22 @@ def _headlines(stats: Stats) -> list[tuple[str, Cell]]:
 
 
 def _sections(stats: Stats) -> dict[str, list[Table | Plot]]:
+    facts = stats["self_taught"]
     return {
+        **({"A self-taught language": [*_self_taught(facts)]} if facts else {}),
         "Mentions": [_kinds(stats), _classes(stats)],
         "Sources": list(_sources(stats)),
         "Complete sentences": [*_incomplete(stats), *_bias(stats)],
         "Fine types": [_inventories(stats), _ambiguity(stats), *_labels(stats)],
     }
+
+
+def _self_taught(facts: Stats) -> Iterator[Table]:
+    *built, (check, result) = in_words(facts).items()
+    yield Table("What the build has learnt", ["", ""], built, text_columns=2)
+    hidden = facts["hidden_links"]
+    rows = [(fate.value, hidden[fate.name.lower()]) for fate in Fate]
+    yield Table(check.capitalize(), ["the name", "names"], rows, result)
 
 
 def _kinds(stats: Stats) -> Table:

@@ -16,6 +16,7 @@ from wikiner_build.base.reports.cells import guarded
 from wikiner_build.base.version import __version__
 from wikiner_build.corpus.origin import demo_checksums, is_demo, revision_prefix, site_of
 from wikiner_build.corpus.splits import SPLITS
+from wikiner_build.corpus.trust import in_words, self_taught_facts
 from wikiner_build.selection.lines import joined
 from wikiner_build.selection.sentences import SelectedSentences
 
@@ -119,7 +120,7 @@ def notice(sentences: SelectedSentences, format: str) -> str:
 
 The text was changed: markup was removed, and sentences were selected, cut into tokens and
 labelled. A program made the labels, from links and knowledge bases, and some are wrong.
-
+{_trust(manifest)}
 ## Sources
 
 {source_table(manifest)}
@@ -136,6 +137,19 @@ Built by version {manifest["version"]}, exported by version {__version__}.
 {settings}
 ```
 """
+
+
+def _trust(manifest: Mapping[str, Any]) -> str:
+    if not (facts := self_taught_facts(manifest)):
+        return ""
+    items = "".join(f"- {what.capitalize()}: {words}\n" for what, words in in_words(facts).items())
+    return f"""
+## How far to trust the labels
+
+The build taught itself this language from the dump. To check it, a sample of the articles was
+labelled again with some links hidden. The figures are of the whole build, before any selection.
+
+{items}"""
 
 
 def _file(path: Path) -> dict[str, str]:

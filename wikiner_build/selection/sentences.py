@@ -130,7 +130,7 @@ class SelectedSentences:
         fix = "select more names, or pass --with-names to leave out the sentences that have none"
         if 2 * classed <= names:
             cause += f"; the build knows the class of {classed:,} of the {names:,} names it found"
-            fix = "build with a knowledge base (--kb); docs/guides/languages.md covers any language"
+            fix = "build from more articles, or with types (--kb): see docs/guides/languages.md"
         raise InputError(f"cannot teach a tagger with {self.corpus.folder}", cause, fix)
 
     def tables(self, split: str, columns: Sequence[str] = ()) -> Iterator[pa.Table]:

@@ -9,7 +9,7 @@ _STEPS = {
     "inline templates": ["templates.tsv"],
     "skipping reference sections": ["sections.tsv"],
     "skipping lists by title": ["skipped_titles.tsv"],
-    "page types": ["types/nouns.tsv", "types/grammar.tsv"],
+    "fine page types": ["types/nouns.tsv", "types/grammar.tsv"],
     "titles of office and dates": ["labels/words.tsv"],
     "adjectives of nation": ["labels/adjectives.tsv"],
     "short names of the subject": ["labels/coreference.tsv"],
@@ -31,7 +31,7 @@ def is_self_taught(language: str, mappings: Mappings) -> bool:
 
 
 def steps_off(language: str, mappings: Mappings) -> list[str]:
-    """The steps that lack a table."""
+    """The steps that have no table, be it shipped, learnt or the user's."""
     return [
         step
         for step, tables in _STEPS.items()

@@ -1,6 +1,7 @@
 """Each shard's links and the names of its subjects, which the whole wiki then learns from."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,10 @@ from wikiner_build.labelling.namemodel.examples import sample_examples
 from wikiner_build.labelling.words.lexicon import Lexicon
 from wikiner_build.labelling.words.tokens import ShardTokens
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.wiki.text.articles import Articles
+
+# The links and the subjects' names, the spans that may be other names, and the out-links.
+Anchored = tuple[Mentions, Candidates, OutLinks]
 
 
 @lru_cache(maxsize=1)
@@ -32,22 +37,25 @@ def language_tools(build: Build) -> tuple[Lexicon, Coreference]:
 
 def open_shard(build: Build, shard: int, again: bool = False) -> OpenShard:
     """A later stage opens it `again`, with what this one has worked out about its words."""
-    index, facts = open_index(build), read_page_facts(build, shard)
     saved = read_columns(build.file("anchor", shard, "words")) if again else {}
-    articles, lexicon = read_last_articles(build, shard), language_tools(build)[0]
+    articles, facts = read_last_articles(build, shard), read_page_facts(build, shard)
+    return open_articles(build, articles, facts, saved)
+
+
+def open_articles(
+    build: Build, articles: Articles, facts: dict[str, Any], saved: dict[str, Any]
+) -> OpenShard:
+    index, lexicon = open_index(build), language_tools(build)[0]
     tokens = ShardTokens(articles, lexicon, index.casing, saved.get("flags"))
-    if again:
+    if saved:
         tokens.name_like = saved["name_like"]
-    is_date = saved["is_date"] if again else date_tokens(tokens)
+    is_date = saved["is_date"] if saved else date_tokens(tokens)
     entity, types = index.lookup(string_keys(facts["title"]))
     facts["gender"] = np.where(facts["gender"] > 0, facts["gender"], index.gender(entity))
     return OpenShard(index, tokens, Subjects(entity=entity, type=types, **facts), is_date)
 
 
-def read_anchored(
-    build: Build, shard: int, tokens: ShardTokens
-) -> tuple[Mentions, Candidates, OutLinks]:
-    """The links and the subjects' names, the spans that may be other names, and the out-links."""
+def read_anchored(build: Build, shard: int, tokens: ShardTokens) -> Anchored:
     mentions, spans, out = (
         read_columns(build.file("anchor", shard, kind)) for kind in ("mentions", "spans", "out")
     )
@@ -56,14 +64,19 @@ def read_anchored(
     return Mentions(**mentions), candidates, OutLinks(**out)
 
 
-def _anchor(build: Build, task: Task) -> Outcome:
-    shard = open_shard(build, task.number)
+def find_anchored(build: Build, shard: OpenShard) -> Anchored:
     tokens, index = shard.tokens, shard.index
     entity, types = index.lookup(string_keys(tokens.articles.targets))
     mentions = link_mentions(tokens, index, shard.is_date, entity, types)
     spans = find_candidates(tokens, mentions, build.config.restore.works)
     if build.config.restore.subject:
         mentions = with_subject_names(shard, language_tools(build)[1], mentions, spans)
+    return mentions, spans, out_links(shard, entity)
+
+
+def _anchor(build: Build, task: Task) -> Outcome:
+    shard = open_shard(build, task.number)
+    tokens, (mentions, spans, out) = shard.tokens, find_anchored(build, shard)
     words = {"flags": tokens.word_flags, "name_like": tokens.name_like, "is_date": shard.is_date}
     outputs = {
         "mentions": vars(mentions),
@@ -73,7 +86,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
             "form": spans.form,
         },
         "words": words,
-        "out": vars(out_links(shard, entity)),
+        "out": vars(out),
         "aliases": vars(aliases_in(tokens, mentions)),
         "examples": vars(sample_examples(shard, mentions, spans, build.config.model.examples)),
     }

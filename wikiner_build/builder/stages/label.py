@@ -9,15 +9,26 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.base.manifests import shard_name
-from wikiner_build.builder.stages.anchor import language_tools, open_shard, read_anchored
+from wikiner_build.base.records import Coarse
+from wikiner_build.builder.stages.anchor import (
+    Anchored,
+    find_anchored,
+    language_tools,
+    open_articles,
+    open_shard,
+    read_anchored,
+)
 from wikiner_build.builder.stages.index import open_index
 from wikiner_build.builder.stages.learn import open_learnt
 from wikiner_build.builder.stages.parse import read_article_pages
+from wikiner_build.builder.stages.survey import read_page_facts
+from wikiner_build.corpus import trust
 from wikiner_build.corpus.manifest import corpus_folder
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.corpus.writer import write_shard
 from wikiner_build.kb import relation_labels
 from wikiner_build.labelling.labels.context import Cues, LabelSets
+from wikiner_build.labelling.labels.hidden_links import HiddenLinks
 from wikiner_build.labelling.labels.pruning import Pruner
 from wikiner_build.labelling.labels.rows import corpus_columns
 from wikiner_build.labelling.labels.verdicts import Doubt, sentence_doubts
@@ -26,7 +37,9 @@ from wikiner_build.labelling.mentions.matching import Matcher
 from wikiner_build.labelling.mentions.restoring import restore_names
 from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.second_pass import settle_names, with_further_sources
-from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+from wikiner_build.runner.stage import Build, Counts, Outcome, Stage, Task
+
+Revision = Callable[[OpenShard, Mentions], None]
 
 
 @lru_cache(maxsize=1)
@@ -38,10 +51,10 @@ def _pruner(build: Build) -> Pruner:
     return Pruner(index, build.config.prune, cues, LabelSets.of(implied, inventories))
 
 
-def find_names(build: Build, number: int, shard: OpenShard) -> Mentions:
+def find_names(build: Build, shard: OpenShard, anchored: Anchored) -> Mentions:
     """The links, and every name, typed or not."""
     tokens, index, settings = shard.tokens, shard.index, build.config.restore
-    known, spans, out = read_anchored(build, number, tokens)
+    known, spans, out = anchored
     aliases, graph, model = open_learnt(build)
     links = known[known.source == MentionSource.LINK]
     match = Matcher(tokens, index, [*index.title_names, aliases], graph, out, links, settings)
@@ -50,20 +63,53 @@ def find_names(build: Build, number: int, shard: OpenShard) -> Mentions:
     return mentions
 
 
-def label_shard(
-    build: Build,
-    task: Task,
-    stage: str = "label",
-    revise: Callable[[OpenShard, Mentions], None] | None = None,
-) -> Outcome:
-    shard = open_shard(build, task.number, again=True)
+def _label(
+    build: Build, shard: OpenShard, anchored: Anchored, revise: Revision | None
+) -> tuple[Mentions, Ints]:
+    """The mentions, and each sentence's doubt."""
     tokens, index, articles = shard.tokens, shard.index, shard.tokens.articles
-    names = find_names(build, task.number, shard)
+    names = find_names(build, shard, anchored)
     mentions = with_further_sources(shard, names, language_tools(build)[1], build.config)
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
     if revise:
         revise(shard, mentions)
-    doubts = sentence_doubts(tokens, index, mentions, build.config.confidence.complete)
+    return mentions, sentence_doubts(tokens, index, mentions, build.config.confidence.complete)
+
+
+def _check(
+    build: Build, number: int, shard: OpenShard, known: Mentions, revise: Revision | None
+) -> Counter[str]:
+    """Labels a sample of the articles once more, with some of their links hidden."""
+    hidden = HiddenLinks.of(shard, known)
+    if not len(hidden.names):
+        return Counter()
+    rows = np.flatnonzero(hidden.chosen)
+    facts = {name: column.take(rows) for name, column in read_page_facts(build, number).items()}
+    sample = open_articles(build, hidden.articles, facts, {})
+    return hidden.fates(*_label(build, sample, find_anchored(build, sample), revise), shard.index)
+
+
+def _typed(shard: OpenShard, mentions: Mentions, doubts: Ints) -> Counts:
+    articles, coarse = shard.tokens.articles, shard.index.coarse
+    kept = np.unique(articles.sentence_article[articles.sentence_kept])
+    names = mentions[mentions.kind == MentionKind.NAME]
+    complete = doubts[articles.token_sentence[names.start]] == Doubt.NONE
+    return {
+        trust.ARTICLES: _count(Coarse, coarse(shard.subjects.type[kept])),
+        trust.LINKS: _count(Coarse, coarse(names.type[names.source == MentionSource.LINK])),
+        trust.SOURCES: _count(MentionSource, names.source[complete]),
+    }
+
+
+def label_shard(
+    build: Build, task: Task, stage: str = "label", revise: Revision | None = None
+) -> Outcome:
+    """The last call of `revise` is for the whole shard."""
+    shard = open_shard(build, task.number, again=True)
+    tokens, index, articles = shard.tokens, shard.index, shard.tokens.articles
+    anchored, self_taught = read_anchored(build, task.number, tokens), tokens.lexicon.is_self_taught
+    fates = _check(build, task.number, shard, anchored[0], revise) if self_taught else Counter()
+    mentions, doubts = _label(build, shard, anchored, revise)
 
     file = corpus_folder(build.folder(stage)) / shard_name(task.number)
     pages = read_article_pages(build, task.number)
@@ -76,6 +122,8 @@ def label_shard(
         "mentions": _count(MentionKind, mentions.kind),
         "sentences not complete": verdicts,
     }
+    if self_taught:
+        counts |= _typed(shard, mentions, doubts) | {trust.HIDDEN: fates}
     return Outcome([file], counts)
 
 

@@ -10,7 +10,12 @@ from wikiner_build.base.options import choices
 from wikiner_build.gold.examples import Span, Spanned, relabelled, span_labels
 from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.models.taggers.finetypes import dates_are_times, in_types_of
-from wikiner_build.models.taggers.labelsets import common_ground, label_set
+from wikiner_build.models.taggers.labelsets import (
+    NAME_CLASSES,
+    common_ground,
+    is_without_misc,
+    label_set,
+)
 from wikiner_build.models.taggers.loading import found_spans, load_model
 from wikiner_build.models.taggers.registry import kind_of
 from wikiner_build.models.taggers.sources import MAIN_TASK
@@ -55,6 +60,10 @@ def evaluate(
     else:
         gold = read_spans(Path(file), token_column, tag_column, several=typing)
     comparable = _in_types if typing else _in_common
+    if not (typing or labelset or classes) and is_without_misc(
+        span_labels(gold.sentences), gold.is_universal_ner
+    ):
+        comparable = _in_shared
     sentences, rename, notes = comparable(labels, gold.sentences, labelset, file)
     present = set(span_labels(sentences))
     known = sorted(set(map(rename, labels)) - {""} | present)
@@ -104,6 +113,24 @@ def _in_common(
         if table and table.name
     ]
     return theirs.applied(sentences) if theirs else sentences, ours.label if ours else str, notes
+
+
+def _in_shared(
+    labels: list[str], sentences: Sequence[Spanned], labelset: str | Path | None, file: object
+) -> _Comparable:
+    """Leaves out the classes that only the file or only the model has."""
+    theirs = set(span_labels(sentences))
+    dropped = set() if theirs <= set(labels) else theirs - NAME_CLASSES
+    kept = [s._replace(spans=[x for x in s.spans if x[2] not in dropped]) for s in sentences]
+    scored, rename, notes = _in_common(labels, kept, labelset, file)
+    shared = (NAME_CLASSES | theirs) - dropped
+    unshared = set(map(rename, labels)) - shared - {""}
+    notes += [
+        f"left out {', '.join(sorted(own)[:8])}, which only the {whose} has"
+        for whose, own in (("file", dropped), ("model", unshared))
+        if own
+    ]
+    return scored, lambda label: "" if rename(label) in unshared else rename(label), notes
 
 
 def _error(mistake: Mistake, tokens: list[str], line: int, per_token: bool) -> dict[str, Any]:

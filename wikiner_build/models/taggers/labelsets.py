@@ -11,6 +11,8 @@ from wikiner_build.models.training.data import LabelledT, Sentences, tag_names
 from wikiner_build.tables import Mappings, read_rows
 
 _COLUMNS = ["label", "class"]
+NAME_CLASSES = frozenset({"PER", "ORG", "LOC"})
+_BESIDE_NAMES = {"DATE", "OTH"}  # MasakhaNER's and Universal NER's; neither is CoNLL's MISC
 _OWN_TABLE = "pass --labelset with a table that has the columns `label` and `class`"
 
 
@@ -75,6 +77,12 @@ def label_set(name: str | Path, labels: Collection[str]) -> LabelSet:
         return table
     cause = f"no shipped table has all of {', '.join(labels)}"
     raise InputError("cannot map the labels to the four classes", cause, _OWN_TABLE)
+
+
+def is_without_misc(labels: Collection[str], is_universal_ner: bool) -> bool:
+    """Whether a file's scheme, and not just its text, has the three classes and no MISC."""
+    others = set(labels) - NAME_CLASSES
+    return others <= _BESIDE_NAMES and (is_universal_ner or 0 < len(others) < len(labels))
 
 
 def common_ground(

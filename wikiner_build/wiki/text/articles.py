@@ -49,6 +49,38 @@ class Articles(Passages):
     def article_at(self, tokens: Ints) -> Ints:
         return self.sentence_article.take(self.token_sentence.take(tokens))
 
+    def only(self, chosen: Bools, links: Bools) -> "Articles":
+        """The chosen articles, and of their links in prose only those marked in `links`."""
+        paragraphs, sentences = (
+            chosen[owners(self.paragraph_offsets)],
+            chosen[self.sentence_article],
+        )
+        tokens = sentences[self.token_sentence]
+        place, links = offsets_of(tokens), links & tokens[self.link_start]
+        bold, italic = tokens[self.bold_start], tokens[self.italic_start]
+        used, words = np.unique(self.words[tokens], return_inverse=True)
+        return Articles(
+            vocabulary=self.vocabulary.take(used),
+            words=words.astype(self.words.dtype),
+            spaced=self.spaced[tokens],
+            sentence_offsets=offsets_of(np.diff(self.sentence_offsets)[sentences]),
+            sentence_paragraph=offsets_of(paragraphs)[self.sentence_paragraph[sentences]],
+            sentence_flaw=self.sentence_flaw[sentences],
+            link_start=place[self.link_start[links]],
+            link_end=place[self.link_end[links]],
+            bold_start=place[self.bold_start[bold]],
+            bold_end=place[self.bold_end[bold]],
+            italic_start=place[self.italic_start[italic]],
+            italic_end=place[self.italic_end[italic]],
+            paragraph_offsets=offsets_of(np.diff(self.paragraph_offsets)[chosen]),
+            paragraph_section=self.paragraph_section[paragraphs],
+            targets=self.targets,
+            link_target=self.link_target[links],
+            link_to_section=self.link_to_section[links],
+            out_link_offsets=offsets_of(np.diff(self.out_link_offsets)[chosen]),
+            out_link_target=self.out_link_target[chosen[owners(self.out_link_offsets)]],
+        )
+
 
 def articles_from(
     prose: list[Prose], segment: Segmenter, capitalise_titles: bool, dotted_i: bool = False
