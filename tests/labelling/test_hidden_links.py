@@ -17,7 +17,7 @@ PAGES = 160
 def write_inputs(folder):
     def text(page):
         towns = (TOWNS[(page + n) % len(TOWNS)] for n in range(SENTENCES))
-        return " ".join(f"La vojo iras al [[{town}]] nun." for town in towns)
+        return " ".join(f"La vojo iras al [[{town}]] kaj la lago de la monto." for town in towns)
 
     dump = write_wiki(folder / "wiki.xml", {f"Vojo {n}": text(n) for n in range(PAGES)}, "eo")
     triple = (

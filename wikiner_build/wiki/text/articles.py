@@ -51,10 +51,8 @@ class Articles(Passages):
 
     def only(self, chosen: Bools, links: Bools) -> "Articles":
         """The chosen articles, and of their links in prose only those marked in `links`."""
-        paragraphs, sentences = (
-            chosen[owners(self.paragraph_offsets)],
-            chosen[self.sentence_article],
-        )
+        paragraphs = chosen[owners(self.paragraph_offsets)]
+        sentences = paragraphs[self.sentence_paragraph]
         tokens = sentences[self.token_sentence]
         place, links = offsets_of(tokens), links & tokens[self.link_start]
         bold, italic = tokens[self.bold_start], tokens[self.italic_start]
