@@ -40,7 +40,18 @@ def _start_of_person(links: Anchors) -> Ints:
     after = after_title(tokens, start, end)
     reigns = links.index.is_a(links.type, "/person/monarch", "/person/religious_leader")
     outside = ~links.is_exact | tokens.has(start, Is.REGNAL) & (reigns | (end - after > 1))
+    if tokens.lexicon.is_self_taught:
+        after += (after == start) & _opens_with_a_stranger(links)
     return np.where(outside & (after < end) & tokens.name_like[after], after, start)
+
+
+def _opens_with_a_stranger(links: Anchors) -> Bools:
+    """True of "[[Ada Lund|Frau Lund]]". Left outside, the word is a known title or a doubt."""
+    first, rest = replace(links, end=links.start + 1), replace(links, start=links.start + 1)
+    strange = ~links.is_exact & ~first.shares_a_word() & ~links.starts_like(links.titles, 1)
+    strange &= links.tokens.has(links.start, Is.CAPITAL, unless=Is.INITIAL)
+    strange[strange] = rest[strange].shares_a_word()
+    return strange & matching(links.titles, " ")
 
 
 def is_one_name(links: Anchors) -> Bools:

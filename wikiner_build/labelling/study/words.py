@@ -4,9 +4,11 @@ import numpy as np
 
 from wikiner_build.labelling.study.sample import Sample, Tables
 from wikiner_build.labelling.study.words_dates import date_words
+from wikiner_build.labelling.study.words_habits import naming_habits
 from wikiner_build.labelling.study.words_joiners import joining_words, locatives
 from wikiner_build.labelling.study.words_titles import titles_of_people
 from wikiner_build.labelling.study.words_usage import Usage
+from wikiner_build.labelling.types.phrases import load_grammar
 from wikiner_build.wiki.text.rules import stop_words
 
 _FUNCTION_WORDS = 100
@@ -27,7 +29,14 @@ def learn_words(sample: Sample) -> Tables:
     for role, words in by_role.items():
         for word in words:
             roles.setdefault(word, []).append(role)
-    return {"labels/words.tsv": [{"word": w, "roles": " ".join(r)} for w, r in roles.items()]}
+    tables = {"labels/words.tsv": [{"word": w, "roles": " ".join(r)} for w, r in roles.items()]}
+    # A setting cannot be switched off again, so a table that has any is taken to have all.
+    if not load_grammar(usage.language, sample.mappings)["setting"]:
+        grammar = naming_habits(usage, usage.among(by_role["of"]))
+        tables["types/grammar.tsv"] = [
+            {"role": role, "words": ", ".join(words)} for role, words in grammar.items() if words
+        ]
+    return tables
 
 
 def _function_words(usage: Usage) -> list[str]:
