@@ -190,7 +190,7 @@ def test_stop_words_and_number_endings_are_the_languages_own():
     ("language", "town", "lives", "end"),
     [("hi", "रामनगर", "में रहता है", "।"), ("ka", "ახალსოფელი", "არის დიდი ქალაქი", ".")],
 )
-def test_a_script_without_capitals_is_never_complete(tmp_path, capsys, language, town, lives, end):
+def test_a_script_without_capitals_needs_text_to_learn_from(tmp_path, language, town, lives, end):
     rare = town[::-1].strip("ा")
     text = f"[[{town}]] {rare} {lives}{end} " + "".join(
         f"{town} {n} {lives}{end} " for n in range(25)
@@ -198,14 +198,11 @@ def test_a_script_without_capitals_is_never_complete(tmp_path, capsys, language,
     dump = write_wiki(tmp_path / "wiki.xml", {"1": text}, language)
     kb, out = write_wikidata(tmp_path / "kb.json", language, {town: CITY}), str(tmp_path / "out")
     assert main(["run", str(dump), "--kb", str(kb), "-o", out, "-qj1"]) == 0
-    assert "--include-incomplete" in capsys.readouterr().err
     rows = list(wikiner_build.Corpus(out).sentences())
     assert {row["doubt"] for row in rows} == {"caseless_script"}
     assert names_of(rows[:2]) == [(town, "LOC")] * 2
 
     export = ["export", out, "-o", str(tmp_path / "sets"), "--format", "jsonl", "-q"]
-    assert main(export) == 2
-    assert "no capitals" in capsys.readouterr().err
     whole = ["--dev", "0", "--test", "0", "--max-repeats", "0"]
     assert main([*export, "--include-incomplete", *whole]) == 0
     first = json.loads((tmp_path / "sets/train.jsonl").read_text("utf-8").splitlines()[0])

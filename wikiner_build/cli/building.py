@@ -20,7 +20,6 @@ from wikiner_build.cli.terminal import (
     say,
     tally,
 )
-from wikiner_build.wiki.languages import CASELESS_ADVICE, is_caseless
 
 _DEMO_SENTENCES = 5
 _MOST_NAMED = 50
@@ -109,8 +108,6 @@ def _summarise(report: "api.BuildReport") -> None:
     if report.steps_off:
         say(f"tables of your own could add: {', '.join(report.steps_off)}")
         say("  docs/guides/languages.md says how")
-    if is_caseless(report.counts):
-        say(f"warning: {CASELESS_ADVICE}")
     work = f"ran {', '.join(report.stages_run)}" if report.stages_run else "nothing to do"
     state = f"the corpus is in {report.out / 'corpus'}" if report.finished else "stopped as asked"
     say(f"{work} ({report.seconds:.1f} s); {state}")

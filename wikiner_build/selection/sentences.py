@@ -39,7 +39,6 @@ from wikiner_build.selection.tagging import (
     tagged_names,
 )
 from wikiner_build.selection.titlelists import find_articles
-from wikiner_build.wiki.languages import CASELESS_ADVICE, is_caseless
 
 Result = TypeVar("Result")
 
@@ -319,12 +318,6 @@ class SelectedSentences:
         for shard in range(len(self.corpus.files)):
             splits += np.bincount(self._splits(shard)[self._fates(shard) == 0], None, len(splits))
             fates += np.bincount(self._fates(shard), None, len(fates))
-        if fates[_CODES["incomplete"]] and is_caseless(self.corpus.manifest["counts"]):
-            raise InputError(
-                f"cannot take the complete sentences of {build}",
-                "it has next to none",
-                CASELESS_ADVICE,
-            )
         reasons = [
             (*_REASONS[why], int(fates[code])) for why, code in _CODES.items() if fates[code]
         ]

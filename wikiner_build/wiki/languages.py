@@ -1,7 +1,5 @@
 """What a build cannot do in a language, and what the user can do about it."""
 
-from collections.abc import Mapping
-
 from wikiner_build.tables import Mappings
 
 # The tables that each step cannot do without.
@@ -18,12 +16,6 @@ _STEPS = {
     "pruning by cues": ["labels/cues.tsv"],
 }
 
-CASELESS_ADVICE = (
-    "the script has no capitals, so unlinked names cannot be spotted and its sentences are never "
-    "complete; pass --include-incomplete to `train` or `export` (for CoNLL, also --columns "
-    "doubtful), which masks the tokens that may be names"
-)
-
 
 def is_self_taught(language: str, mappings: Mappings) -> bool:
     """Whether a build must learn the language. One with a name model has been learnt before."""
@@ -37,10 +29,3 @@ def steps_off(language: str, mappings: Mappings) -> list[str]:
         for step, tables in _STEPS.items()
         if not all(mappings.files(f"languages/{language}/{table}") for table in tables)
     ]
-
-
-def is_caseless(counts: Mapping[str, Mapping[str, int]]) -> bool:
-    """Whether a build's counts show that most of its whole sentences are in such a script."""
-    doubts = counts.get("sentences not complete", {})
-    broken = doubts.get("lost text", 0) + doubts.get("unfinished", 0)
-    return 2 * doubts.get("caseless script", 0) > counts["read"].get("sentences", 0) - broken

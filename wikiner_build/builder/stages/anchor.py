@@ -14,6 +14,7 @@ from wikiner_build.labelling.coreference.resolver import Coreference
 from wikiner_build.labelling.first_pass import aliases_in, out_links, with_subject_names
 from wikiner_build.labelling.index.link_graph import OutLinks
 from wikiner_build.labelling.mentions.candidates import Candidates, find_candidates
+from wikiner_build.labelling.mentions.capitals import settle_capitals
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.dates import date_tokens
 from wikiner_build.labelling.mentions.links import link_mentions
@@ -47,10 +48,11 @@ def open_articles(
 ) -> OpenShard:
     index, lexicon = open_index(build), language_tools(build)[0]
     tokens = ShardTokens(articles, lexicon, index.casing, saved.get("flags"))
+    entity, types = index.lookup(string_keys(facts["title"]))
+    settle_capitals(tokens, index, types)
     if saved:
         tokens.name_like = saved["name_like"]
     is_date = saved["is_date"] if saved else date_tokens(tokens)
-    entity, types = index.lookup(string_keys(facts["title"]))
     facts["gender"] = np.where(facts["gender"] > 0, facts["gender"], index.gender(entity))
     return OpenShard(index, tokens, Subjects(entity=entity, type=types, **facts), is_date)
 

@@ -63,7 +63,9 @@ def _write_casing(build: Build, *more: Casing) -> Path:
     shipped = build.config.tables().files(f"languages/{build.site.language}/types/casing.npz")
     own = (read_casing(build, n) for n in range(build.shard_count))
     casing = Casing.merged(chain(own, map(Casing.load, shipped[-1:]), more))
-    return _write(build, "casing", vars(casing.telling()))
+    if not is_self_taught(build.site.language, build.config.tables()):
+        casing = casing.telling()  # else a word that it lacks is judged by its letters
+    return _write(build, "casing", vars(casing))
 
 
 def _casing(build: Build) -> Outcome:

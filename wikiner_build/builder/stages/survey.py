@@ -15,6 +15,7 @@ from wikiner_build.labelling.index.page_classifier import PageFeatures, page_fea
 from wikiner_build.labelling.index.survey import Survey, survey_titles
 from wikiner_build.labelling.types import Nouns, PageTyper
 from wikiner_build.labelling.words.casing import Casing
+from wikiner_build.labelling.words.name_odds import NameOdds
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.wiki.languages import is_self_taught
@@ -38,13 +39,13 @@ def read_casing(build: Build, shard: int) -> Casing:
 
 
 @lru_cache(maxsize=1)
-def _tools(build: Build) -> tuple[PageTyper, Nouns, Naming]:
+def _tools(build: Build) -> tuple[PageTyper, Nouns, Naming, NameOdds]:
     tables = build.site.language, build.config.tables(), Inventories(build.config.tables())
-    return PageTyper(*tables), Nouns(*tables), Naming(*tables[:2])
+    return PageTyper(*tables), Nouns(*tables), Naming(*tables[:2]), NameOdds(*tables[:2])
 
 
 def _survey(build: Build, task: Task) -> Outcome:
-    typer, nouns, naming = _tools(build)
+    typer, nouns, naming, name_odds = _tools(build)
     articles, pages = read_articles(build, task.number), read_article_pages(build, task.number)
     others = read_other_pages(build, task.number)
     redirects = others.filter(matching(others["target"], "."))
@@ -53,7 +54,7 @@ def _survey(build: Build, task: Task) -> Outcome:
     titles = survey_titles(articles, pages, redirects, page_types, typer, nouns, naming)
     write_columns(files[0], vars(titles), "lz4")
     determiners = naming.grammar["indefinite"] if naming.nouns_have_capitals else []
-    write_columns(files[1], vars(Casing.count(articles, determiners)), "lz4")
+    casing = Casing.count(articles, determiners)
     facts = {
         "title": pages["title"].combine_chunks(),
         "gender": np.array([page.gender for page in page_types], np.int8),
@@ -64,6 +65,9 @@ def _survey(build: Build, task: Task) -> Outcome:
     if is_self_taught(build.site.language, build.config.tables()):
         files.append(build.file("survey", task.number, "features"))
         write_columns(files[-1], vars(page_features(articles, pages)), "lz4")
+        if name_odds:
+            casing = Casing.merged([casing, Casing.estimated(articles, facts["title"], name_odds)])
+    write_columns(files[1], vars(casing), "lz4")
     classes = Counter(page.typing.coarse.name.lower() for page in page_types)
     return Outcome(files, {"pages by their own text": classes})
 
@@ -75,5 +79,6 @@ STAGE = Stage(
         "inventories/*",
         "languages/{language}/types/*",
         "languages/{language}/labels/names.npz",
+        "languages/{language}/labels/name_odds.tsv",
     ],
 )

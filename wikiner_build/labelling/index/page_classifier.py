@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.base.columnar.arrays import Floats, Ints, matching
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, matching
 from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.records import Coarse
 from wikiner_build.base.titles import without_qualifier, without_region
@@ -41,7 +41,7 @@ class PageFeatures:
 
 def page_features(articles: Articles, pages: pa.Table) -> PageFeatures:
     starts, ends = articles.token_offsets[:-1], articles.token_offsets[1:]
-    leads = articles.span_texts(starts, np.minimum(ends, starts + 2 * _LEAD_TOKENS)).to_pylist()
+    leads = _leads(articles)
     rows = pages.select(["title", "infobox", "infobox_text", "categories", "templates"]).to_pylist()
     words = articles.vocabulary.to_pylist()
     features, odds = [], np.ones((len(rows), len(Coarse)), np.float32)
@@ -56,6 +56,16 @@ def page_features(articles: Articles, pages: pa.Table) -> PageFeatures:
     return PageFeatures(
         pages["title"].combine_chunks(), slots_of("page", keys, keys != 0), odds.ravel()
     )
+
+
+def has_life_dates(articles: Articles) -> Bools:
+    return np.array([_odds_of_life_dates(lead) == _LIFE_ODDS for lead in _leads(articles)], bool)
+
+
+def _leads(articles: Articles) -> list[str]:
+    starts, ends = articles.token_offsets[:-1], articles.token_offsets[1:]
+    texts = articles.span_texts(starts, np.minimum(ends, starts + 2 * _LEAD_TOKENS))
+    return list(texts.to_pylist())
 
 
 def _features(

@@ -21,7 +21,7 @@ class Doubt(IntEnum):
     DOUBTFUL_NAME = 1
     UNEXPLAINED_NAME = 2
     UNTYPED_LINK = 3
-    CASELESS_SCRIPT = 4
+    CASELESS_SCRIPT = 4  # a word that has no capital to show it, and may or may not be a name
     UNFINISHED = 5
     LOST_TEXT = 6
 
@@ -39,8 +39,6 @@ def sentence_doubts(
     doubts[sentence[untyped]] = Doubt.UNEXPLAINED_NAME
     doubts[sentence[untyped & (mentions.source == MentionSource.LINK)]] = Doubt.UNTYPED_LINK
     doubts[articles.token_sentence[tokens.where(Is.CASELESS)]] = Doubt.CASELESS_SCRIPT
-    if index.is_caseless:
-        doubts[:] = Doubt.CASELESS_SCRIPT
     doubts[articles.sentence_flaw == Flaw.UNFINISHED] = Doubt.UNFINISHED
     doubts[articles.sentence_flaw == Flaw.LOST_TEXT] = Doubt.LOST_TEXT
     return doubts

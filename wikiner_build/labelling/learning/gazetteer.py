@@ -7,6 +7,8 @@ from babel import Locale, localedata
 
 from wikiner_build.base.records import Coarse
 
+_NO_LANDS = ("001", "ZZ")  # "world" and "unknown region"
+
 
 def gazetteer_key(name: str) -> str:
     return anyascii(name).lower()
@@ -16,11 +18,21 @@ def gazetteer_key(name: str) -> str:
 def gazetteer(language: str) -> dict[str, Coarse]:
     """By `gazetteer_key`. English names count too, since small wikis borrow them."""
     classes: dict[str, Coarse] = {}
-    for code in ("en", language.replace("-", "_")):
-        if localedata.exists(code):
-            locale = Locale.parse(code)
-            zones = locale.time_zones.values()
-            places = [*locale.territories.values(), *(z["city"] for z in zones if "city" in z)]
+    for code in ("en", language):
+        if locale := _locale(code):
             classes |= dict.fromkeys(map(gazetteer_key, locale.languages.values()), Coarse.MISC)
-            classes |= dict.fromkeys(map(gazetteer_key, places), Coarse.LOC)
+        classes |= dict.fromkeys(map(gazetteer_key, place_names(code)), Coarse.LOC)
     return classes
+
+
+def place_names(language: str) -> list[str]:
+    if not (locale := _locale(language)):
+        return []
+    zones = locale.time_zones.values()
+    lands = (name for code, name in locale.territories.items() if code not in _NO_LANDS)
+    return [*lands, *(zone["city"] for zone in zones if "city" in zone)]
+
+
+def _locale(language: str) -> Locale | None:
+    code = language.replace("-", "_")
+    return Locale.parse(code) if localedata.exists(code) else None

@@ -36,6 +36,14 @@ class Anchors:
     entity: Ints
     type: Ints
 
+    @staticmethod
+    def of(tokens: ShardTokens, index: Index, entity: Ints, types: Ints) -> "Anchors":
+        """`entity` and `types` are those of the shard's targets."""
+        articles, naming = tokens.articles, tokens.lexicon.naming
+        names, target = naming.names(articles.targets), articles.link_target
+        columns = articles.link_start, articles.link_end, target, entity[target], types[target]
+        return Anchors(tokens, index, names, naming.keys(names), *columns)
+
     def __getitem__(self, rows: Ints | Bools) -> "Anchors":
         columns = ("start", "end", "target", "entity", "type")
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})

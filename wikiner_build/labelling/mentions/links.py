@@ -32,16 +32,11 @@ def link_mentions(
     tokens: ShardTokens, index: Index, is_date: Bools, entity: Ints, types: Ints
 ) -> Mentions:
     """`entity` and `types` are those of the shard's targets."""
-    articles, naming, target = tokens.articles, tokens.lexicon.naming, tokens.articles.link_target
-    names = naming.names(articles.targets)
-    columns = articles.link_start, articles.link_end, target, entity[target], types[target]
-    links = trimmed(Anchors(tokens, index, names, naming.keys(names), *columns))
+    links = trimmed(Anchors.of(tokens, index, entity, types))
     part = _names_a_section(links)
     links = replace(links, entity=np.where(part, -1, links.entity), type=links.type * ~part)
     dated = _is_date(links, is_date)
     dates, links = links[dated].mentions(MentionKind.DATE, Coarse.DATE, _DATE), links[~dated]
-    if index.is_caseless:
-        return Mentions.merged([dates, _caseless(links)])
     whole = is_one_name(links)
     return Mentions.merged([dates, _typed_names(links[whole]), *pieces_of(links[~whole])])
 
@@ -59,14 +54,6 @@ def _is_date(links: Anchors, is_date: Bools) -> Bools:
     dated = count_in(is_date, links.start, links.end) == links.end - links.start
     titled = links.is_exact & has_class(links.coarse) & (links.coarse != Coarse.LOC)
     return np.asarray(dated & ~titled | (links.coarse == Coarse.DATE) & (links.capitals == 0))
-
-
-def _caseless(links: Anchors) -> Mentions:
-    """With no capitals to go by, an anchor is a sure name only if its target bears it."""
-    concept = is_in(links.coarse, NO_ENTITY)
-    types = links.type * (concept | links.index.is_name_of(links.keys, links.entity))
-    kind = np.where(concept, MentionKind.CONCEPT, MentionKind.NAME)
-    return links.mentions(kind, types, _BY_STRENGTH[links.strength] * (types > 0))
 
 
 def _typed_names(links: Anchors) -> Mentions:

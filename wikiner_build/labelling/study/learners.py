@@ -2,6 +2,7 @@
 
 from wikiner_build.labelling.study.abbreviations import learn_stops
 from wikiner_build.labelling.study.inflections import learn_inflections
+from wikiner_build.labelling.study.name_odds import learn_name_odds
 from wikiner_build.labelling.study.sample import Learner
 from wikiner_build.labelling.study.titles import learn_title_forms
 from wikiner_build.labelling.study.words import learn_words
@@ -12,4 +13,5 @@ LEARNERS: tuple[Learner, ...] = (
     learn_words,
     learn_title_forms,
     learn_inflections,
+    learn_name_odds,
 )

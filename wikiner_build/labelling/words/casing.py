@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import (
@@ -13,6 +14,7 @@ from wikiner_build.base.columnar.arrays import (
     Ints,
     among,
     appended,
+    matching,
     offsets_of,
     run_starts,
     take_or,
@@ -22,11 +24,15 @@ from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.columnar.keytables import Columns, first_rows, key_order, merged
 from wikiner_build.base.files import read_arrays, write_arrays
 from wikiner_build.labelling.words.lexicon import Is
+from wikiner_build.labelling.words.name_odds import NameOdds, chance
 from wikiner_build.wiki.text.passages import Passages
+from wikiner_build.wiki.text.rules import CASELESS_LETTER
 
 _FREQUENT = 20
 _SAVED_USES = (4, 100)  # the fewest that a saved word has, and the most that it counts for
 _NOUN_SHARE = 0.03  # of its uses; "ein anderes Berlin" is rarer
+_STEPS = 50  # of an estimated share
+_TERM_ODDS = 1.5
 _TITLE_USES = 1 << 30
 
 
@@ -43,12 +49,25 @@ class Casing:
         vocabulary, size = passages.vocabulary, len(passages.vocabulary)
         uses = np.bincount(passages.words, minlength=size)
         uses -= np.bincount(passages.words[passages.sentence_offsets[:-1]], minlength=size)
-        lower = uses * to_numpy(pc.utf8_is_lower(vocabulary))
+        lower = uses * is_lowercase(vocabulary)
         capital = uses * to_numpy(pc.utf8_is_title(vocabulary))
         seen = lower + capital > 0
         keys = string_keys(pc.utf8_lower(vocabulary.filter(seen)))
         noun = np.bincount(_determined(passages, determiners), minlength=size)
         return Casing(*_summed(keys, lower[seen], capital[seen], noun[seen]))
+
+    @staticmethod
+    def estimated(passages: Passages, titles: pa.Array, name_odds: NameOdds) -> "Casing":
+        """The counts that the words of titles and anchors would have if their script had case."""
+        anchors = passages.span_texts(passages.link_start, passages.link_end)
+        words = letter_runs(pa.concat_arrays([titles.cast(anchors.type), anchors])).flatten()
+        coded = words.filter(matching(words, CASELESS_LETTER)).dictionary_encode()
+        uses = np.bincount(to_numpy(coded.indices))
+        # Rare concepts are linked as names are, so only high odds speak for a name.
+        share = chance(name_odds.of_words(coded.dictionary) / _TERM_ODDS - 1)
+        capital = np.round(_STEPS * share).astype(np.int64)
+        counts = (_STEPS - capital) * uses, capital * uses, np.zeros_like(capital)
+        return Casing(*_summed(string_keys(pc.utf8_lower(coded.dictionary)), *counts))
 
     @staticmethod
     def of_titles(lower_keys: Keys, is_concept: Bools) -> "Casing":
@@ -79,6 +98,9 @@ class Casing:
         lower, capital = arrays["counts"].astype(np.int64)
         return Casing(arrays["keys"], lower, capital, np.zeros_like(lower))
 
+    def lacks(self, lower_keys: Keys) -> Bools:
+        return first_rows(self.keys, lower_keys) < 0
+
     def lowercase_share(self, lower_keys: Keys, unseen: float) -> Floats:
         """Of each word's uses inside sentences."""
         place = first_rows(self.keys, lower_keys)
@@ -101,6 +123,19 @@ class Casing:
             Is.NOUN | Is.COMMON | Is.SOMETIMES_LOWERCASE
         )
         return flags
+
+
+def is_lowercase(words: pa.Array) -> Bools:
+    """By the writer's choice, which one who writes Georgian does not have."""
+    lower = to_numpy(pc.utf8_is_lower(words))
+    at = np.flatnonzero(lower & ~to_numpy(pc.string_is_ascii(words)))
+    lower[at] = ~matching(words.take(at), CASELESS_LETTER)
+    return lower
+
+
+def letter_runs(texts: pa.Array) -> pa.Array:
+    """A list for each text."""
+    return pc.split_pattern_regex(texts, r"[^\pL\pM]+")
 
 
 def _determined(passages: Passages, determiners: Sequence[str]) -> Ints:

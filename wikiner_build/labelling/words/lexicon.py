@@ -13,6 +13,7 @@ from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.records import THINGS
 from wikiner_build.inventories import Inventories
 from wikiner_build.labelling.types import Nouns
+from wikiner_build.labelling.words.name_odds import NameOdds
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.tables import Mappings, Row
 from wikiner_build.wiki.languages import is_self_taught
@@ -127,6 +128,7 @@ class Lexicon:
             row["word"]: sum(_ROLES[role] for role in row.choices("roles", [*_ROLES]))
             for row in mappings.rows(f"{folder}/words.tsv", ["word", "roles"])
         }
+        self.name_odds = NameOdds(language, mappings)
         self.naming = naming = Naming(language, mappings)
         if not any(role & Is.FUNCTION for role in roles.values()):
             for word in map(str.capitalize, stop_words(language)):

@@ -9,7 +9,7 @@ from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.records import CLASSES, Coarse
 from wikiner_build.labelling.learning.gazetteer import gazetteer, gazetteer_key
 from wikiner_build.labelling.learning.spelling import class_by_spelling
-from wikiner_build.labelling.words.casing import Casing
+from wikiner_build.labelling.words.casing import Casing, is_lowercase, letter_runs
 
 _LISTED_ODDS = 100
 _TITLE_CASE = 0.25  # the chance that ordinary words with capitals are still no name
@@ -54,11 +54,10 @@ def _as_a_whole(names: pa.Array, language: str, casing: Casing, unseen: float) -
 
 def _chance_of_common_noun(names: pa.Array, casing: Casing, unseen: float) -> Floats:
     """One word that the wiki gives a capital makes a name."""
-    lists = pc.split_pattern_regex(names, r"[^\pL\pM]+")
+    lists = letter_runs(names)
     words, name = lists.flatten(), to_numpy(pc.list_parent_indices(lists))
     share = casing.lowercase_share(string_keys(pc.utf8_lower(words)), unseen)
-    is_plain = to_numpy(pc.utf8_is_lower(words)) | (to_numpy(pc.binary_length(words)) == 0)
-    share[is_plain & ~matching(words, r"\p{Georgian}")] = 1
+    share[is_lowercase(words) | (to_numpy(pc.binary_length(words)) == 0)] = 1
     chance = np.ones(len(names))
     np.minimum.at(chance, name, share)
     chance[matching(names, r"\PL\p{Lu}|\p{Lu}{2}")] *= _TITLE_CASE

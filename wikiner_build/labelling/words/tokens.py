@@ -48,7 +48,7 @@ class ShardTokens:
         first, of_word = grouped(word_flags)
         self._flags = (appended(word_flags[first], 0)[:, None] | _PLACES).ravel()
         self._meanings: dict[tuple[Is, Is], Bools] = {}
-        narrow = np.uint16 if 2 * len(self._flags) <= 1 << 16 else np.uint32
+        narrow = np.uint16 if len(self._flags) <= 1 << 16 else np.uint32
         self._profile: NDArray[Any] = np.full(
             self.size + MARGIN_TOKENS, len(self._flags) - len(_PLACES), narrow
         )
@@ -62,15 +62,19 @@ class ShardTokens:
         if lexicon.naming.nouns_have_capitals:
             self.name_like[common_nouns(self, self.name_like)] = False
         if lexicon.naming.grammar["name head"] or lexicon.naming.grammar["name tail"]:
-            self._capitalise(lowercase_words_of_names(self, self.name_like))
+            at = lowercase_words_of_names(self, self.name_like)
+            self.rewrite(at[self.has(at, Is.NAME_HEAD | Is.NAME_TAIL)], Is.HEAD_NOUN)
+            self.rewrite(at, Is.CAPITAL, Is.LOWERCASE)
+            self.name_like[at] = True
 
-    def _capitalise(self, at: Ints) -> None:
-        """From here on they count as words of a name."""
-        self.name_like[at] = True
-        raised = self._flags & ~np.uint64(Is.LOWERCASE) | np.uint64(Is.CAPITAL)
-        raised[self._meaning(Is.NAME_HEAD | Is.NAME_TAIL)] |= np.uint64(Is.HEAD_NOUN)
-        self._profile[at] += len(self._flags)
-        self._flags, self._meanings = np.concatenate([self._flags, raised]), {}
+    def rewrite(self, at: Ints, added: Is, removed: Is = _NOTHING) -> None:
+        """Changes what holds of some tokens, though not of their words."""
+        first, number = grouped(self._profile[at].astype(np.int64))
+        flags = self._flags[self._profile[at[first]]] & ~np.uint64(removed) | np.uint64(added)
+        if len(self._flags) + len(flags) > np.iinfo(self._profile.dtype).max:
+            self._profile = self._profile.astype(np.uint32)
+        self._profile[at] = len(self._flags) + number
+        self._flags, self._meanings = np.concatenate([self._flags, flags]), {}
 
     def _meaning(self, facts: Is, unless: Is = _NOTHING) -> Bools:
         """Which profiles have any of the facts, and none of `unless`."""

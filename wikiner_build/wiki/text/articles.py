@@ -46,6 +46,15 @@ class Articles(Passages):
             np.searchsorted(self.sentence_paragraph, self.paragraph_offsets)
         ]
 
+    @cached_property
+    def lead_bold(self) -> tuple[Ints, Ints]:
+        """The bold spans of each article's first sentence, which name its subject."""
+        some = self.bold_start < self.bold_end
+        start, end = self.bold_start[some], self.bold_end[some]
+        opening = self.sentence_offsets[self.token_sentence[start]]
+        first = opening == self.token_offsets[self.article_at(start)]
+        return start[first], end[first]
+
     def article_at(self, tokens: Ints) -> Ints:
         return self.sentence_article.take(self.token_sentence.take(tokens))
 

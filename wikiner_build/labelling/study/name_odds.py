@@ -1,0 +1,171 @@
+"""Learns which words are names: from capitals, or else from how often editors link them."""
+
+from math import lgamma
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    matching,
+    to_numpy,
+)
+from wikiner_build.base.columnar.keys import string_keys
+from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.labelling.learning.weights import Weights
+from wikiner_build.labelling.study.sample import Sample, Tables
+from wikiner_build.labelling.study.terms import Terms, phrases_of, words_of
+from wikiner_build.labelling.words.casing import Casing
+from wikiner_build.labelling.words.name_odds import (
+    PART,
+    TABLE,
+    WINDOWS,
+    WORD,
+    chance,
+    window_keys,
+    word_parts,
+)
+from wikiner_build.wiki.text.articles import Articles
+from wikiner_build.wiki.text.rules import CASELESS_LETTER
+
+Rows = list[dict[str, str]]
+
+_LEAST_TOKENS = 5000
+_MOST_TOKENS = 800_000  # whose windows are trained on
+_MOST_ROWS = 40_000  # of each kind
+_LEAST_WEIGHT, _LEAST_USES = 0.08, 4
+_ROUNDS = 2
+# Beta distributions: of the articles that have a word, the share that link it.
+_LINKED_IF_NAME, _LINKED_IF_COMMON = (1.3, 1.3), (0.3, 4.0)
+_FIRST_ODDS = -1.0
+_SEED_ODDS, _BASE_ODDS, _BASE_SHARE = 5.0, 7.0, 0.7
+_FREQUENT_ARTICLES = 20  # a word that has more is ever less likely to be a name
+_UNMARKED_ODDS = 1.0  # many of the tokens that train as no name are in unlinked ones
+
+
+def learn_name_odds(sample: Sample) -> Tables:
+    articles = sample.articles
+    caseless = matching(articles.vocabulary, CASELESS_LETTER).take(articles.words)
+    if len(articles.words) < _LEAST_TOKENS:
+        return {}
+    if 2 * caseless.sum() < matching(articles.vocabulary, r"\pL").take(articles.words).sum():
+        return {TABLE: _from_capitals(articles)}
+    if articles.spaced[caseless].mean() > 0.5:
+        return {TABLE: _from_links(words_of(sample))[0]}
+    terms = phrases_of(sample)
+    rows, odds = _from_links(terms)
+    return {TABLE: rows + _from_windows(articles, caseless, terms, odds)}
+
+
+def _from_capitals(articles: Articles) -> Rows:
+    words = pc.unique(pc.utf8_lower(articles.vocabulary))
+    share = Casing.count(articles).lowercase_share(string_keys(words), unseen=0.5)
+    parts = _Parts(words.filter(share != 0.5))
+    return parts.rows(_fitted(parts.features, share[share != 0.5] < 0.5, epochs=2))
+
+
+def _from_links(terms: Terms) -> tuple[Rows, Floats]:
+    """A term's links and its letters each correct what the other says. Gives its odds too."""
+    evidence = _likelihood(terms, *_LINKED_IF_NAME) - _likelihood(terms, *_LINKED_IF_COMMON)
+    evidence -= np.log(np.maximum(terms.articles / _FREQUENT_ARTICLES, 1)) * (terms.seed <= 0)
+
+    commoner = 0.5 + np.log(
+        np.maximum(terms.articles / np.maximum(terms.articles[terms.base], 1), 1)
+    )
+
+    def given(prior: Floats) -> Floats:
+        odds = prior + evidence + _SEED_ODDS * terms.seed
+        # Editors seldom link an inflected form, so its base says more than its own links.
+        of_base = odds[terms.base].clip(-_BASE_ODDS, _BASE_ODDS)
+        inherited = _BASE_SHARE * of_base + (1 - _BASE_SHARE) * prior - commoner
+        inherited = np.where(terms.linking > 0, np.maximum(odds, inherited), inherited)
+        return np.where((terms.base >= 0) & (terms.seed == 0), inherited, odds)
+
+    parts = _Parts(terms.texts)
+    odds = given(np.full(len(evidence), _FIRST_ODDS))
+    for _ in range(_ROUNDS):
+        weights = _fitted(parts.features, _drawn(odds), epochs=1)
+        by_letters = weights.take(parts.features).sum(axis=1)
+        odds = given(by_letters)
+    # Only a word that its letters would misjudge needs a row.
+    gain = np.abs(chance(odds) - chance(by_letters))
+    own = _best(gain * np.sqrt(terms.articles) * (gain > 0.1), 0.1)
+    return parts.rows(weights) + _rows(WORD, terms.texts.take(own), odds[own]), odds
+
+
+def _likelihood(terms: Terms, linked: float, plain: float) -> Floats:
+    """The logarithm of the beta-binomial, but for its coefficient."""
+
+    def rising(start: float, steps: Ints) -> Floats:
+        logs = [lgamma(start + n) - lgamma(start) for n in range(steps.max(initial=0) + 1)]
+        return np.array(logs).take(steps)
+
+    unlinked = terms.articles - terms.linking
+    both = rising(linked + plain, terms.articles)
+    return np.asarray(rising(linked, terms.linking) + rising(plain, unlinked) - both)
+
+
+def _from_windows(articles: Articles, caseless: Bools, terms: Terms, odds: Floats) -> Rows:
+    """Teaches the tokens around each one to tell whether it lies in a name."""
+    is_name = np.zeros(len(caseless), bool)
+    is_name[terms.token] = (odds > 0).take(terms.token_term)
+    at = np.flatnonzero(caseless)
+    at = at[:: len(at) // _MOST_TOKENS + 1]
+    features, firsts, count = [], [], 1
+    for keys in window_keys(articles, at):
+        first, number = grouped(keys)
+        frequent = np.bincount(number) >= _LEAST_USES
+        features.append(((np.cumsum(frequent) + count - 1) * frequent).take(number))
+        firsts.append(at[first[frequent]])
+        count += len(firsts[-1])
+    weights = _fitted(np.stack(features, 1).astype(np.int32), is_name[at], epochs=1)
+    kept = np.zeros(count, bool)
+    kept[_best(np.abs(weights), _LEAST_WEIGHT)] = True
+    rows, count = [], 1
+    for (place, (left, right)), first in zip(WINDOWS.items(), firsts, strict=True):
+        own = slice(count, count := count + len(first))
+        itself = left == right == 0
+        chosen = (kept[own] | itself) & (first + left >= 0)
+        texts = articles.span_texts(first[chosen] + left, first[chosen] + right + 1)
+        found = weights[own][chosen] + _UNMARKED_ODDS * itself
+        rows += _rows(place, pc.replace_substring(texts, " ", ""), found)
+    return rows
+
+
+class _Parts:
+    """The letter n-grams of some words, numbered from 1."""
+
+    def __init__(self, words: pa.Array) -> None:
+        parts = list(word_parts(words))
+        coded = pa.concat_arrays([pa.array([""]), *parts]).dictionary_encode()
+        self._texts = coded.dictionary
+        self.features = to_numpy(coded.indices)[1:].reshape(len(parts), len(words)).T.copy()
+
+    def rows(self, weights: Floats) -> Rows:
+        kept = _best(np.abs(weights), _LEAST_WEIGHT)
+        return _rows(PART, self._texts.take(kept), weights[kept])
+
+
+def _fitted(features: Ints, is_name: Bools, epochs: int) -> Floats:
+    """Logistic regression: the weight of each feature."""
+    learnt = Weights.blank(2).trained(features, is_name.astype(np.int8), epochs, 0.15, _LEAST_USES)
+    weights = np.zeros(features.max(initial=0) + 1, np.float32)
+    weights[learnt.slots] = learnt.values[:, 1] - learnt.values[:, 0]
+    return weights
+
+
+def _drawn(odds: Floats) -> Bools:
+    return np.asarray(np.random.default_rng(0).random(len(odds)) < chance(odds))
+
+
+def _best(worth: Floats, least: float) -> Ints:
+    enough = np.flatnonzero(worth >= least)
+    return np.sort(enough[np.argsort(-worth[enough], kind="stable")[:_MOST_ROWS]])
+
+
+def _rows(place: str, texts: pa.Array, weights: Floats) -> Rows:
+    pairs = zip(texts.to_pylist(), weights.tolist(), strict=True)
+    return [{"place": place, "letters": text, "weight": f"{w:.2f}"} for text, w in pairs]

@@ -1,0 +1,131 @@
+"""The log-odds that a word is part of a name, where no capital shows it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from operator import contains
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Floats, Ints, expand, take_or, to_numpy
+from wikiner_build.base.columnar.keys import JoinedKeys, Keys, string_keys
+from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.tables import Mappings, Row
+from wikiner_build.wiki.text.articles import Articles
+from wikiner_build.wiki.text.passages import Passages
+
+TABLE = "labels/name_odds.tsv"
+WORD, PART = "word", "part"
+# The tokens that are read around one, counted from it, in a script without spaces.
+WINDOWS = {
+    f"{first}..{last}": (first, last)
+    for first, last in (
+        *((-2, 0), (-1, 1), (0, 2), (-1, 0), (0, 1), (-2, -1), (1, 2)),
+        *((0, 0), (-1, -1), (1, 1), (-2, -2), (2, 2)),
+    )
+}
+_REACH = 2
+_STEM_LETTERS = 3
+_PARTS = [
+    *((0, size) for size in range(7, 0, -1)),
+    *((-size, None) for size in range(2, 7)),
+    *((first, first + 3) for first in range(1, 8)),
+]
+
+
+def word_parts(words: pa.Array) -> Iterator[pa.Array]:
+    """Letter n-grams, with ^ and $ for the word's ends. What a word is too short for is empty."""
+    marked = pc.binary_join_element_wise("^", words.cast(pa.string()), "$", "")
+    length = to_numpy(pc.utf8_length(marked))
+    for start, stop in _PARTS:
+        fits = length > (stop or -start)
+        yield pc.if_else(fits, pc.utf8_slice_codeunits(marked, start, stop), "")
+
+
+def span_keys(passages: Passages) -> JoinedKeys:
+    """Gives a span of tokens the key of its text without spaces."""
+    lengths = to_numpy(pc.binary_length(passages.vocabulary))
+    return JoinedKeys(string_keys(passages.vocabulary), lengths, passages.words)
+
+
+def window_keys(passages: Passages, at: Ints) -> Iterator[Keys]:
+    """For each of `WINDOWS`. Before the first token it finds the last margin, as before others."""
+    keys = span_keys(replace(passages, words=np.roll(passages.words, _REACH)))
+    for first, last in WINDOWS.values():
+        yield keys.of(at + _REACH + first, at + _REACH + last + 1)
+
+
+def words_of_titles(articles: Articles) -> tuple[Ints, Ints]:
+    """The link and place of each token that is a word of its target's title, or a form of one."""
+    link, at = expand(articles.link_start, articles.link_end)
+    titles = articles.targets.take(articles.link_target[link]).to_pylist()
+    stems = pc.utf8_slice_codeunits(articles.vocabulary.take(articles.words[at]), 0, _STEM_LETTERS)
+    shared = np.fromiter(map(contains, titles, stems.to_pylist()), bool, len(at))
+    return link[shared], at[shared]
+
+
+class NameOdds:
+    """With no table, every estimate is 0: even odds."""
+
+    def __init__(self, language: str, mappings: Mappings) -> None:
+        self._name, self._mappings = f"languages/{language}/{TABLE}", mappings
+
+    @cached_property
+    def _weights(self) -> dict[str, tuple[KeySet, Floats]]:
+        rows: dict[str, list[Row]] = {}
+        for row in self._mappings.rows(self._name, ["place", "letters", "weight"], key_columns=2):
+            is_plain = row["place"] in rows
+            place = row["place"] if is_plain else row.choice("place", [WORD, PART, *WINDOWS])
+            rows.setdefault(place, []).append(row)
+        return {
+            place: (
+                KeySet(string_keys([row["letters"] for row in found])),
+                np.array([_weight(row) for row in found], np.float32),
+            )
+            for place, found in rows.items()
+        }
+
+    def __bool__(self) -> bool:
+        return bool(self._weights)
+
+    @property
+    def reads_windows(self) -> bool:
+        return any(place in self._weights for place in WINDOWS)
+
+    def of_words(self, words: pa.Array) -> Floats:
+        """By a word's own row, or else by its letters. Without spaces, a whole title is a word."""
+        words, odds = pc.utf8_lower(words), np.zeros(len(words), np.float32)
+        for parts in word_parts(words):
+            odds += self._look_up(PART, string_keys(parts), 0)
+        own = self._look_up(WORD, string_keys(words), np.nan)
+        return np.where(np.isnan(own), odds, own)
+
+    def of_tokens(self, passages: Passages, at: Ints) -> Floats:
+        if not self.reads_windows:
+            return self.of_words(passages.vocabulary).take(passages.words.take(at))
+        odds = np.zeros(len(at), np.float32)
+        for place, keys in zip(WINDOWS, window_keys(passages, at), strict=True):
+            odds += self._look_up(place, keys, 0)
+        return odds
+
+    def _look_up(self, place: str, keys: Keys, missing: float) -> Floats:
+        if place not in self._weights:
+            return np.full(len(keys), missing, np.float32)
+        known, weights = self._weights[place]
+        return take_or(weights, known.find(keys), missing)
+
+
+def _weight(row: Row) -> float:
+    try:
+        return float(row["weight"].replace(",", "."))
+    except ValueError:
+        raise row.error(
+            f"the weight {row['weight']!r} is no number", "write 5 for a name, -5 for no name"
+        ) from None
+
+
+def chance(odds: Floats) -> Floats:
+    """The probability that log-odds stand for."""
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
