@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from babel import Locale
 from helpers.wikis import mentions_of, write_wiki
 
 import wikiner_build
@@ -11,46 +12,9 @@ from wikiner_build.base.records import Coarse
 from wikiner_build.labelling.learning.self_training import Items, SelfTrained
 from wikiner_build.labelling.learning.spelling import CLASS_NAMES, class_by_spelling
 
-GIVEN = [
-    "John",
-    "Maria",
-    "Peter",
-    "Anna",
-    "David",
-    "Elena",
-    "Thomas",
-    "Laura",
-    "Michael",
-    "Sarah",
-    "Robert",
-    "Julia",
-]
-FAMILY = [
-    "Smith",
-    "Petrov",
-    "Garcia",
-    "Miller",
-    "Ivanova",
-    "Wilson",
-    "Martin",
-    "Schmidt",
-    "Rossi",
-    "Novak",
-]
-PLACES = [
-    "France",
-    "Kenya",
-    "Brazil",
-    "Japan",
-    "Canada",
-    "Peru",
-    "Egypt",
-    "India",
-    "Norway",
-    "Ghana",
-    "Chile",
-    "Spain",
-]
+GIVEN = "John Maria Peter Anna David Elena Thomas Laura Michael Sarah Robert Julia"
+FAMILY = "Smith Petrov Garcia Miller Ivanova Wilson Martin Schmidt Rossi Novak"
+PLACES = sorted(name for name in Locale("en").territories.values() if name.istitle())
 
 
 @pytest.mark.parametrize(
@@ -75,12 +39,13 @@ def test_features_decide_for_the_items_that_the_prior_leaves_open():
 def wiki(tmp_path_factory):
     """A made-up language. Its villages have names that only their pages can type."""
     draw = random.Random(0)
-    people = [f"{given} {family}" for given in GIVEN for family in FAMILY]
+    people = [f"{given} {family}" for given in GIVEN.split() for family in FAMILY.split()]
     villages = [
         "".join(draw.choices(["zo", "ku", "mi", "ta", "re", "fu"], k=4)).title() for _ in range(60)
     ]
+    life = "(1900–1970) nu dalo sepi ka"
     pages = {
-        name: f"'''{name}''' (1900–1970) nu dalo sepi ka [[{draw.choice(PLACES)}]].\n[[Category:Dalo]]"
+        name: f"'''{name}''' {life} [[{draw.choice(PLACES)}]].\n[[Category:Dalo]]"
         for name in people
     }
     pages |= {

@@ -17,7 +17,7 @@ from wikiner_build.labelling.learning.weights import Weights, softmax
 SURE = 0.85
 LEAST_ITEMS = 100  # with fewer sure ones, the prior is all there is
 _FOLDS, _ROUNDS, _EPOCHS, _RATE = 3, 4, 2, 0.3
-_WEIGHT = 0.6  # of the features against the prior; it is trained on the clearest cases
+_WEIGHT = 0.8  # of the features against the prior; it is trained on the clearest cases
 _POOLING = 0.35  # n uses of an item count as much as n ** _POOLING independent ones
 
 

@@ -25,6 +25,7 @@ from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 _INDIRECT_ODDS = 10
+_WEIGHT_AGAINST_A_MATCH = 0.3
 _LEAST_BELIEF = 1e-3
 _SURE_NOUN = 0.9
 _DOUBTFUL_SPAN = 0.4
@@ -91,6 +92,8 @@ def _with_wiki_beliefs(
     beliefs = np.empty_like(classes)
     beliefs[row >= 0] = model.beliefs[row[row >= 0]] + _LEAST_BELIEF
     beliefs[row < 0] = name_priors(tokens, index, names[row < 0]) * np.sqrt(classes[row < 0])
+    matched = index.coarse(names.type) != Coarse.UNKNOWN  # by a page, which knows better
+    beliefs[matched] **= _WEIGHT_AGAINST_A_MATCH
     return beliefs
 
 
