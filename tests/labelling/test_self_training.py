@@ -53,8 +53,8 @@ def wiki(tmp_path_factory):
         "[[Category:Vora]]"
         for name in [*PLACES, *villages]
     }
-    pages["Tesu"] = f"Lemi bo ka [[{villages[0]}]] tesu. Sepi bo [[{people[0]}]] tesu."
-    return write_wiki(tmp_path_factory.mktemp("wiki") / "wiki.xml", pages, "tn"), villages[0]
+    pages["Tesu"] = " ".join(f"Sepi bo [[{name}]] tesu." for name in [people[0], *villages])
+    return write_wiki(tmp_path_factory.mktemp("wiki") / "wiki.xml", pages, "tn")
 
 
 def build(dump, out, **settings):
@@ -63,8 +63,8 @@ def build(dump, out, **settings):
 
 
 def test_pages_are_typed_from_the_dump_alone_whatever_the_shards(wiki, tmp_path):
-    dump, village = wiki
-    rows = build(dump, tmp_path / "whole")
-    found = mentions_of(rows, "coarse", title="Tesu")
-    assert {(village, "LOC"), ("John Smith", "PER")} <= set(found)
-    assert build(dump, tmp_path / "parts", **{"parse.shard_mb": 0.01}) == rows
+    rows = build(wiki, tmp_path / "whole")
+    person, *villages = (coarse for _, coarse in mentions_of(rows, "coarse", title="Tesu"))
+    assert person == "PER"
+    assert villages.count("LOC") >= 48 and set(villages) <= {"LOC", None}
+    assert build(wiki, tmp_path / "parts", **{"parse.shard_mb": 0.01}) == rows

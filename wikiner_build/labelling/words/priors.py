@@ -15,6 +15,7 @@ _LISTED_ODDS = 100
 _TITLE_CASE = 0.25  # the chance that ordinary words with capitals are still no name
 _LEAST_CHANCE = 0.01
 _PERSONAL_WORD = 0.3  # a word with this chance of naming a person is no evidence against one
+_CODE_ODDS = 4
 _NOUN_SHARE, _PHRASE_WEIGHT = 0.3, 0.6
 _CODE = r"\pL\p{Nd}.*\p{Nd}|\p{Lu}{6}"  # such as a grid reference, or a word in capitals
 
@@ -36,7 +37,7 @@ def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float)
     is_noun = casing.lowercase_share(string_keys(pc.utf8_lower(words)), 0) > _NOUN_SHARE
     phrases = distinct(name[is_noun & counted])
     prior[phrases] **= _PHRASE_WEIGHT
-    prior[np.ix_(matching(coded.dictionary, _CODE), np.array([*CLASSES, Coarse.CONCEPT]))] += 1
+    prior[matching(coded.dictionary, _CODE), Coarse.CONCEPT] += _CODE_ODDS
     return np.asarray(prior / prior.sum(axis=1, keepdims=True)).take(to_numpy(coded.indices), 0)
 
 
