@@ -64,9 +64,9 @@ def in_words(facts: Mapping[str, Any]) -> dict[str, str]:
     return {
         "rows learnt from the dump": ", ".join(tables) or "none",
         "typed": (
-            f"{_part(articles['typed'], articles['all'])} articles, "
-            f"{facts['pages_by_classifier']:,} of them by the classifier; "
-            f"{_part(links['typed'], links['all'])} linked names"
+            f"{_part(articles['typed'], articles['all'])} articles and "
+            f"{_part(links['typed'], links['all'])} linked names; the classifier typed "
+            f"{facts['pages_by_classifier']:,} pages, with or without prose"
         ),
         "complete": (
             f"{_part(sentences['complete'], sentences['all'])} sentences; the name model guessed "
