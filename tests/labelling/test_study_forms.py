@@ -19,10 +19,10 @@ TOWNS = ["".join(p) for p in product(["Kar", "Kel", "Kim", "Kos"], ["bin", "dol"
 COUNTRIES = ["Nederland", "Finland", "Estland", "Letland", "Ierland"]
 
 
-def sample(pages, language="xx"):
+def sample(pages, language="xx", tables=None):
     site = Site(f"{language}wiki", language, "https://example.org", True, {})
     pages = [Page(n, n, title, None, text) for n, (title, text) in enumerate(pages.items(), 1)]
-    return Sample(pages, site, Mappings(ships_languages=False), 10**6)
+    return Sample(pages, site, Mappings(tables, ships_languages=False), 10**6)
 
 
 def joiner(tables):
@@ -67,10 +67,10 @@ def test_a_prefix_is_learnt_in_a_script_without_capitals():
     assert same("ברלין", "בברלין")
 
 
-def dutch(more=""):
+def dutch(more="", tables=None):
     text = " ".join(f"Hij woont in [[{c}]] en is een [[{c}]]se dichter." for c in COUNTRIES)
     text += " Zij is een [[Duitsland|Duits]] schilder in [[Italië|Italie]]." * 5
-    return learn_inflections(sample({"Dichter": text + more}, "nl"))
+    return learn_inflections(sample({"Dichter": text + more}, "nl", tables))
 
 
 def test_adjectives_of_nation_are_no_forms_of_their_countries():
@@ -85,6 +85,26 @@ def test_an_ending_that_common_nouns_take_is_a_case():
     tables = dutch(" Een huis, huisse, boom, boomse, stad, stadse.")
     assert tables["labels/endings.tsv"] == []
     assert joiner(tables)("Nederland", "Nederlandse")
+
+
+def own_table(folder, name, text):
+    table = folder / "languages/nl" / name
+    table.parent.mkdir(parents=True)
+    table.write_text(text, encoding="utf-8")
+    return folder
+
+
+def test_a_learnt_ending_does_not_join_a_listed_adjective_to_its_country(tmp_path):
+    own = own_table(tmp_path, "labels/adjectives.tsv", "adjective\nNederlands\n")
+    pages = {town: f"Het is {town}s huis." for town in TOWNS}
+    same = joiner(learn_inflections(sample(pages, "nl", own)))
+    assert same("Lindqvell", "Lindqvells")
+    assert not same("Nederland", "Nederlands")
+
+
+def test_a_listed_ending_makes_no_adjective(tmp_path):
+    tables = dutch(tables=own_table(tmp_path, TABLE, "written\nse\n"))
+    assert tables["labels/adjectives.tsv"] == [{"adjective": "Duits", "entity": "Duitsland"}]
 
 
 def test_a_bold_name_shows_the_stress_mark_and_the_order_of_names():
@@ -106,10 +126,8 @@ def test_an_empty_wiki_teaches_nothing(learn, pages):
 
 
 def test_an_ending_may_hold_vowel_signs_and_be_a_start_too(tmp_path):
-    table = tmp_path / "languages/xx" / TABLE
-    table.parent.mkdir(parents=True)
-    table.write_text("written\tstem\twhere\nের\nl\t\tend\nl\t\tstart\n", encoding="utf-8")
-    spelt = Naming("xx", Mappings(tmp_path)).spelt(pa.array(["ভারতের", "lRomal"]))
+    own_table(tmp_path, TABLE, "written\tstem\twhere\nের\nl\t\tend\nl\t\tstart\n")
+    spelt = Naming("nl", Mappings(tmp_path)).spelt(pa.array(["ভারতের", "lRomal"]))
     assert spelt.tolist() == ["ভারত", "Roma"]
 
 

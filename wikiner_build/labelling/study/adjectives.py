@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from babel import Locale, localedata
 
@@ -60,7 +61,11 @@ class Adjectives:
         for anchor, title in anchors.items():
             if not anchor.endswith(cases) and self._is_no_place([anchor]):
                 self.countries[anchor] = title
-        self.countries = {word: c for word, c in self.countries.items() if word not in countries}
+        # One that a table's endings join to a country would make an adjective of that too.
+        stems = set(forms.stemmer.stems(pa.array(countries, pa.string())).tolist())
+        found = forms.stemmer.stems(pa.array(list(self.countries), pa.string())).tolist()
+        pairs_found = zip(self.countries.items(), found, strict=True)
+        self.countries = dict(pair for pair, stem in pairs_found if stem not in stems)
 
     def _words_before(self, words: set[str]) -> dict[str, Counter[str]]:
         tokens, vocabulary = self._forms.articles.words, self._forms.vocabulary

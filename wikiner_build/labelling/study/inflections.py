@@ -9,19 +9,22 @@ from wikiner_build.labelling.study.forms import Change, Forms, same_letters
 from wikiner_build.labelling.study.sample import Sample, Tables
 from wikiner_build.labelling.words.inflections import TABLE, Inflection, Stemmer
 
+_ADJECTIVES = "labels/adjectives.tsv"
 _LONGEST_RULE, _LEAST_GAIN = 8, 3  # letters; words that a rule must put right
 _USES_PER_LINK = 20  # a word that is linked less often is only a careless link's title
 
 
 def learn_inflections(sample: Sample) -> Tables:
-    forms = Forms(sample)
-    adjectives = Adjectives(forms, sample.site.language)
+    forms, language = Forms(sample), sample.site.language
+    adjectives = Adjectives(forms, language)
     derived = tuple(change.written for change in adjectives.changes)
     changes = [c for c in forms.inflections if c.where == "start" or c.written not in derived]
-    rows = [] if forms.stemmer.endings else _rows(forms, changes, set(adjectives.countries))
+    listed = sample.mappings.rows(f"languages/{language}/{_ADJECTIVES}", ["adjective"])
+    apart = {row[form] for row in listed for form in ("adjective", "plural") if row[form]}
+    rows = [] if forms.stemmer.endings else _rows(forms, changes, apart | {*adjectives.countries})
     return {
         TABLE: [row._asdict() for row in rows],
-        "labels/adjectives.tsv": [
+        _ADJECTIVES: [
             {"adjective": word, "entity": country} for word, country in adjectives.countries.items()
         ],
         "labels/endings.tsv": [
@@ -93,7 +96,7 @@ def _paradigms(forms: Forms, changes: list[Change], apart: set[str]) -> dict[str
 
 def _ending_rules(paradigms: dict[str, list[str]]) -> list[Inflection]:
     """Cuts words to the root of their paradigm. A longer ending corrects the shorter ones."""
-    wanted = {}
+    wanted: dict[str, int] = {}  # letters to cut
     for base, forms in paradigms.items():
         words = [base, *(form for form in forms if form[:3] == base[:3])]
         root = same_letters(*words)
