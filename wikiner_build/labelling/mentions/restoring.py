@@ -10,12 +10,7 @@ from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.matching import Matcher
 from wikiner_build.labelling.mentions.overlaps import without_overlaps
 from wikiner_build.labelling.mentions.runs import is_no_name
-from wikiner_build.labelling.mentions.unmatched import (
-    is_stray_capital,
-    join_unknown,
-    split_runs,
-    widen_unknown,
-)
+from wikiner_build.labelling.mentions.unmatched import join_unknown, split_runs, widen_unknown
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
@@ -50,9 +45,7 @@ def restore_names(
     determined = tokens.follows(start, Is.DETERMINER | Is.POSSESSIVE | Is.ORDINAL)
     bare &= ~tokens.name_like[start - 1] & (~determined | tokens.goes_on(end, Is.FAMILY))
     kept = np.ones(len(mentions), bool)
-    kept[unknown[is_no_name(tokens, start, end) & ~bare | is_stray_capital(tokens, start, end)]] = (
-        False
-    )
+    kept[unknown[is_no_name(tokens, start, end) & ~bare]] = False
     mentions = mentions[kept]
     widen_unknown(tokens, mentions, linked | is_date | mentions.tokens(tokens.size))
     return mentions

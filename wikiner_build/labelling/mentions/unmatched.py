@@ -3,8 +3,6 @@
 import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, expand, is_in, run_starts
-from wikiner_build.base.columnar.keys import pair_keys
-from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import (
     BACKED_BY_ARTICLE,
@@ -151,21 +149,6 @@ def _is_pair_or_possession(tokens: ShardTokens, left: Mentions, right: Mentions)
 def _is_loose(mentions: Mentions) -> Bools:
     fixed = is_in(mentions.source, (MentionSource.LINK, MentionSource.WORK))
     return np.asarray(~fixed & (mentions.kind == MentionKind.NAME))
-
-
-def is_stray_capital(tokens: ShardTokens, start: Ints, end: Ints) -> Bools:
-    """Of unknown names: a lone word that is nearly always lowercase, as in "the Government"."""
-    if not tokens.lexicon.is_self_taught:  # else its table lists such words
-        return np.zeros(len(start), bool)
-    stray = (end - start == 1) & tokens.has(start, Is.VERY_COMMON) & tokens.has(start, Is.FREQUENT)
-    stray &= ~tokens.is_set_off(start, end) & ~tokens.name_like[start - 1] & ~tokens.name_like[end]
-    stray &= ~(tokens.goes_on(end, Is.LINKER | Is.HYPHEN) & tokens.name_like[end + 1])
-    stray &= ~(tokens.follows(start, Is.OF | Is.HYPHEN) & tokens.name_like[start - 2])
-    # "Young" is a name in an article that has "Ada Young".
-    at = tokens.where(Is.CAPITAL)
-    at = at[tokens.name_like[at] & tokens.name_like[at - 1] & ~tokens.has(at, Is.FIRST)]
-    uses = (pair_keys(tokens.articles.article_at(a), tokens.words(a)) for a in (at, start))
-    return np.asarray(stray & ~contains(*uses))
 
 
 def widen_unknown(tokens: ShardTokens, mentions: Mentions, taken: Bools) -> None:

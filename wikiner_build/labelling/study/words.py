@@ -6,6 +6,7 @@ from wikiner_build.labelling.study.sample import Sample, Tables
 from wikiner_build.labelling.study.words_dates import date_words
 from wikiner_build.labelling.study.words_habits import naming_habits
 from wikiner_build.labelling.study.words_joiners import joining_words, locatives
+from wikiner_build.labelling.study.words_nations import nouns_of_nation
 from wikiner_build.labelling.study.words_titles import titles_of_people
 from wikiner_build.labelling.study.words_usage import Usage
 from wikiner_build.labelling.types.phrases import load_grammar
@@ -17,7 +18,8 @@ _LEAST_USES = 20
 
 def learn_words(sample: Sample) -> Tables:
     usage = Usage(sample)
-    titles = titles_of_people(usage)
+    nations = nouns_of_nation(usage)
+    titles = titles_of_people(usage, nations)
     by_role = {
         **date_words(usage),
         **joining_words(usage, titles),
@@ -30,6 +32,7 @@ def learn_words(sample: Sample) -> Tables:
         for word in words:
             roles.setdefault(word, []).append(role)
     tables = {"labels/words.tsv": [{"word": w, "roles": " ".join(r)} for w, r in roles.items()]}
+    tables["labels/adjectives.tsv"] = [{"adjective": w, "entity": c} for w, c in nations.items()]
     # A setting cannot be switched off again, so a table that has any is taken to have all.
     if not load_grammar(usage.language, sample.mappings)["setting"]:
         grammar = naming_habits(usage, usage.among(by_role["of"]))

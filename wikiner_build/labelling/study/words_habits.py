@@ -42,7 +42,7 @@ def _determiners(usage: Usage) -> Bools:
     capitals = usage.texts(usage.is_capital)
     ends = {word[cut:].capitalize() for word in capitals for cut in range(3, len(word) - 3)}
     noun = usage.among(ends)[words[at]]
-    countries = usage.among(usage.locale.territories.values() if usage.locale else [])
+    countries = usage.among(usage.countries)
     acronyms = np.flatnonzero(usage.spelt(r"^\p{Lu}{2,}$")[words])
     full_name = usage.has(at + 1, usage.is_capital) & ~noun & ~usage.link_starts[at + 1]
     names = usage.count(np.append(at[countries[words[at]] | full_name], acronyms) - 1)

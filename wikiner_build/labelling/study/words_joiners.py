@@ -55,7 +55,7 @@ def locatives(usage: Usage) -> Bools:
     """The words that stand before countries far more often than others do."""
     at = usage.capitals[usage.is_lower[usage.words[usage.capitals - 1]]]
     at = at[~usage.first[at]]
-    countries = usage.among(usage.locale.territories.values() if usage.locale else [])
+    countries = usage.among(usage.countries)
     places = at[countries[usage.words[at]]]
     varied = usage.variety(places - 1, usage.words[places]) >= _LEAST_PLACES
     varied &= ~_conjunctions(usage)

@@ -52,6 +52,10 @@ class Usage:
         except (UnknownLocaleError, ValueError):
             return None
 
+    @property
+    def countries(self) -> set[str]:
+        return set(self.locale.territories.values() if self.locale else [])
+
     def spelt(self, pattern: str) -> Bools:
         return matching(self.vocabulary, pattern)
 
