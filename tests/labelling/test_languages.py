@@ -244,3 +244,11 @@ def test_a_faulty_shape_is_refused_with_its_line(tmp_path):
     (tmp_path / "languages/nl/labels/shapes.tsv").write_text("role\tpattern\nordinal\t\\d+(e\n")
     with pytest.raises(wikiner_build.InputError, match="line 2"):
         Lexicon("nl", Mappings(tmp_path))
+
+
+def test_an_unknown_word_before_a_link_stays_outside_its_name(tmp_path):
+    text = "Er liegt in der Gemeinde [[Aubach]]. Ihn baute [[Egon Wall|Herr Wall]] selbst."
+    rows = build(tmp_path, "de", {"Hof": text}, {"Aubach": CITY, "Egon Wall": HUMAN})
+    named = [(text, coarse) for text, coarse in mentions_of(rows, "coarse") if coarse]
+    assert named == [("Aubach", "LOC"), ("Wall", "PER")]
+    assert not any(row["complete"] for row in rows)

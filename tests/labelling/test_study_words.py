@@ -66,3 +66,34 @@ def test_learnt_titles_and_months_stay_outside_names(tmp_path):
     assert {text for text, kind in mentions_of(rows, "kind") if kind == "name"} >= set(PEOPLE)
     assert not [text for (text,) in mentions_of(rows) if "Nduna" in text]
     assert ("11 Okutobala 1911", "date") in mentions_of(rows, "kind")
+
+
+def grammar(*texts, language="ny"):
+    rows = learnt(*texts, language=language)["types/grammar.tsv"]
+    return {row["role"]: row["words"] for row in rows}
+
+
+def test_a_noun_heads_names_if_editors_link_it_with_them():
+    text = " ".join(
+        f"Voir la [[gare de {t}]], la [[Gare de {t}]], la ville de [[{t}]] et le "
+        f"[[Parti libre {t}]], un parti."
+        for t in TOWNS
+    )
+    assert grammar(text, language="fr") == {"name head": "gare"}
+    assert roles(text, language="fr")["Parti"] == ["head_noun"]
+
+
+def test_lowercase_anchors_give_nouns_of_nation():
+    text = "Un roi [[Belgique|belge]] et un lac [[Belgique|belge]]. Les Belges sont belges."
+    rows = learnt(text, language="fr")["labels/adjectives.tsv"]
+    assert {row["adjective"]: row["entity"] for row in rows} == {
+        "Belge": "Belgique",
+        "Belges": "Belgique",
+    }
+
+
+def test_capitalised_nouns_are_learnt_with_their_determiners():
+    nouns = ["Stadt", "Kirche", "Schule", "Straße"]
+    text = " ".join(f"Es gab eine {n} und die Haupt{n.lower()} in Polen." for n in nouns * 40)
+    assert grammar(text, language="de") == {"setting": "nouns have capitals", "indefinite": "eine"}
+    assert grammar(text.lower(), language="de") == {}

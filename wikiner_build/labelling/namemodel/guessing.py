@@ -79,6 +79,9 @@ def type_names(
         is_noun = (
             single & tokens.has(names.start, Is.COMMON) & ~tokens.is_set_off(names.start, names.end)
         )
+        is_noun &= ~(
+            tokens.has(names.start, Is.HEAD_NOUN) & tokens.goes_on(names.end, Is.LOWERCASE)
+        )
         nouns = rows[is_noun & (classes[:, Coarse.CONCEPT] >= _SURE_NOUN)]
         mentions.kind[nouns], mentions.type[nouns] = MentionKind.CONCEPT, Coarse.CONCEPT
         mentions.confidence[nouns] = _SURE_NOUN

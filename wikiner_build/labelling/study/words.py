@@ -4,7 +4,7 @@ import numpy as np
 
 from wikiner_build.labelling.study.sample import Sample, Tables
 from wikiner_build.labelling.study.words_dates import date_words
-from wikiner_build.labelling.study.words_habits import naming_habits
+from wikiner_build.labelling.study.words_habits import head_nouns, naming_habits
 from wikiner_build.labelling.study.words_joiners import joining_words, locatives
 from wikiner_build.labelling.study.words_nations import nouns_of_nation
 from wikiner_build.labelling.study.words_titles import titles_of_people
@@ -18,12 +18,15 @@ _LEAST_USES = 20
 
 def learn_words(sample: Sample) -> Tables:
     usage = Usage(sample)
+    # A setting cannot be switched off again, so a table that has any is taken to have all.
+    has_grammar = bool(load_grammar(usage.language, sample.mappings)["setting"])
     nations = nouns_of_nation(usage)
     titles = titles_of_people(usage, nations)
     by_role = {
         **date_words(usage),
         **joining_words(usage, titles),
         "title": usage.texts(titles),
+        "head_noun": [] if has_grammar else usage.texts(head_nouns(usage)),
         "locative": usage.texts(locatives(usage)),
         "function": [] if stop_words(usage.language) else _function_words(usage),
     }
@@ -33,8 +36,7 @@ def learn_words(sample: Sample) -> Tables:
             roles.setdefault(word, []).append(role)
     tables = {"labels/words.tsv": [{"word": w, "roles": " ".join(r)} for w, r in roles.items()]}
     tables["labels/adjectives.tsv"] = [{"adjective": w, "entity": c} for w, c in nations.items()]
-    # A setting cannot be switched off again, so a table that has any is taken to have all.
-    if not load_grammar(usage.language, sample.mappings)["setting"]:
+    if not has_grammar:
         grammar = naming_habits(usage, usage.among(by_role["of"]))
         tables["types/grammar.tsv"] = [
             {"role": role, "words": ", ".join(words)} for role, words in grammar.items() if words

@@ -26,6 +26,14 @@ def naming_habits(usage: Usage, of: Bools) -> dict[str, list[str]]:
     }
 
 
+def head_nouns(usage: Usage) -> Bools:
+    """The nouns that open names which go on in lowercase: "[[Parti communiste]]"."""
+    start, end = usage.articles.link_start, usage.articles.link_end
+    opens = usage.has(start, usage.is_ordinary) & usage.has(start + 1, usage.is_lower)
+    links = np.flatnonzero(opens & (end - start > 1))
+    return usage.variety(start[links], usage.articles.link_target[links]) >= _LEAST_NAMES
+
+
 def _nouns_have_capitals(usage: Usage) -> bool:
     plain = ~usage.first & ~usage.linked
     at = usage.capitals[plain[usage.capitals]]
@@ -49,6 +57,7 @@ def _determiners(usage: Usage) -> Bools:
     before = usage.count(at - 1)
     # A preposition is often followed by an article, which is among the commonest words.
     commonest = np.argsort(usage.uses * usage.is_lower, kind="stable")[-_ARTICLES:]
+    commonest = commonest[usage.is_lower[commonest]]
     preposition = usage.count(np.flatnonzero(np.isin(words, commonest)) - 1) > 0.1 * usage.uses
     return np.asarray(
         (usage.variety(at[noun] - 1, words[at[noun]]) >= _LEAST_NOUNS)

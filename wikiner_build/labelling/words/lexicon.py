@@ -50,6 +50,7 @@ class Is(IntFlag):
     SAINT = auto()
     LOCATIVE = auto()
     CLITIC = auto()
+    HEAD_NOUN = auto()  # types/nouns.tsv has more
     FUNCTION = auto()
     # Its spelling.
     CAPITAL = auto()  # anywhere in it
@@ -76,7 +77,6 @@ class Is(IntFlag):
     ADJECTIVE_ENDING = auto()
     INFLECTED = auto()
     TAXON = auto()
-    HEAD_NOUN = auto()  # it may say what a name names: "Street", "Act"
     # How the wiki writes the word.
     FREQUENT = auto()
     SOMETIMES_LOWERCASE = auto()
