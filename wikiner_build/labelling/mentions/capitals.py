@@ -19,6 +19,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 # Log-odds. A word between the first two leaves its sentence incomplete.
 _LIKELY, _UNLIKELY, _RULED_OUT = 0.5, -1.0, -3.0
 _UNLIKELY_FIRST = -1.5
+_IN_RUN, _SHORT_RUN, _RUN_WEIGHT = -0.2, 3.0, 3.0
 _LINK_ODDS = 1.0
 _ORDINARY = Is.COMMON | Is.SOMETIMES_LOWERCASE
 _LONGEST_WORDS, _LONGEST_CHARACTERS = 4, 12
@@ -56,12 +57,27 @@ def _uses(tokens: ShardTokens, at: Ints) -> Keys:
 def _estimate(tokens: ShardTokens, at: Ints) -> Floats:
     articles, name_odds = tokens.articles, tokens.lexicon.name_odds
     odds = name_odds.of_tokens(articles, at)
+    link = np.full(tokens.size, -1)
+    owner, linked = expand(articles.link_start, articles.link_end)
+    link[linked] = owner
+    if name_odds.reads_windows:
+        odds = _by_runs(at, odds, link[at])
     if name_odds:
-        odds += _LINK_ODDS * covered(tokens.size, articles.link_start, articles.link_end)[at]
+        odds += _LINK_ODDS * (link[at] >= 0)
     odds[tokens.has(at, Is.NUMBER | Is.MONTH | Is.WEEKDAY | Is.ERA)] = _RULED_OUT
     tokens.rewrite(at, Is.CASELESS, Is.LOWERCASE)  # Unicode has Georgian as lowercase
     _write_as(tokens, at[odds > _LIKELY], at[odds < _UNLIKELY])
     return odds
+
+
+def _by_runs(at: Ints, odds: Floats, link: Ints) -> Floats:
+    """Characters are judged together: those of a link, and those of a run with fair odds."""
+    inside = (odds > _IN_RUN) | (link >= 0)
+    joined = (np.diff(at) == 1) & (np.diff(link) == 0) & inside[1:] & inside[:-1]
+    run = np.cumsum(np.append(False, ~joined))[: len(at)]
+    size = np.bincount(run).take(run)
+    mean = np.bincount(run, odds).take(run) / size - _SHORT_RUN / size**2
+    return np.where(inside, _RUN_WEIGHT * (mean - _LIKELY), np.minimum(odds, 2 * _UNLIKELY))
 
 
 def _write_as(tokens: ShardTokens, named: Ints, common: Ints) -> None:
@@ -83,6 +99,9 @@ def _known_by_type(
     link, at = words_of_titles(articles)
     # "The river" is no name, though the title has that word.
     shortened = np.isin(link, link[~tokens.has(at, Is.LOWERCASE)])
+    shortened &= (not tokens.lexicon.name_odds.reads_windows) | (
+        (links.end - links.start)[link] > 1
+    )
     named[at[is_name[link] & shortened]] = True
     start, end = articles.lead_bold
     is_name = has_class(index.coarse(subject_types[articles.article_at(start)]))
@@ -103,7 +122,7 @@ def _known_by_type(
 def _without_names(tokens: ShardTokens, start: Ints, end: Ints) -> Bools:
     """The tokens of common nouns, but for a name inside a longer one: "history of Chad"."""
     span, at = expand(start, end)
-    partly = tokens.any_in(Is.LOWERCASE, start, end) & ~tokens.lexicon.name_odds.reads_windows
+    partly = tokens.any_in(Is.LOWERCASE, start, end) & (not tokens.lexicon.name_odds.reads_windows)
     common = np.zeros(tokens.size, bool)
     common[at[~(partly[span] & tokens.has(at, Is.CAPITAL))]] = True
     return common

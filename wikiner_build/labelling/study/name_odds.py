@@ -1,5 +1,6 @@
 """Learns which words are names: from capitals, or else from how often editors link them."""
 
+from functools import partial
 from math import lgamma
 
 import numpy as np
@@ -20,6 +21,8 @@ from wikiner_build.labelling.study.sample import Sample, Tables
 from wikiner_build.labelling.study.terms import Terms, phrases_of, words_of
 from wikiner_build.labelling.words.casing import Casing
 from wikiner_build.labelling.words.name_odds import (
+    HEAD,
+    LONGEST_HEAD,
     PART,
     TABLE,
     WINDOWS,
@@ -40,6 +43,7 @@ _LEAST_WEIGHT, _LEAST_USES = 0.08, 4
 _ROUNDS = 2
 # Beta distributions: of the articles that have a word, the share that link it.
 _LINKED_IF_NAME, _LINKED_IF_COMMON = (1.3, 1.3), (0.3, 4.0)
+_LEAST_HEADED, _HEADED_SHARE = 5, 0.06
 _FIRST_ODDS = -1.0
 _SEED_ODDS, _BASE_ODDS, _BASE_SHARE = 5.0, 7.0, 0.7
 _FREQUENT_ARTICLES = 20  # a word that has more is ever less likely to be a name
@@ -57,7 +61,7 @@ def learn_name_odds(sample: Sample) -> Tables:
         return {TABLE: _from_links(words_of(sample))[0]}
     terms = phrases_of(sample)
     rows, odds = _from_links(terms)
-    return {TABLE: rows + _from_windows(articles, caseless, terms, odds)}
+    return {TABLE: rows + _heads(terms) + _from_windows(articles, caseless, terms, odds)}
 
 
 def _from_capitals(articles: Articles) -> Rows:
@@ -106,6 +110,19 @@ def _likelihood(terms: Terms, linked: float, plain: float) -> Floats:
     unlinked = terms.articles - terms.linking
     both = rising(linked + plain, terms.articles)
     return np.asarray(rising(linked, terms.linking) + rising(plain, unlinked) - both)
+
+
+def _heads(terms: Terms) -> Rows:
+    """The endings that make many a term into another: "Akita", "Akita Prefecture"."""
+    rows, cut = [], partial(pc.utf8_slice_codeunits, terms.texts)
+    for size in range(1, LONGEST_HEAD + 1):
+        ends, stems = cut(-size).dictionary_encode(), cut(0, -size)
+        longer = to_numpy(pc.is_in(stems, terms.texts)) & (to_numpy(pc.utf8_length(stems)) > 1)
+        made, ended = (np.bincount(to_numpy(ends.indices), some) for some in (longer, None))
+        kept = (made >= _LEAST_HEADED) & (made >= _HEADED_SHARE * ended)
+        kept &= matching(ends.dictionary, r"^\pL+$")
+        rows += _rows(HEAD, ends.dictionary.filter(kept), made[kept])
+    return rows
 
 
 def _from_windows(articles: Articles, caseless: Bools, terms: Terms, odds: Floats) -> Rows:

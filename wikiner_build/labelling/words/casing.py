@@ -24,7 +24,7 @@ from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.columnar.keytables import Columns, first_rows, key_order, merged
 from wikiner_build.base.files import read_arrays, write_arrays
 from wikiner_build.labelling.words.lexicon import Is
-from wikiner_build.labelling.words.name_odds import NameOdds, chance
+from wikiner_build.labelling.words.name_odds import LONGEST_HEAD, NameOdds, chance
 from wikiner_build.wiki.text.passages import Passages
 from wikiner_build.wiki.text.rules import CASELESS_LETTER
 
@@ -67,7 +67,9 @@ class Casing:
         share = chance(name_odds.of_words(coded.dictionary) / _TERM_ODDS - 1)
         capital = np.round(_STEPS * share).astype(np.int64)
         counts = (_STEPS - capital) * uses, capital * uses, np.zeros_like(capital)
-        return Casing(*_summed(string_keys(pc.utf8_lower(coded.dictionary)), *counts))
+        own = Casing(*_summed(string_keys(pc.utf8_lower(coded.dictionary)), *counts))
+        heads = name_odds.head_keys
+        return Casing.merged([own, Casing.of_titles(heads, np.ones(len(heads), bool))])
 
     @staticmethod
     def of_titles(lower_keys: Keys, is_concept: Bools) -> "Casing":
@@ -97,6 +99,12 @@ class Casing:
         arrays = read_arrays(path)
         lower, capital = arrays["counts"].astype(np.int64)
         return Casing(arrays["keys"], lower, capital, np.zeros_like(lower))
+
+    def ends_in_noun(self, names: pa.Array) -> Bools:
+        """For a script without spaces."""
+        ends = (pc.utf8_slice_codeunits(names, -size - 1) for size in range(LONGEST_HEAD))
+        nouns = [take_or(self.noun, first_rows(self.keys, string_keys(e)), 0) > 0 for e in ends]
+        return np.asarray(np.any(nouns, axis=0) & matching(names, CASELESS_LETTER))
 
     def lacks(self, lower_keys: Keys) -> Bools:
         return first_rows(self.keys, lower_keys) < 0

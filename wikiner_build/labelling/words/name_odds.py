@@ -17,7 +17,8 @@ from wikiner_build.wiki.text.articles import Articles
 from wikiner_build.wiki.text.passages import Passages
 
 TABLE = "labels/name_odds.tsv"
-WORD, PART = "word", "part"
+WORD, PART, HEAD = "word", "part", "head"
+LONGEST_HEAD = 3  # letters
 # The tokens that are read around one, counted from it, in a script without spaces.
 WINDOWS = {
     f"{first}..{last}": (first, last)
@@ -77,7 +78,7 @@ class NameOdds:
         rows: dict[str, list[Row]] = {}
         for row in self._mappings.rows(self._name, ["place", "letters", "weight"], key_columns=2):
             is_plain = row["place"] in rows
-            place = row["place"] if is_plain else row.choice("place", [WORD, PART, *WINDOWS])
+            place = row["place"] if is_plain else row.choice("place", [WORD, PART, HEAD, *WINDOWS])
             rows.setdefault(place, []).append(row)
         return {
             place: (
@@ -93,6 +94,11 @@ class NameOdds:
     @property
     def reads_windows(self) -> bool:
         return any(place in self._weights for place in WINDOWS)
+
+    @property
+    def head_keys(self) -> Keys:
+        """Of the nouns that end names, such as "city", where no space sets them apart."""
+        return self._weights[HEAD][0].keys if HEAD in self._weights else np.zeros(0, np.uint64)
 
     def of_words(self, words: pa.Array) -> Floats:
         """By a word's own row, or else by its letters. Without spaces, a whole title is a word."""

@@ -32,6 +32,7 @@ def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float)
     personal = np.ones(len(prior))
     by_word = _as_a_whole(words.filter(counted), language, casing, unseen=0)[:, Coarse.PER]
     np.minimum.at(personal, name[counted], by_word / _PERSONAL_WORD)
+    personal[casing.ends_in_noun(coded.dictionary)] = 0
     prior[:, Coarse.PER] *= personal.clip(5 * _LEAST_CHANCE)
     # The letters of the wiki's own nouns mean nothing in English, unless they are loanwords.
     is_noun = casing.lowercase_share(string_keys(pc.utf8_lower(words)), 0) > _NOUN_SHARE
