@@ -13,7 +13,7 @@ from wikiner_build.labelling.mentions.overlaps import without_overlaps
 from wikiner_build.labelling.mentions.senses import senses_of
 from wikiner_build.labelling.types.table import has_class
 from wikiner_build.labelling.words.lexicon import Is
-from wikiner_build.labelling.words.name_odds import words_of_titles
+from wikiner_build.labelling.words.name_odds import judged_characters, words_of_titles
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 # Log-odds. A word between the first two leaves its sentence incomplete.
@@ -27,7 +27,8 @@ _LONGEST_WORDS, _LONGEST_CHARACTERS = 4, 12
 
 def settle_capitals(tokens: ShardTokens, index: Index, subject_types: Ints) -> None:
     if index.is_caseless:
-        at = tokens.where(Is.CASELESS)
+        by_characters = tokens.lexicon.name_odds.reads_windows
+        at = judged_characters(tokens.articles) if by_characters else tokens.where(Is.CASELESS)
         possible = np.zeros(tokens.size, bool)
         possible[at] = _estimate(tokens, at) > _RULED_OUT
         named, common = _known_by_type(tokens, index, subject_types, possible)

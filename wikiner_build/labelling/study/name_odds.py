@@ -28,6 +28,7 @@ from wikiner_build.labelling.words.name_odds import (
     WINDOWS,
     WORD,
     chance,
+    judged_characters,
     window_keys,
     word_parts,
 )
@@ -61,7 +62,7 @@ def learn_name_odds(sample: Sample) -> Tables:
         return {TABLE: _from_links(words_of(sample))[0]}
     terms = phrases_of(sample)
     rows, odds = _from_links(terms)
-    return {TABLE: rows + _heads(terms) + _from_windows(articles, caseless, terms, odds)}
+    return {TABLE: rows + _heads(terms) + _from_windows(articles, terms, odds)}
 
 
 def _from_capitals(articles: Articles) -> Rows:
@@ -125,11 +126,11 @@ def _heads(terms: Terms) -> Rows:
     return rows
 
 
-def _from_windows(articles: Articles, caseless: Bools, terms: Terms, odds: Floats) -> Rows:
+def _from_windows(articles: Articles, terms: Terms, odds: Floats) -> Rows:
     """Teaches the tokens around each one to tell whether it lies in a name."""
-    is_name = np.zeros(len(caseless), bool)
+    is_name = np.zeros(len(articles.words), bool)
     is_name[terms.token] = (odds > 0).take(terms.token_term)
-    at = np.flatnonzero(caseless)
+    at = judged_characters(articles)
     at = at[:: len(at) // _MOST_TOKENS + 1]
     features, firsts, count = [], [], 1
     for keys in window_keys(articles, at):

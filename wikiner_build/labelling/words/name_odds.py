@@ -9,15 +9,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Floats, Ints, expand, take_or, to_numpy
+from wikiner_build.base.columnar.arrays import Floats, Ints, expand, matching, take_or, to_numpy
 from wikiner_build.base.columnar.keys import JoinedKeys, Keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.tables import Mappings, Row
 from wikiner_build.wiki.text.articles import Articles
 from wikiner_build.wiki.text.passages import Passages
+from wikiner_build.wiki.text.rules import CASELESS_LETTER
 
 TABLE = "labels/name_odds.tsv"
 WORD, PART, HEAD = "word", "part", "head"
+NAME_DOT = "[\N{KATAKANA MIDDLE DOT}\N{MIDDLE DOT}\N{HYPHENATION POINT}]"
 LONGEST_HEAD = 3  # letters
 # The tokens that are read around one, counted from it, in a script without spaces.
 WINDOWS = {
@@ -49,6 +51,12 @@ def span_keys(passages: Passages) -> JoinedKeys:
     """Gives a span of tokens the key of its text without spaces."""
     lengths = to_numpy(pc.binary_length(passages.vocabulary))
     return JoinedKeys(string_keys(passages.vocabulary), lengths, passages.words)
+
+
+def judged_characters(passages: Passages) -> Ints:
+    """The tokens that windows are read for: letters, and the dot that parts a foreign name."""
+    judged = matching(passages.vocabulary, rf"{CASELESS_LETTER}|^\p{{Lm}}|{NAME_DOT}")
+    return np.flatnonzero(judged.take(passages.words))
 
 
 def window_keys(passages: Passages, at: Ints) -> Iterator[Keys]:

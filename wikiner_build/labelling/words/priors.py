@@ -10,8 +10,10 @@ from wikiner_build.base.records import CLASSES, Coarse
 from wikiner_build.labelling.learning.gazetteer import gazetteer, gazetteer_key
 from wikiner_build.labelling.learning.spelling import class_by_spelling
 from wikiner_build.labelling.words.casing import Casing, is_lowercase, letter_runs
+from wikiner_build.labelling.words.name_odds import NAME_DOT
+from wikiner_build.wiki.text.rules import CASELESS_LETTER
 
-_LISTED_ODDS = 100
+_LISTED_ODDS, _DOTTED_ODDS = 100, 20
 _TITLE_CASE = 0.25  # the chance that ordinary words with capitals are still no name
 _LEAST_CHANCE = 0.01
 _PERSONAL_WORD = 0.3  # a word with this chance of naming a person is no evidence against one
@@ -24,6 +26,8 @@ def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float)
     """A probability for each `Coarse`. `unseen` is the lowercase share of an unknown word."""
     coded = names.dictionary_encode()
     prior = _as_a_whole(coded.dictionary, language, casing, unseen)
+    dotted = matching(coded.dictionary, f"({CASELESS_LETTER}|\\p{{Lm}}){NAME_DOT}.")
+    prior[dotted, Coarse.PER] *= _DOTTED_ODDS
     # Two strange words look like a person, but not if one is a noun or a place: "North Varland".
     lists = pc.utf8_split_whitespace(coded.dictionary)
     words, name = lists.flatten(), to_numpy(pc.list_parent_indices(lists))
