@@ -22,7 +22,7 @@ from wikiner_build.wiki.dump.ends import (
 )
 from wikiner_build.wiki.dump.redirects import ANY_REDIRECT_WORD, redirect_pattern, redirect_target
 from wikiner_build.wiki.dump.shards import Shard
-from wikiner_build.wiki.dump.site import namespace_key
+from wikiner_build.wiki.sites import namespace_key
 
 _FEED_BYTES = 1 << 16
 _OPENER = b"<page>"
