@@ -37,7 +37,9 @@ def open_learnt(build: Build) -> tuple[Aliases, LinkGraph, NameModel | None]:
     return (
         Aliases(**read_columns(folder / "aliases.arrow")),
         LinkGraph(**read_columns(folder / "graph.arrow"), target=target),
-        NameModel(weights, model["names"], beliefs) if build.config.model.enabled else None,
+        NameModel(weights, model["names"], beliefs, model["nouns"])
+        if build.config.model.enabled
+        else None,
     )
 
 
@@ -59,7 +61,10 @@ def _model(build: Build) -> list[Path]:
         model = NameModel.self_taught(read_examples(build), index.coarse(np.arange(len(subtypes))))
     weights, file = model.weights, build.folder("learn") / "model.arrow"
     columns = {"slots": weights.slots, "values": weights.values.ravel()}
-    write_columns(file, columns | {"names": model.names, "beliefs": model.beliefs.ravel()})
+    write_columns(
+        file,
+        columns | {"names": model.names, "nouns": model.nouns, "beliefs": model.beliefs.ravel()},
+    )
     return [file]
 
 

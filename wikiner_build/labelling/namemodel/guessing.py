@@ -4,7 +4,7 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, is_in
 from wikiner_build.base.columnar.keys import pair_keys
-from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.base.columnar.keysets import contains, grouped
 from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.records import NO_ENTITY, Coarse
 from wikiner_build.corpus.mentions import (
@@ -20,14 +20,13 @@ from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.runs import is_no_name
 from wikiner_build.labelling.namemodel.examples import name_priors
 from wikiner_build.labelling.namemodel.features import features
-from wikiner_build.labelling.namemodel.model import NameModel
+from wikiner_build.labelling.namemodel.model import SURE_NOUN, NameModel
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 _INDIRECT_ODDS = 10
 _WEIGHT_AGAINST_A_MATCH = 0.3
 _LEAST_BELIEF = 1e-3
-_SURE_NOUN = 0.9
 _DOUBTFUL_SPAN = 0.4
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer subtype needs this share. A trade is mostly a guess by topic.
@@ -75,16 +74,18 @@ def type_names(
     mentions.source[rows[guessed]] = MentionSource.MODEL
     common = rows[is_in(best, NO_ENTITY)]
     mentions.type[common], mentions.confidence[common] = Coarse.UNKNOWN, 0
-    if tokens.lexicon.is_self_taught:  # no table lists its nouns that sometimes have a capital
-        is_noun = (
-            single & tokens.has(names.start, Is.COMMON) & ~tokens.is_set_off(names.start, names.end)
-        )
-        is_noun &= ~(
-            tokens.has(names.start, Is.HEAD_NOUN) & tokens.goes_on(names.end, Is.LOWERCASE)
-        )
-        nouns = rows[is_noun & (classes[:, Coarse.CONCEPT] >= _SURE_NOUN)]
-        mentions.kind[nouns], mentions.type[nouns] = MentionKind.CONCEPT, Coarse.CONCEPT
-        mentions.confidence[nouns] = _SURE_NOUN
+    nouns = rows[_are_nouns(tokens, model, names) & (best == Coarse.CONCEPT)]
+    mentions.kind[nouns], mentions.type[nouns] = MentionKind.CONCEPT, Coarse.CONCEPT
+    mentions.confidence[nouns] = SURE_NOUN
+
+
+def _are_nouns(tokens: ShardTokens, model: NameModel, names: Mentions) -> Bools:
+    """Such as "Government", unless it starts a longer name: "Parti communiste"."""
+    start, end = names.start, names.end
+    common = (end - start == 1) & tokens.has(start, Is.COMMON) & ~tokens.is_set_off(start, end)
+    common &= ~(tokens.has(start, Is.HEAD_NOUN) & tokens.goes_on(end, Is.LOWERCASE))
+    common[common] = contains(model.nouns, tokens.keys(start[common], end[common]))
+    return common
 
 
 def _with_wiki_beliefs(

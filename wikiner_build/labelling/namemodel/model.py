@@ -12,6 +12,7 @@ from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.namemodel.examples import NameExamples
 
 LEAST_EXAMPLES = 2_000  # with fewer, shipped weights are used as they are
+SURE_NOUN, _NOUN_USES = 0.9, 8
 
 
 @dataclass
@@ -19,12 +20,14 @@ class NameModel:
     weights: Weights
     names: Keys  # sorted: those whose uses across the wiki have been weighed together
     beliefs: Floats  # for each of them, the probability of each class
+    nouns: Keys  # those that many articles write with a capital, and that are surely no names
 
     @staticmethod
     def adapted(shipped: Weights, examples: NameExamples) -> "NameModel":
         if len(examples.subtype) >= LEAST_EXAMPLES:
             shipped = shipped.trained(examples.features, examples.subtype, epochs=1, rate=0.1)
-        return NameModel(shipped, np.zeros(0, np.uint64), np.zeros((0, len(Coarse)), np.float32))
+        none = np.zeros(0, np.uint64)
+        return NameModel(shipped, none, np.zeros((0, len(Coarse)), np.float32), none)
 
     @staticmethod
     def self_taught(examples: NameExamples, subtype_class: Ints) -> "NameModel":
@@ -39,4 +42,5 @@ class NameModel:
         labels = np.where(examples.subtype > 0, examples.subtype, guessed)
         weights = Weights.blank(len(subtype_class))
         weights = weights.trained(examples.features[labels > 0], labels[labels > 0], 2, 0.3)
-        return NameModel(weights, names, beliefs)
+        is_noun = (beliefs[:, Coarse.CONCEPT] >= SURE_NOUN) & (np.bincount(owner) >= _NOUN_USES)
+        return NameModel(weights, names, beliefs, names[is_noun])

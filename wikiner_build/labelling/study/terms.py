@@ -61,10 +61,10 @@ def words_of(sample: Sample) -> Terms:
     bearers = np.bincount(to_numpy(pc.index_in(people, texts).drop_null()), minlength=len(texts))
     counts = _counts(articles, at, term, marked[at], len(texts))
     # "The Great" is in people's titles too, but is seldom linked.
-    seed = among(texts, places) | (3 * counts[1] >= counts[0]) & (
+    is_name = among(texts, places) | (3 * counts[1] >= counts[0]) & (
         _LINKS_PER_PAGE * bearers > counts[1]
     )
-    seed = np.where(matching(texts, r"\pN"), -1, seed)
+    seed = np.where(matching(texts, r"\pN"), -1, is_name)
     return Terms(
         texts, *counts, seed, _bases(texts, counts[1] / (counts[0] + 3) + (seed > 0)), at, term
     )
