@@ -27,7 +27,7 @@ COMPLETE = (
 DOUBTS = {
     "lost_text": "text is missing or markup is left",
     "unfinished": "no sure end",
-    "caseless_script": "words in a script without capitals",
+    "caseless_script": "a word without capitals that may be a name",
     "untyped_link": "a linked name has no class",
     "unexplained_name": "a suspected name has no class",
     "doubtful_name": "a name has low confidence",

@@ -12,6 +12,7 @@ from wikiner_build.base.columnar.arrays import (
     Floats,
     Ints,
     matching,
+    take_or,
     to_numpy,
 )
 from wikiner_build.base.columnar.keys import string_keys
@@ -45,6 +46,7 @@ _ROUNDS = 2
 # Beta distributions: of the articles that have a word, the share that link it.
 _LINKED_IF_NAME, _LINKED_IF_COMMON = (1.3, 1.3), (0.3, 4.0)
 _LEAST_HEADED, _HEADED_SHARE = 5, 0.06
+_OFTEN_LINKED, _IN_DOUBT = 0.25, -0.5
 _FIRST_ODDS = -1.0
 _SEED_ODDS, _BASE_ODDS, _BASE_SHARE = 5.0, 7.0, 0.7
 _FREQUENT_ARTICLES = 20  # a word that has more is ever less likely to be a name
@@ -95,6 +97,10 @@ def _from_links(terms: Terms) -> tuple[Rows, Floats]:
         weights = _fitted(parts.features, _drawn(odds), epochs=1)
         by_letters = weights.take(parts.features).sum(axis=1)
         odds = given(by_letters)
+    # However frequent it is, a word that editors often link stays in doubt, as do its forms.
+    linked = (terms.linking >= _OFTEN_LINKED * terms.articles) & (terms.linking > 1)
+    linked |= take_or(linked, terms.base, False) & (commoner < 2)
+    odds = np.where(linked & (terms.seed >= 0), np.maximum(odds, _IN_DOUBT), odds)
     # Only a word that its letters would misjudge needs a row.
     gain = np.abs(chance(odds) - chance(by_letters))
     own = _best(gain * np.sqrt(terms.articles) * (gain > 0.1), 0.1)
@@ -122,7 +128,7 @@ def _heads(terms: Terms) -> Rows:
         made, ended = (np.bincount(to_numpy(ends.indices), some) for some in (longer, None))
         kept = (made >= _LEAST_HEADED) & (made >= _HEADED_SHARE * ended)
         kept &= matching(ends.dictionary, r"^\pL+$")
-        rows += _rows(HEAD, ends.dictionary.filter(kept), made[kept])
+        rows += _rows(HEAD, ends.dictionary.filter(kept), np.ones(kept.sum()))
     return rows
 
 

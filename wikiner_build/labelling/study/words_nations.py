@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from wikiner_build.labelling.study.words_usage import Usage
+from wikiner_build.labelling.words.casing import is_lowercase
 
 _LEAST_LINKS = 2
 
@@ -13,7 +14,8 @@ def nouns_of_nation(usage: Usage) -> dict[str, str]:
     """The country of each. "[[Royaume-Uni|britannique]]" shows what "les Britanniques" are."""
     articles, countries = usage.articles, usage.countries
     start = articles.link_start
-    links = np.flatnonzero((articles.link_end - start == 1) & usage.is_lower[usage.words[start]])
+    lower = usage.is_lower & is_lowercase(usage.vocabulary)
+    links = np.flatnonzero((articles.link_end - start == 1) & lower[usage.words[start]])
     anchors = usage.vocabulary.take(usage.words[start[links]]).to_pylist()
     targets = articles.targets.take(articles.link_target[links]).to_pylist()
     uses, nations = Counter(anchors), {}

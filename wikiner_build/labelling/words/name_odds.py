@@ -1,5 +1,6 @@
 """The log-odds that a word is part of a name, where no capital shows it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -29,6 +30,7 @@ WINDOWS = {
         *((0, 0), (-1, -1), (1, 1), (-2, -2), (2, 2)),
     )
 }
+_PLACES = [WORD, PART, HEAD, *WINDOWS]
 _REACH = 2
 _STEM_LETTERS = 3
 _PARTS = [
@@ -85,8 +87,7 @@ class NameOdds:
     def _weights(self) -> dict[str, tuple[KeySet, Floats]]:
         rows: dict[str, list[Row]] = {}
         for row in self._mappings.rows(self._name, ["place", "letters", "weight"], key_columns=2):
-            is_plain = row["place"] in rows
-            place = row["place"] if is_plain else row.choice("place", [WORD, PART, HEAD, *WINDOWS])
+            place = row["place"] if row["place"] in _PLACES else row.choice("place", _PLACES)
             rows.setdefault(place, []).append(row)
         return {
             place: (
@@ -132,12 +133,10 @@ class NameOdds:
 
 
 def _weight(row: Row) -> float:
-    try:
-        return float(row["weight"].replace(",", "."))
-    except ValueError:
-        raise row.error(
-            f"the weight {row['weight']!r} is no number", "write 5 for a name, -5 for no name"
-        ) from None
+    if not re.fullmatch(r"[-+]?\d{0,6}[.,]?\d{1,20}", row["weight"]):
+        cause = f"the weight {row['weight']!r} is no number"
+        raise row.error(cause, "write 5 for a name, or -5 for a word that is none")
+    return float(row["weight"].replace(",", "."))
 
 
 def chance(odds: Floats) -> Floats:

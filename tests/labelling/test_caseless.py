@@ -1,0 +1,91 @@
+"""An estimate that the wiki teaches stands in for capitals where they show nothing."""
+
+import random
+
+import pyarrow as pa
+import pytest
+from helpers.wikis import mentions_of, write_wiki
+
+import wikiner_build
+from wikiner_build.base.errors import InputError
+from wikiner_build.labelling.words.name_odds import NameOdds
+from wikiner_build.tables import Mappings
+
+# For three made-up languages: the syllables of names, those of other words, and the space.
+SCRIPTS = {
+    "he": ("גז טצ קף זט צג פז גצ טק", "של את הם לא על מה אם בה", " "),
+    "gan": ("贛 鄱 弋 饒 潯 廬 灣 嶺", "係 嗰 佢 有 到 個 好 多", ""),
+    "tn": ("Zor Kuv Mix Taz vek zuk rix quo", "ba na la le mo se ga di", " "),
+}
+
+
+def build(folder, language, last_page):
+    """`last_page` makes the last page's text from a linked name and a function that draws words."""
+    of_names, of_words, space = SCRIPTS[language]
+    draw = random.Random(0)
+    spelt = ("".join(draw.choices(of_names.split(), k=3)).capitalize() for _ in range(300))
+    names = list(dict.fromkeys(spelt))
+
+    def words(count):
+        return space.join("".join(draw.choices(of_words.split(), k=3)) for _ in range(count))
+
+    def sentence(*parts):
+        return space.join(parts) + ("." if space else "。") + space
+
+    pages = {
+        name: sentence(f"'''{name}'''", "(1900–1970)", words(6))
+        + "".join(sentence(words(4), f"[[{draw.choice(names)}]]", words(3)) for _ in range(3))
+        for name in names
+    }
+    pages["1"] = last_page(names[0], words)
+    dump = write_wiki(folder / "wiki.xml", pages, language)
+    wikiner_build.run(dump, folder / "out", jobs=1, quiet=True)
+    rows = wikiner_build.Corpus(folder / "out").sentences()
+    return names[0], [row for row in rows if row["title"] == "1"]
+
+
+def names_of(row):
+    found = mentions_of([row], "kind", "coarse")
+    return [(text.replace(" ", ""), coarse) for text, kind, coarse in found if kind == "name"]
+
+
+@pytest.mark.parametrize(("language", "stranger"), [("he", "גזטצקףזט"), ("gan", "贛鄱弋饒")])
+def test_unlinked_names_are_found_without_capitals(tmp_path, language, stranger):
+    space = SCRIPTS[language][2]
+
+    def page(name, words):
+        middles = (name, words(1), stranger)
+        stop = "." if space else "。"
+        return "\n\n".join(space.join([words(3), each, words(3)]) + stop for each in middles)
+
+    name, (known, plain, unknown) = build(tmp_path, language, page)
+    assert (names_of(known), known["complete"]) == ([(name, "PER")], True)
+    assert (names_of(plain), plain["complete"]) == ([], True)
+    assert [text for text, _ in names_of(unknown)] == [stranger]
+
+
+def test_a_first_word_that_the_wiki_has_nowhere_else_goes_by_its_letters(tmp_path):
+    def page(name, words):
+        return f"Banalalemo {words(4)}.\n\nZorvekzukrix {words(4)}."
+
+    _, (plain, named) = build(tmp_path, "tn", page)
+    assert (names_of(plain), plain["complete"]) == ([], True)
+    assert [text for text, _ in names_of(named)] == ["Zorvekzukrix"]
+
+
+def odds_from(folder, *rows):
+    table = folder / "languages/he/labels/name_odds.tsv"
+    table.parent.mkdir(parents=True)
+    table.write_text("\n".join(["place\tletters\tweight", *rows]), "utf-8")
+    return NameOdds("he", Mappings(folder))
+
+
+def test_a_row_for_a_word_overrules_its_letters(tmp_path):
+    odds = odds_from(tmp_path, "part\t^\t-1", "part\t^גז\t3", "Word\tגזר\t-4,5")
+    assert odds.of_words(pa.array(["גזית", "גזר", "של"])).tolist() == [2, -4.5, -1]
+
+
+@pytest.mark.parametrize("weight", ["high", "nan", ""])
+def test_a_weight_that_is_no_number_is_refused(tmp_path, weight):
+    with pytest.raises(InputError, match="line 2"):
+        odds_from(tmp_path, f"word\tגזר\t{weight}").of_words(pa.array(["גזר"]))
