@@ -27,6 +27,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 _INDIRECT_ODDS = 10
 _WEIGHT_AGAINST_A_MATCH = 0.3
 _LEAST_BELIEF = 1e-3
+_LONE_WORD_TRUST = 0.87
 _DOUBTFUL_SPAN = 0.4
 _SURE_LINK = 0.9  # an anchor with no word of its target has less: "[[The Herons|Ada Lund]]"
 # Of its class's probability, a finer subtype needs this share. A trade is mostly a guess by topic.
@@ -58,6 +59,8 @@ def type_names(
         best == matched, np.minimum(names.confidence + 0.09, 0.97), _span_trust(tokens, names)
     )
 
+    if index.is_caseless:  # a lone word that no page has typed may be a rare noun
+        confidence[single & (matched == Coarse.UNKNOWN) & (best != Coarse.PER)] *= _LONE_WORD_TRUST
     upheld = indirect[rows] & (best == matched)
     confidence[upheld] = names.confidence[upheld]
 
