@@ -11,9 +11,10 @@ from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.tables import Mappings, read_user_text, shipped
 
 _TABLE_SUFFIXES = (".tsv", ".csv", ".txt", ".xlsx", ".npz")
-_UNSHIPPED_TABLES = [  # a user's additions to wikitext/sites.tsv
+_ONLY_LEARNT = ("sentence_closers", "suffix_marks", "labels/name_odds")
+_UNSHIPPED_TABLES = [  # a user's additions to wikitext/sites.tsv, and to what a build learns
     *(f"wikitext/{name}.tsv" for name in ("interwiki", "link_trails", "switches")),
-    *(f"languages/en/{name}.tsv" for name in ("namespaces", "redirect_words")),
+    *(f"languages/en/{name}.tsv" for name in ("namespaces", "redirect_words", *_ONLY_LEARNT)),
 ]
 
 
