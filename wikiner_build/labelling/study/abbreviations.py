@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 from wikiner_build.base.columnar.arrays import Bools, Ints, matching, to_numpy
 from wikiner_build.base.records import Mark
 from wikiner_build.labelling.study.sample import Sample, Tables
-from wikiner_build.wiki.text.rules import CASELESS_LETTER, SHORT_WORD, is_tuned
+from wikiner_build.wiki.sentence_ends import is_tuned
+from wikiner_build.wiki.text.rules import CASELESS_LETTER, SHORT_WORD
 
 _MARKS = bytes(range(10))
 _OPENING, _CLOSING = "([\"“„«'‘", ")]\"”“»'’"

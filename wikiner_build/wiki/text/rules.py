@@ -1,12 +1,12 @@
 """spaCy's rules for a language, adjusted for encyclopedic text."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from wikiner_build.base.sentence_marks import sentence_marks
 from wikiner_build.base.workers import unimported
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.sentence_ends import final_letters, final_marks, is_tuned
 from wikiner_build.wiki.text.segmenters import installed_segmenter, segmenter_of
 from wikiner_build.wiki.text.untuned import Cutter, mended
 
@@ -17,8 +17,6 @@ _BEFORE_GEORGIAN_STOP = re.compile(r"(?<=[ა-ჿ]{3})(?=\.$)")  # spaCy does no
 CASELESS_LETTER = r"[^\P{Lo}ªº]|\p{Georgian}"
 # A word or number that could be an abbreviation or an ordinal, if a full stop follows.
 SHORT_WORD = r"^(\pL\pM*([\p{Ll}\p{Lo}]\pM*){0,2}|\d{1,3})$"
-# Unicode turns Greek's question mark into a semicolon; Armenian's full stop is typed as a colon.
-_ASCII_MARKS = {"Grek": ";", "Armn": ":"}
 
 
 @dataclass(frozen=True)
@@ -28,15 +26,10 @@ class TextRules:
     cuts_characters: bool  # in the scripts without spaces
     special_letter_runs: frozenset[str]  # the ASCII words that some rule names
     sentence_marks: frozenset[str]
+    final_letters: str  # those that end a paragraph with no mark
     never_final: frozenset[str]  # abbreviations that end no sentence
     openers: frozenset[str]
     closers: frozenset[str] | None  # the short words that are no abbreviations; None if all
-
-
-def is_tuned(language: str, mappings: Mappings) -> bool:
-    """Whether the language's abbreviations are shipped, so that any other word is none."""
-    shipped = replace(mappings, user_folder=None, learnt_folder=None)
-    return bool(shipped.files(f"languages/{language}/abbreviations.tsv"))
 
 
 def load_rules(language: str, mappings: Mappings) -> TextRules:
@@ -77,7 +70,8 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
         cuts_characters=isinstance(tokenizer, Tokenizer)
         and (nlp.lang == "xx" or segmenter_of(nlp.lang) is not None),
         special_letter_runs=frozenset(re.findall("[A-Za-z]+", " ".join(named))),
-        sentence_marks=sentence_marks().union("" if tuned else _ascii_marks(language)),
+        sentence_marks=final_marks(language, mappings),
+        final_letters=final_letters(language, mappings),
         never_final=frozenset(
             row["abbreviation"]
             for row in abbreviations
@@ -86,13 +80,6 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
         openers=openers,
         closers=None if tuned else listed("sentence_closers", "word"),
     )
-
-
-def _ascii_marks(language: str) -> str:
-    from babel.core import get_global
-
-    subtags = get_global("likely_subtags").get(language, "").split("_")
-    return "".join(_ASCII_MARKS.get(subtag, "") for subtag in subtags)
 
 
 def stop_words(language: str) -> list[str]:

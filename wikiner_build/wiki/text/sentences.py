@@ -51,6 +51,9 @@ class Punctuation:
         own_marks = [mark for mark in rules.sentence_marks if not mark.isascii()]
         self.needs_no_space = among(vocabulary, own_marks)
         self.abbreviation = to_numpy(pc.ends_with(vocabulary, ".")) & ~self.terminal
+        self.final = self.terminal | self.abbreviation
+        if rules.final_letters:
+            self.final |= matching(vocabulary, f"[{rules.final_letters}]$")
         self.never_final = among(vocabulary, rules.never_final)
         self.opener = among(vocabulary, rules.openers)
         self.closer = among(vocabulary, "\"'’”“»«)]」』）")
@@ -173,7 +176,7 @@ def sentence_flaws(
     for _ in range(_MAX_CLOSERS):
         last -= marks.closer[tokens.words[last]] & (last > offsets[:-1])
     flaws = np.zeros(len(last), np.int8)
-    flaws[~(marks.terminal | marks.abbreviation)[tokens.words[last]]] = Flaw.UNFINISHED
+    flaws[~marks.final[tokens.words[last]]] = Flaw.UNFINISHED
     flaws[guessed] = flaws[guessed - 1] = Flaw.UNFINISHED
     flaws[lost_text] = Flaw.LOST_TEXT
     flaws[~has(matching(tokens.vocabulary, r"\pL"))] = Flaw.NO_WORDS

@@ -9,6 +9,7 @@ from functools import partial
 from wikiner_build.base.records import Mark, Page, Site
 from wikiner_build.base.sentence_marks import sentence_marks
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.sentence_ends import final_letters, final_marks
 from wikiner_build.wiki.sites import site_facts
 from wikiner_build.wiki.wikitext import limits, tidy
 from wikiner_build.wiki.wikitext.blocks import Blocks, cut_tables
@@ -60,6 +61,8 @@ class ProseExtractor:
         folder = f"languages/{site.language}"
         facts = site_facts(site.wiki, site.language)
         self._has_variants = bool(facts.variants)
+        letters = final_letters(site.language, mappings)
+        self._ends = final_marks(site.language, mappings).union(letters, "…", Mark.HOLE)
         self._tags = Tags(mappings)
         self._links = Links(site, facts, mappings)
         self._templates = Templates(site, mappings)
@@ -98,7 +101,7 @@ class ProseExtractor:
         text = self._links.cut_boxes(cut_tables(text))
         text = self._blocks.keep_paragraphs(text)
         lines, prose.targets = self._read_inline(self._render_calls(text, calls))
-        prose.paragraphs, prose.sections = tidy.finish(lines)
+        prose.paragraphs, prose.sections = tidy.finish(lines, self._ends)
         limits.check_words(prose.paragraphs)
         return prose
 

@@ -7,7 +7,6 @@ import numpy as np
 from wikiner_build.base.columnar.arrays import Bytes, Ints
 from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.records import Mark
-from wikiner_build.base.sentence_marks import sentence_marks
 from wikiner_build.wiki.wikitext.characters import ENTITY
 from wikiner_build.wiki.wikitext.limits import MAX_LEFT_OVER, check_limit
 from wikiner_build.wiki.wikitext.signs import HEADING, NOTHING
@@ -48,7 +47,6 @@ _FIRST_WORD = re.compile(
     rf"[{Mark.LINK_OPEN}{Mark.ITALIC_OPEN}]*+([^\W\d_]+(?=[ ,{_CLOSES}])|[,;:)*]|\.(?![\w.]))"
 )
 _LETTER = re.compile(r"[^\W\d_]")
-_ENDS = sentence_marks() | {"…", Mark.HOLE}
 _AFTER_END = _MARKS + "\"'”’»“)]」』） "
 
 
@@ -148,7 +146,7 @@ def _untidy_lines(codes: Bytes, byte_bits: Bytes) -> Ints:
     return found[:count]
 
 
-def finish(lines: list[str]) -> tuple[list[str], list[int]]:
+def finish(lines: list[str], ends: frozenset[str]) -> tuple[list[str], list[int]]:
     """The paragraphs and their sections. One that starts or ends in mid-sentence gets a hole."""
     paragraphs, sections = [], []
     section = 0
@@ -156,7 +154,7 @@ def finish(lines: list[str]) -> tuple[list[str], list[int]]:
         if line == HEADING:
             section += 1
         elif (line := line.strip(" ")) and (Mark.LINK_OPEN in line or _LETTER.search(line)):
-            if line[-1] != "." and line.rstrip(_AFTER_END)[-1:] not in _ENDS:
+            if line[-1] != "." and line.rstrip(_AFTER_END)[-1:] not in ends:
                 line += Mark.HOLE
             if not line[0].isupper() and _starts_mid_sentence(line):
                 line = Mark.HOLE + line
