@@ -20,6 +20,7 @@ from wikiner_build.labelling.words.tokens import ShardTokens
 _LIKELY, _UNLIKELY = 1.5, -1.0
 _CERTAIN, _RULED_OUT = 3.0, -3.0
 _UNLIKELY_FIRST = -1.5
+_COMMON_WORD = -2.0  # a whole word needs lower odds to be `O` than a character, judged in its run
 _LINK_ODDS = 1.0  # added inside a link
 _IN_RUN, _SHORT_RUN, _RUN_WEIGHT = -0.2, 3.0, 4.0
 _ORDINARY = Is.COMMON | Is.SOMETIMES_LOWERCASE
@@ -84,6 +85,7 @@ class _Caseless:
         owner, linked = expand(articles.link_start, articles.link_end)
         link[linked] = owner + 1
         self._linked = link > 0
+        self._common = _UNLIKELY if self._by_characters else _COMMON_WORD
         self._odds = np.where(tokens.name_like, _LIKELY, _RULED_OUT).astype(np.float32)
         self._odds[self._at] = _estimate(tokens, self._at, link[self._at])
 
@@ -101,7 +103,7 @@ class _Caseless:
         for nouns in (links[is_in(links.coarse, NO_ENTITY)], found[is_in(coarse, NO_ENTITY)]):
             inside = covered(tokens.size, nouns.start, nouns.end)[at]
             # The type may be wrong, and "history of Chad" holds a name.
-            disputed = (self._odds[at] - self._linked[at] > _CERTAIN) & (not self._by_characters)
+            disputed = (self._odds[at] - self._linked[at] >= _UNLIKELY) & (not self._by_characters)
             odds[inside] = np.where(disputed[inside], 0, _RULED_OUT)
         odds[named[at]] = _CERTAIN
         self._write(odds)
@@ -109,7 +111,7 @@ class _Caseless:
     def _write(self, odds: Floats) -> None:
         """Only the tokens that are left `CASELESS` are in doubt."""
         tokens, at = self._tokens, self._at
-        named, common = at[odds >= _LIKELY], at[odds < _UNLIKELY]
+        named, common = at[odds >= _LIKELY], at[odds < self._common]
         tokens.rewrite(at, Is.CASELESS, Is.LOWERCASE)  # Unicode has Georgian as lowercase
         tokens.rewrite(named, Is.CAPITAL, Is.CASELESS | Is.FUNCTION)
         tokens.rewrite(common, Is.LOWERCASE | _ORDINARY, Is.CASELESS | Is.CAPITAL)

@@ -88,7 +88,7 @@ def _are_nouns(tokens: ShardTokens, model: NameModel, names: Mentions) -> Bools:
     common = (end - start == 1) & tokens.has(start, Is.COMMON) & ~tokens.is_set_off(start, end)
     common &= ~(tokens.has(start, Is.HEAD_NOUN) & tokens.goes_on(end, Is.LOWERCASE))
     common[common] = contains(model.nouns, tokens.keys(start[common], end[common]))
-    return common
+    return np.asarray(common)
 
 
 def _with_wiki_beliefs(

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from babel import Locale, localedata
 
 from wikiner_build.base.columnar.arrays import among, to_numpy
+from wikiner_build.labelling.learning.gazetteer import cldr_locale
 from wikiner_build.labelling.study.forms import Change, Forms
 
 _LEAST_COUNTRIES = 3
@@ -25,9 +25,9 @@ class Adjectives:
         self._forms = forms
         self.countries: dict[str, str] = {}  # by their adjectives
         self.changes: list[Change] = []
-        if not localedata.exists(language):
+        if not (locale := cldr_locale(language)):
             return
-        countries = {name for name in Locale(language).territories.values() if name[:1].isupper()}
+        countries = {name for name in locale.territories.values() if name[:1].isupper()}
         small = np.flatnonzero(to_numpy(pc.utf8_is_lower(forms.vocabulary)))
         small = small[np.argsort(-forms.uses[small], kind="stable")]
         lowercase = forms.vocabulary.take(small).tolist()

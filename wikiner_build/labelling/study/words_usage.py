@@ -1,15 +1,14 @@
 """How a sample writes its words: what the learners of word roles count on."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from babel import Locale, UnknownLocaleError
 
 from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, covered, matching, to_numpy
 from wikiner_build.base.records import Coarse
+from wikiner_build.labelling.learning.gazetteer import cldr_locale
 from wikiner_build.labelling.learning.spelling import CLASS_NAMES, class_by_spelling
 from wikiner_build.labelling.study.sample import Sample
 
@@ -26,6 +25,7 @@ class Usage:
     def __init__(self, sample: Sample) -> None:
         self.articles = articles = sample.articles
         self.language = sample.site.language
+        self.locale = cldr_locale(self.language)
         self.vocabulary, self.words = articles.vocabulary, articles.words
         self.is_lower = self.spelt(r"^\p{Ll}[\p{Ll}\pM'’]*$")
         self.is_capital = self.spelt(r"^\p{Lu}[\pL\pM'’.]*$") & self.spelt(r"\p{Ll}")
@@ -44,13 +44,6 @@ class Usage:
 
     def _tokens(self, at: Ints) -> Bools:
         return covered(len(self.words), at, at + 1)
-
-    @cached_property
-    def locale(self) -> Locale | None:
-        try:
-            return Locale.parse(self.language, sep="-")
-        except (UnknownLocaleError, ValueError):
-            return None
 
     @property
     def countries(self) -> set[str]:
