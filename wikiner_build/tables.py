@@ -100,6 +100,10 @@ class Mappings:
         folders = [self.learnt_folder, None if is_off else shipped("mappings"), self.user_folder]
         return [path for folder in folders if folder for path in sorted(folder.glob(pattern))]
 
+    def ships(self, name: str) -> bool:
+        """A shipped table is whole. A user's may be an edited copy of a learnt one."""
+        return bool(Mappings(ships_languages=self.ships_languages).files(name))
+
     def rows(self, name: str, columns: Sequence[str], key_columns: int = 1) -> list[Row]:
         """The rows of a table such as "languages/en/templates.tsv"; none if there is no such file.
 

@@ -6,6 +6,7 @@ import wikiner_build
 from wikiner_build.base.records import Page, Site
 from wikiner_build.labelling.study.sample import Sample
 from wikiner_build.labelling.study.words import learn_words
+from wikiner_build.labelling.words.lexicon import Lexicon
 from wikiner_build.tables import Mappings
 
 PEOPLE = ["John Miller", "Mary Johnson", "Peter Schmidt", "Susan Taylor", "David Wilson"]
@@ -14,10 +15,10 @@ OFFICES = " ".join(f"Iye anaona Nduna {p} dzulo. Ndi nduna, ndipo {p} anapita." 
 DATES = " ".join(f"Anafika pa {day} Okutobala 19{day}." for day in (11, 17, 23, 30))
 
 
-def learnt(*texts, language="ny"):
+def learnt(*texts, language="ny", tables=None):
     site = Site(f"{language}wiki", language, "https://example.org", True, {})
     pages = [Page(n, n, f"Page {n}", None, text) for n, text in enumerate(texts, 1)]
-    return learn_words(Sample(pages, site, Mappings(ships_languages=False), 10**6))
+    return learn_words(Sample(pages, site, Mappings(tables, ships_languages=False), 10**6))
 
 
 def roles(*texts, language="ny"):
@@ -81,6 +82,21 @@ def test_a_noun_heads_names_if_editors_link_it_with_them():
     )
     assert grammar(text, language="fr") == {"name head": "gare"}
     assert roles(text, language="fr")["Parti"] == ["head_noun"]
+
+
+def test_a_copy_of_a_learnt_table_is_not_taken_to_be_whole(tmp_path):
+    for name, rows in {
+        "types/grammar.tsv": "role\twords\nsetting\titalics mark works\n",
+        "labels/adjectives.tsv": "adjective\tentity\nBelge\tBelgique\n",
+    }.items():
+        table = tmp_path / "languages/fr" / name
+        table.parent.mkdir(parents=True)
+        table.write_text(rows)
+    text = " ".join(f"Voir [[{town}]] et le [[Parti libre {town}]], un parti." for town in TOWNS)
+    words = learnt(text, language="fr", tables=tmp_path)["labels/words.tsv"]
+    assert {"word": "Parti", "roles": "head_noun"} in words
+    assert not Lexicon("fr", Mappings(tmp_path, ships_languages=False)).lists_all_adjectives
+    assert Lexicon("en", Mappings()).lists_all_adjectives
 
 
 def test_lowercase_anchors_give_nouns_of_nation():

@@ -20,13 +20,14 @@ def learn_words(sample: Sample) -> Tables:
     usage = Usage(sample)
     # A setting cannot be switched off again, so a table that has any is taken to have all.
     has_grammar = bool(load_grammar(usage.language, sample.mappings)["setting"])
+    ships_grammar = sample.mappings.ships(f"languages/{usage.language}/types/grammar.tsv")
     nations = nouns_of_nation(usage)
     titles = titles_of_people(usage, nations)
     by_role = {
         **date_words(usage),
         **joining_words(usage, titles),
         "title": usage.texts(titles),
-        "head_noun": [] if has_grammar else usage.texts(head_nouns(usage)),
+        "head_noun": [] if ships_grammar else usage.texts(head_nouns(usage)),
         "locative": usage.texts(locatives(usage)),
         "function": [] if stop_words(usage.language) else _function_words(usage),
     }

@@ -1,7 +1,6 @@
 """What a language's tables say about words."""
 
 import re
-from dataclasses import replace
 from enum import IntFlag, auto
 
 import numpy as np
@@ -159,9 +158,7 @@ class Lexicon:
             if row[form]
         }
         # A learnt list has only the commonest.
-        self.lists_all_adjectives = bool(
-            replace(mappings, learnt_folder=None).files(f"{folder}/adjectives.tsv")
-        )
+        self.lists_all_adjectives = mappings.ships(f"{folder}/adjectives.tsv")
         keys = naming.keys(pa.array(list(entities), pa.string()))
         order = np.argsort(keys)
         self.adjective_keys: Keys = keys[order]
