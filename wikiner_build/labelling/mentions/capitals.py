@@ -103,7 +103,7 @@ class _Caseless:
         for nouns in (links[is_in(links.coarse, NO_ENTITY)], found[is_in(coarse, NO_ENTITY)]):
             inside = covered(tokens.size, nouns.start, nouns.end)[at]
             # The type may be wrong, and "history of Chad" holds a name.
-            disputed = (self._odds[at] - self._linked[at] >= _UNLIKELY) & (not self._by_characters)
+            disputed = self._odds[at] - self._linked[at] >= _UNLIKELY
             odds[inside] = np.where(disputed[inside], 0, _RULED_OUT)
         odds[named[at]] = _CERTAIN
         self._write(odds)

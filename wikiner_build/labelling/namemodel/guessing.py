@@ -61,6 +61,11 @@ def type_names(
 
     if index.is_caseless:  # a lone word that no page has typed may be a rare noun
         confidence[single & (matched == Coarse.UNKNOWN) & (best != Coarse.PER)] *= _LONE_WORD_TRUST
+    if tokens.lexicon.name_odds.reads_windows:
+        # Without spaces, terms are linked and spelt as names are, so self-training mixes them up.
+        new = np.flatnonzero(matched == Coarse.UNKNOWN)
+        prior = name_priors(tokens, index, names[new])[np.arange(len(new)), best[new]]
+        confidence[new] = np.minimum(confidence[new], prior)
     upheld = indirect[rows] & (best == matched)
     confidence[upheld] = names.confidence[upheld]
 
