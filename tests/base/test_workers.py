@@ -1,33 +1,13 @@
 import os
-import re
 import signal
 import time
 from functools import partial
 
-import psutil
 import pytest
+from helpers.faults import die, fail_once, freeze, spin
 
 from wikiner_build import InputError
 from wikiner_build.base.workers import run_calls
-
-
-def die():
-    psutil.Process().kill()
-
-
-def spin():
-    re.match(r"(a+)+b", "a" * 99)  # holds the interpreter lock
-
-
-def freeze():
-    psutil.Process().suspend()
-
-
-def fail_once(fault, marker):
-    if not marker.exists():
-        marker.touch()
-        fault()
-    return "survived"
 
 
 def test_workers_leave_ctrl_c_to_the_main_process():
