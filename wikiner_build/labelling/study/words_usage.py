@@ -3,10 +3,18 @@
 from collections.abc import Iterable
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, covered, matching, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    among,
+    covered,
+    distinct,
+    matching,
+    to_numpy,
+)
 from wikiner_build.base.records import Coarse
 from wikiner_build.labelling.learning.gazetteer import cldr_locale
 from wikiner_build.labelling.learning.spelling import CLASS_NAMES, class_by_spelling
@@ -37,9 +45,8 @@ class Usage:
         self.inner_uses = self.uses - self.count(np.flatnonzero(self.first))  # in mid-sentence
         lower = pc.index_in(pc.utf8_lower(self.vocabulary), self.vocabulary).fill_null(-1)
         self.lower_uses = np.append(self.inner_uses, 0)[to_numpy(lower)]
-        self.lower_share = self.lower_uses / (
-            self.lower_uses + self.inner_uses + 0.3
-        )  # of capitals
+        # Meant for capitalised words, whose `inner_uses` are those with the capital.
+        self.lower_share = self.lower_uses / (self.lower_uses + self.inner_uses + 0.3)
         self.is_ordinary = self.is_capital & (self.lower_share >= _SOMETIMES)
 
     def _tokens(self, at: Ints) -> Bools:
@@ -53,7 +60,7 @@ class Usage:
         return matching(self.vocabulary, pattern)
 
     def among(self, words: Iterable[str]) -> Bools:
-        return to_numpy(pc.is_in(self.vocabulary, pa.array(list(words), self.vocabulary.type)))
+        return among(self.vocabulary, words)
 
     def texts(self, which: Bools) -> list[str]:
         return sorted(self.vocabulary.filter(which).to_pylist())
@@ -67,7 +74,7 @@ class Usage:
 
     def variety(self, at: Ints, company: Ints) -> Ints:
         """How many different values of `company` each word has at these tokens."""
-        pairs = np.unique(self.words[at].astype(np.int64) << 32 | company)
+        pairs = distinct(self.words[at].astype(np.int64) << 32 | company)
         return np.bincount(pairs >> 32, minlength=len(self.vocabulary))
 
     def run_ends(self, starts: Ints) -> Ints:
