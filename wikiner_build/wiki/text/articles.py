@@ -1,6 +1,6 @@
 """The parsed articles of one shard: what the first stage stores and later ones read."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import chain
 
@@ -15,7 +15,7 @@ from wikiner_build.wiki.wikitext import Prose
 # Each article ends with a paragraph of these, which no corpus keeps. A rule that looks at the
 # tokens around a name therefore never sees another article, wherever the shard ends.
 MARGIN_TOKENS = 8
-_MARGIN, _NO_SECTION = " ".join("¶" * MARGIN_TOKENS), -1
+MARGIN, _NO_SECTION = " ".join("¶" * MARGIN_TOKENS), -1
 
 
 @dataclass
@@ -58,6 +58,12 @@ class Articles(Passages):
     def article_at(self, tokens: Ints) -> Ints:
         return self.sentence_article.take(self.token_sentence.take(tokens))
 
+    def respelt(self, spellings: pa.Array, words: Ints | None = None) -> "Articles":
+        """With `spellings` for a vocabulary. They may repeat. `words` are places among them."""
+        coded = spellings.dictionary_encode()
+        words = to_numpy(coded.indices).take(self.words if words is None else words)
+        return replace(self, vocabulary=coded.dictionary, words=words)
+
     def only(self, chosen: Bools, links: Bools) -> "Articles":
         """The chosen articles, and of their links in prose only those marked in `links`."""
         paragraphs = chosen[owners(self.paragraph_offsets)]
@@ -95,7 +101,7 @@ def articles_from(
     def offsets(lists: list[list[str]]) -> Ints:
         return offsets_of(np.array([len(items) for items in lists], np.int64))
 
-    paragraphs, out_links = [[*p.paragraphs, _MARGIN] for p in prose], [p.out_links for p in prose]
+    paragraphs, out_links = [[*p.paragraphs, MARGIN] for p in prose], [p.out_links for p in prose]
     passages = segment(list(chain(*paragraphs)), owners(offsets(paragraphs)))
     written = pa.array(list(chain(*(p.targets for p in prose), *out_links)), pa.string())
     written = written.dictionary_encode()

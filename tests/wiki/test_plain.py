@@ -1,0 +1,53 @@
+import random
+import textwrap
+import unicodedata
+
+import numpy as np
+
+from wikiner_build.tables import Mappings
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.plain import cut_documents
+from wikiner_build.wiki.text.rules import load_rules
+
+PIECES = [
+    *("Ada", "Mr.", "it's", "U.S.", "(", ")", ".", ",", "“", "”", "¶", "1,200.5", "😀", "東京"),
+    *("e\u0301te\u0301", "[[a|b]]", "http://example.org/a?b", "\u00ad", "\u200d"),
+    *(" ", " ", " ", "  ", "\t", "\n", "\r\n", "\n\n", "\xa0", "\u200b", "\ufeff", "\x00", "\x03"),
+]
+
+
+def cut(*texts):
+    return cut_documents(texts, Segmenter(load_rules("en", Mappings())))
+
+
+def sentences(text):
+    articles = cut(text).articles
+    return articles.sentence_texts().filter(articles.sentence_kept).to_pylist()
+
+
+def test_each_token_is_found_at_its_offsets():
+    draw = random.Random(1)
+    texts = ["".join(draw.choices(PIECES, k=draw.randrange(40))) for _ in range(400)]
+    found = cut(*texts)
+    articles = found.articles
+    kept = np.flatnonzero(articles.sentence_kept[articles.token_sentence])
+    words = articles.vocabulary.take(articles.words[kept]).to_pylist()
+    letters = [""] * len(texts)
+    for token, word, document in zip(kept, words, articles.article_at(kept), strict=True):
+        written = texts[document][found.starts[token] : found.ends[token]]
+        assert unicodedata.normalize("NFC", written) == word
+        letters[document] += "".join(filter(str.isalnum, written))
+    assert letters == ["".join(filter(str.isalnum, text)) for text in texts]
+
+
+def test_wrapped_text_gives_the_sentences_of_unwrapped_text():
+    text = " ".join(["The council of New York met on Monday and spoke of the long winter."] * 9)
+    assert sentences(textwrap.fill(text, 60)) == sentences(text)
+
+
+def test_the_lines_of_a_list_stay_apart():
+    assert sentences("Ada Lund\nOslo\nbread and milk") == ["Ada Lund", "Oslo", "bread and milk"]
+
+
+def test_a_sentence_without_an_end_is_cut_in_pieces():
+    assert [len(piece.split()) for piece in sentences("word " * 900)] == [400, 400, 100]

@@ -1,0 +1,77 @@
+"""Cuts plain documents as articles are cut, and keeps each token's place in the original."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import Ints, expand, offsets_of, to_numpy
+from wikiner_build.wiki.text.articles import MARGIN, Articles, articles_from
+from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.sentences import KEPT_FLAWS, MAX_SENTENCE_TOKENS, Flaw
+from wikiner_build.wiki.wikitext import Prose
+
+_LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # those of `str.splitlines`
+_BLANKS = [*range(33), *range(0x7F, 0xA1), 0x1680, *range(0x2000, 0x200C), 0x2028, 0x2029]
+_BLANKS += [0x202F, 0x205F, 0x3000, 0xFEFF]
+_ODD_SPACE = re.compile(f"[{''.join(chr(c) for c in _BLANKS if chr(c) not in _LINE_ENDS + ' ')}]")
+_IS_VISIBLE = ~np.isin(np.arange(max(_BLANKS) + 2), _BLANKS)
+_WRAP_WIDTHS = range(40, 133)
+_FULL_LINE = 0.8  # of the longest, with the next word
+
+
+@dataclass
+class CutDocuments:
+    articles: Articles  # every sentence is kept but the margin after each document
+    starts: Ints  # per token: code points of its document
+    ends: Ints
+
+
+def cut_documents(texts: Sequence[str], segment: Segmenter) -> CutDocuments:
+    """Tokens are composed (NFC), so one may be shorter than its place in the document."""
+    prose = [Prose(own, [0] * len(own)) for own in map(_paragraphs, texts)]
+    articles = _with_all_sentences(articles_from(prose, segment, capitalise_titles=False))
+    whole = "".join(text + MARGIN for text in texts).encode("utf-32-le")
+    visible = np.flatnonzero(_IS_VISIBLE.take(np.frombuffer(whole, np.uint32), mode="clip"))
+    bounds = offsets_of(to_numpy(pc.utf8_length(articles.vocabulary)).take(articles.words))
+    sizes = np.array([len(text) + len(MARGIN) for text in texts], np.int64)
+    first = np.repeat(offsets_of(sizes)[:-1], np.diff(articles.token_offsets))
+    composed = articles.respelt(pc.utf8_normalize(articles.vocabulary, "NFC"))
+    return CutDocuments(composed, visible[bounds[:-1]] - first, visible[bounds[1:] - 1] + 1 - first)
+
+
+def _paragraphs(text: str) -> list[str]:
+    """A line is a paragraph, unless the document is wrapped at a fixed width."""
+    lines = [line.strip(" ") for line in _ODD_SPACE.sub(" ", text).splitlines()]
+    if len(lines) > 1 and (width := max(map(len, lines))) in _WRAP_WIDTHS:
+        pairs = list(pairwise(lines))
+        full = [
+            bool(line and after) and len(line) + len(after.split(" ")[0]) >= _FULL_LINE * width
+            for line, after in pairs
+        ]
+        goes_on = (
+            is_full and pair[1][0].islower() for is_full, pair in zip(full, pairs, strict=True)
+        )
+        if 4 * sum(goes_on) > sum(full) >= sum(all(pair) for pair in pairs) / 2:
+            ends = [" " if is_full else "\n" for is_full in full]
+            lines = "".join(map(str.__add__, lines, [*ends, ""])).split("\n")
+    return [line for line in lines if line]
+
+
+def _with_all_sentences(articles: Articles) -> Articles:
+    """A user's text is never dropped: what is no sentence counts as an unfinished one."""
+    offsets, flaws = articles.sentence_offsets, articles.sentence_flaw.copy()
+    is_text = articles.paragraph_section[articles.sentence_paragraph] >= 0
+    flaws[is_text & ~np.isin(flaws, KEPT_FLAWS)] = Flaw.UNFINISHED
+    pieces = -(-np.diff(offsets) // MAX_SENTENCE_TOKENS)
+    sentence, piece = expand(np.zeros_like(pieces), pieces)
+    starts = offsets[sentence] + piece * MAX_SENTENCE_TOKENS
+    return replace(
+        articles,
+        sentence_offsets=np.append(starts, offsets[-1]).astype(offsets.dtype),
+        sentence_paragraph=articles.sentence_paragraph[sentence],
+        sentence_flaw=flaws[sentence],
+    )
