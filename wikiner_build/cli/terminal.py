@@ -89,3 +89,9 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-j", "--jobs", metavar="N", type=positive, help="workers (default: all cores)"
     )
+
+
+def add_document_fields(parser: argparse.ArgumentParser) -> None:
+    for name in ("id", "text"):
+        what = f"the field of JSONL or Parquet that holds a document's {name} (default: {name})"
+        parser.add_argument(f"--{name}-field", metavar="NAME", default=name, help=what)
