@@ -3,6 +3,8 @@ from .audit.report import AuditReport as AuditReport
 from .audit.session import Audit as Audit
 from .base.errors import InputError as InputError
 from .base.version import __version__ as __version__
+from .builder.annotating import AnnotationReport as AnnotationReport
+from .builder.annotating import annotate as annotate
 from .builder.build import BuildReport as BuildReport
 from .builder.build import demo as demo
 from .builder.build import run as run

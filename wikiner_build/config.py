@@ -97,6 +97,11 @@ class Config(Section):
     train: dict[str, Any]
     learnt: str = ""  # no setting: the folder of the tables that a build has learnt
 
+    def published(self) -> dict[str, Any]:
+        """The settings that bear on the labels. They hold no path."""
+        private = {"mappings", "learnt", "workers", "export", "train"}
+        return self.model_dump(mode="json", exclude=private)
+
     def tables(self) -> Mappings:
         own, learnt = (Path(folder) if folder else None for folder in (self.mappings, self.learnt))
         return Mappings(own, learnt, self.parse.language_tables)

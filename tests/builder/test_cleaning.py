@@ -17,8 +17,10 @@ def run(tmp_path):
     return lambda **options: wikiner_build.run(dump, tmp_path / "out", kb=kb, quiet=True, **options)
 
 
-def sizes(out):
-    return {path: path.stat().st_size for path in out.rglob("*") if path.is_file()}
+def sizes(folder):
+    """By inode, since the annotator's files are hard links."""
+    files = (path.stat() for path in folder.rglob("*") if path.is_file())
+    return {file.st_ino: file.st_size for file in files}
 
 
 def test_only_the_stages_files_go(run):

@@ -11,19 +11,18 @@ from typing import Any
 from wikiner_build.base.errors import InputError, require_extra, suggestion
 from wikiner_build.base.files import Paths, as_paths, stamp_of, ways_to
 from wikiner_build.base.version import __version__
+from wikiner_build.builder.annotator import open_annotator, pack_annotator
 from wikiner_build.builder.export_and_train import plan_export_and_train
 from wikiner_build.builder.knowledge import Knowledge
 from wikiner_build.builder.own_tables import check_own_tables
+from wikiner_build.builder.publishing import publish, published_counts
 from wikiner_build.builder.stages import index, refine, stages_of
 from wikiner_build.builder.studying import learnt_rows, studied
 from wikiner_build.config import Config, load_config
-from wikiner_build.corpus.manifest import corpus_folder, read_manifest, write_manifest
-from wikiner_build.corpus.reader import index_titles
 from wikiner_build.corpus.trust import self_taught_facts
 from wikiner_build.kb import Store
 from wikiner_build.runner.driver import BuildRun, plan_build, run_build
-from wikiner_build.runner.marks import written_files
-from wikiner_build.runner.stage import Build, Counts, Stage, add_counts, commonest_first
+from wikiner_build.runner.stage import Build, Counts, Stage, add_counts
 from wikiner_build.runner.workspace import Workspace
 from wikiner_build.wiki.dump import Dump, Shard, open_dump, plan_shards
 from wikiner_build.wiki.languages import steps_off
@@ -31,7 +30,6 @@ from wikiner_build.wiki.text.segmenters import installed_segmenter, segmenter_ad
 
 DEMO = Path(__file__).parents[1] / "demo"
 _DEMO_DUMP = DEMO / "enwiki-demo.xml"
-_MOST_COUNTS = 1000  # under one heading of the manifest
 
 
 @dataclass(frozen=True)
@@ -153,12 +151,14 @@ def run_pipeline(
             store = knowledge.store(lambda: plan(None), lambda b: run_stages(stages[:1], b).build)
         build = replace(plan(store), provenance=_provenance(dump, store, config, workspace))
         to_the_end = stages == stages_of(config)
-        if to_the_end and (published := _published_counts(workspace, build)):
+        whole = to_the_end and _has_annotator(workspace, build)
+        if whole and (published := published_counts(workspace, build)):
             _record_origin(build, store, workspace)
             return BuildRun(build, {stages[-1].name: published})
         done = run_stages(stages, build)
         if to_the_end:
-            _publish(done.build, stages[-2], _total(done.counts), workspace)
+            pack_annotator(done.build, packed := workspace.work / workspace.annotator.name)
+            publish(done.build, stages[-2], _total(done.counts), workspace, packed)
             _record_origin(build, store, workspace)
     return done
 
@@ -219,21 +219,8 @@ def _provenance(
         "dumps": workspace.describe_inputs(dump.files),
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
         "own_tables": workspace.describe_inputs(_own_tables(config)),
-        "settings": config.model_dump(
-            mode="json", exclude={"mappings", "learnt", "workers", "export", "train"}
-        ),
+        "settings": config.published(),
     }
-
-
-def _published_counts(workspace: Workspace, build: Build) -> Counts | None:
-    """The counts of the corpus, if it is whole and is the one that is asked for."""
-    try:
-        manifest = read_manifest(workspace.corpus, only=())
-        current = manifest["fingerprint"] == build.fingerprint
-        whole = current and workspace.corpus_has(manifest["crc32"], build.fingerprint)
-        return add_counts([manifest["counts"]]) if whole else None
-    except (InputError, KeyError):
-        return None
 
 
 def _record_origin(build: Build, store: Store | None, workspace: Workspace) -> None:
@@ -246,11 +233,8 @@ def _record_origin(build: Build, store: Store | None, workspace: Workspace) -> N
     workspace.record_origin(build.fingerprint, origin)
 
 
-def _publish(build: Build, stage: Stage, counts: Counts, workspace: Workspace) -> None:
-    last, files = build.folder(stage.name), written_files(stage, build)
-    ranked = {heading: commonest_first(tally, _MOST_COUNTS) for heading, tally in counts.items()}
-    manifest = {"fingerprint": build.fingerprint, **build.provenance, "counts": ranked}
-    crcs = {name: record["crc"] for name, record in files.items()}
-    write_manifest(corpus_folder(last), build.shard_count, manifest, crcs)
-    index_titles(corpus_folder(last))
-    workspace.publish(corpus_folder(last), build.folder("entities"))
+def _has_annotator(workspace: Workspace, build: Build) -> bool:
+    try:
+        return bool(open_annotator(workspace.annotator).options["build"] == build.fingerprint)
+    except InputError:
+        return False

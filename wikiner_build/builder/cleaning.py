@@ -62,7 +62,8 @@ def _work_to_do(workspace: Workspace) -> str | None:
 
 def _remove(path: Path) -> int:
     """Returns the bytes freed."""
-    size = sum(file.lstat().st_size for file in (path, *path.rglob("*")) if file.is_file())
+    files = (file.lstat() for file in (path, *path.rglob("*")) if file.is_file())
+    size = sum(file.st_size for file in files if file.st_nlink == 1)  # the annotator keeps some
     if path.is_dir():
         shutil.rmtree(path)
     else:

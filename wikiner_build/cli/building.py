@@ -1,4 +1,4 @@
-"""The `run`, `demo` and `clean` commands."""
+"""The `run`, `demo`, `annotate` and `clean` commands."""
 
 import argparse
 import sys
@@ -10,6 +10,7 @@ from wikiner_build.cli.tagging import summarise_training
 from wikiner_build.cli.terminal import (
     Commands,
     add_command,
+    add_document_fields,
     add_dumps,
     add_jobs,
     add_kb,
@@ -36,19 +37,46 @@ def add_commands(commands: Commands) -> None:
     add_output(run, "OUT", "the folder to build in")
     add_kb(run, "a knowledge-base file, a folder of them, or an imported store; may be repeated")
     add_jobs(run)
-    about = "run the stages on a Dask cluster: its scheduler's address, or its scheduler file"
-    run.add_argument("--scheduler", metavar="ADDRESS", help=about)
+    _add_scheduler(run)
     run.add_argument("--until", metavar="STAGE", help="stop after this stage; the first is parse")
     run.add_argument("--pipeline", metavar="FILE", help="a TOML file, or a shipped pipeline's name")
     add_settings(run, "change one setting, such as parse.language=fr; may be repeated")
     about = "build from what is readable of a cut-short or corrupt dump"
     run.add_argument("--salvage", action="store_true", help=about)
 
+    about = "Label and link your own text with what a build knows, as DIR/corpus/*.parquet."
+    annotate = add_command(commands, "annotate", _annotate, "label and link your own text", about)
+    annotate.add_argument(
+        "build", metavar="OUT", type=Path, help="a build, or its annotator folder"
+    )
+    about = "text files, JSONL, Parquet, or folders of them"
+    annotate.add_argument("inputs", metavar="DOCUMENTS", type=Path, nargs="+", help=about)
+    add_output(annotate, "DIR", "the folder to write the corpus in")
+    add_document_fields(annotate)
+    add_jobs(annotate)
+    _add_scheduler(annotate)
+    add_settings(annotate, "change one setting, such as confidence.complete=0.7; may be repeated")
+    annotate.set_defaults(unused=("torch", "cupy", "pandas", "scipy"))
+
     about = "Remove the stages' files from OUT/work. The corpus and your own files stay."
     clean = add_command(commands, "clean", _clean, "remove a build's intermediate files", about)
     clean.add_argument("build", metavar="OUT", type=Path, help="the folder of a build")
     about = "also the imported knowledge base, and the work of a build that has not finished"
     clean.add_argument("--all", action="store_true", help=about)
+
+
+def _add_scheduler(parser: argparse.ArgumentParser) -> None:
+    about = "run the stages on a Dask cluster: its scheduler's address, or its scheduler file"
+    parser.add_argument("--scheduler", metavar="ADDRESS", help=about)
+
+
+def _annotate(args: argparse.Namespace) -> None:
+    report = call(api.annotate, args, args.build, args.inputs, args.output, settings=dict(args.set))
+    for heading, counts in report.counts.items():
+        if counts:
+            say(f"{heading}: {tally(counts)}".replace("articles", "documents"))
+    work = "done" if report.stages_run else "nothing to do"
+    say(f"{work} ({report.seconds:.1f} s); the corpus is in {report.out / 'corpus'}")
 
 
 def _run(args: argparse.Namespace) -> None:

@@ -5,15 +5,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wikiner_build.base.columnar.arrays import Ints, offsets_of
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import atomic
 from wikiner_build.corpus.reader import Corpus
 
 FORMAT_VERSION = 1
 ENTITIES, TYPES = "entities.parquet", "types.parquet"
+_GROUP_ROWS = 10_000  # few, so that the rows for one document are quick to read
+_GROUPS_AT_ONCE = 20
 _RECORD = b"wikiner_build"
 _TEXT, _TEXTS = pa.string(), pa.list_(pa.string())
 
@@ -37,7 +41,20 @@ def write_side_table(path: Path, schema: pa.Schema, parts: Iterable[pa.Table], c
     options = {"compression": "zstd", "compression_level": 1, "write_page_checksum": True}
     with atomic(path) as temporary, pq.ParquetWriter(temporary, schema, **options) as writer:
         for part in parts:
-            writer.write_table(part.select(schema.names).cast(schema))
+            writer.write_table(part.select(schema.names).cast(schema), _GROUP_ROWS)
+
+
+def read_rows(path: Path, rows: Ints, columns: Sequence[str]) -> pa.Table:
+    """`rows` are sorted. Only the groups that hold them are read."""
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
+        firsts = offsets_of(np.array(sizes, np.int64))
+        parts = [
+            file.read_row_group(group, list(columns)).take(own - firsts[group])
+            for group, own in enumerate(np.split(rows, np.searchsorted(rows, firsts[1:-1])))
+            if len(own)
+        ]
+        return pa.concat_tables([file.schema_arrow.empty_table().select(columns), *parts])
 
 
 def record_of(path: Path) -> dict[str, Any]:
@@ -67,7 +84,8 @@ def read_side_table(
     ]
     try:
         with pq.ParquetFile(path, read_dictionary=leaves, page_checksum_verification=True) as file:
-            for group in range(file.num_row_groups):
-                yield file.read_row_group(group, list(columns))
+            for first in range(0, count := file.num_row_groups, _GROUPS_AT_ONCE):
+                groups = range(first, min(first + _GROUPS_AT_ONCE, count))
+                yield file.read_row_groups(groups, list(columns)).combine_chunks()
     except (pa.ArrowInvalid, OSError) as error:
         raise InputError(problem, f"it is damaged: {error}", f"delete it, and {fix}") from None

@@ -11,17 +11,18 @@ import pyarrow.parquet as pq
 
 from wikiner_build.base.files import atomic
 from wikiner_build.corpus.manifest import FORMAT_VERSION
-from wikiner_build.corpus.schema import SCHEMA, hugging_face_metadata
+from wikiner_build.corpus.schema import hugging_face_metadata
 
 
 def write_shard(path: Path, columns: Mapping[str, pa.Array], provenance: Mapping[str, Any]) -> None:
-    table = pa.table({name: columns[name] for name in SCHEMA.names})
-    write_parquet(path, [table], {"format_version": FORMAT_VERSION, **provenance})
+    write_parquet(path, [pa.table(dict(columns))], {"format_version": FORMAT_VERSION, **provenance})
 
 
 def write_parquet(path: Path, groups: Iterable[pa.Table], record: Mapping[str, Any]) -> None:
     """One row group or more. Strings may come dictionary-encoded; readers get plain strings."""
     table = next(groups := iter(groups))
+    leaves = _leaves(table.schema)
+    rising = [leaf for leaf in leaves if leaf.endswith(("char_start", "char_end"))]
     with (
         atomic(path) as temporary,
         pq.ParquetWriter(
@@ -29,7 +30,8 @@ def write_parquet(path: Path, groups: Iterable[pa.Table], record: Mapping[str, A
             table.schema,
             compression="zstd",
             compression_level=1,
-            use_dictionary=[leaf for leaf in _leaves(table.schema) if leaf != "text"],
+            use_dictionary=[leaf for leaf in leaves if leaf != "text" and leaf not in rising],
+            column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
             dictionary_pagesize_limit=1 << 26,
             write_statistics=["article_id", "title"],
             write_batch_size=1 << 14,

@@ -15,7 +15,6 @@ from wikiner_build.labelling.choosing.network import Evidence
 from wikiner_build.labelling.choosing.rivals import rivals_of
 from wikiner_build.labelling.coreference.aliases import noun_phrase_aliases
 from wikiner_build.labelling.coreference.resolver import Coreference
-from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.capitals import doubtful_words
 from wikiner_build.labelling.mentions.columns import Hint, Mentions
 from wikiner_build.labelling.mentions.forms import mark_forms, number_mentions
@@ -25,7 +24,6 @@ from wikiner_build.labelling.mentions.short_forms import resolve_short_forms
 from wikiner_build.labelling.namemodel.guessing import guess
 from wikiner_build.labelling.namemodel.model import NameModel
 from wikiner_build.labelling.types.table import has_class
-from wikiner_build.labelling.words.tokens import ShardTokens
 
 _DOUBTFUL_SPAN = 0.15  # a proposal that is less likely to be cut wrongly gets no rivals
 # Gives candidates their probabilities: a chooser, or one who takes notes to train it.
@@ -50,9 +48,7 @@ def settle_names(
     if not judged.any():
         return mentions
     proposed, others = mentions[judged], mentions[~judged]
-    guesses = guess(
-        shard, model, match, proposed, ~_have_sure_types(tokens, index, proposed), mentions
-    )
+    guesses = guess(shard, model, match, proposed, ~_have_sure_types(shard, proposed), mentions)
     if config.restore.short_forms:
         resolve_short_forms(tokens, index, proposed, guesses.beliefs() * config.model.enabled)
     chances = chooser(proposed, describe(shard, proposed, proposed, guesses))
@@ -73,9 +69,11 @@ def settle_names(
     return Mentions.merged([others, names[~no_name]])
 
 
-def _have_sure_types(tokens: ShardTokens, index: Index, names: Mentions) -> Bools:
+def _have_sure_types(shard: OpenShard, names: Mentions) -> Bools:
     """These keep the class that a knowledge base, their page or a table gives them."""
+    tokens, index = shard.tokens, shard.index
     linked = is_in(names.source, BACKED_BY_ARTICLE) & ~names.has(Hint.UNRELATED | Hint.VAGUE)
+    linked &= not shard.as_written  # no editor vouches for what a document names
     linked &= (index.types.strength[names.type] > 1) & has_class(index.coarse(names.type))
     # A redirect may lead from a person to the firm that he founded.
     rows = np.flatnonzero(linked & (names.length > 1) & (names.source != MentionSource.SUBJECT))

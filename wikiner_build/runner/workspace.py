@@ -25,6 +25,7 @@ from wikiner_build.corpus.entities import ENTITIES, TYPES, record_of
 from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
 from wikiner_build.corpus.titleindex import TITLE_INDEX
 
+ANNOTATOR, ANNOTATOR_RECORD = "annotator", "annotator.json"
 _OWNER_MARK = ".wikiner-build"
 _READERS = 4  # files that are read at once for their checksums
 _CORPUS_FILE = re.compile(rf"{re.escape(MANIFEST)}|{re.escape(TITLE_INDEX)}|part-\d{{6}}\.parquet")
@@ -39,6 +40,7 @@ class Workspace:
         self.out = out
         self.work = out / "work"
         self.corpus = corpus_folder(out)
+        self.annotator = out / ANNOTATOR
         self.store = self.work / "kb"
         self.sources = self.work / "kb-sources"  # of the store, if it is derived from others
         self.unfinished = self.work / "unfinished"  # there from a first task until publishing
@@ -47,15 +49,27 @@ class Workspace:
         self._origin = self.work / "origin.json"
         self._tables = [out / ENTITIES, out / TYPES]
         self._previous = self.work / "previous-corpus"
+        self._previous_annotator = self.work / "previous-annotator"
 
     def is_ours(self) -> bool:
         return (self.work / _OWNER_MARK).exists()
+
+    def own_paths(self) -> list[Path]:
+        return [self.work, self.corpus, self.annotator, *self._tables]
+
+    def has_dump(self) -> bool:
+        """Whether the build of a dump is there, finished or not."""
+        with suppress(OSError, ValueError, TypeError):
+            if "documents" not in read_json(self.corpus / MANIFEST):
+                return True
+        return self.own_dump.exists() or self.annotator.exists()
 
     def has_other_dump(self, name: str) -> bool:
         """Whether a build of another dump is there, finished or not."""
         names = []
         with suppress(OSError, ValueError, KeyError, TypeError):
-            names = [dump["name"] for dump in read_json(self.corpus / MANIFEST)["dumps"]]
+            manifest = read_json(self.corpus / MANIFEST)
+            names = [""] if "documents" in manifest else [d["name"] for d in manifest["dumps"]]
         if names and names != [name]:
             return True
         read = read_sealed(self.checksums)  # all that tells of an unfinished build of release 0.2.0
@@ -67,9 +81,9 @@ class Workspace:
         check_outside(self.out)
         marks = {self.work: _OWNER_MARK, self.corpus: MANIFEST}
         owned = {path: (path / mark).exists() or self.is_ours() for path, mark in marks.items()}
-        for folder, ours in (
-            owned | {path: bool(record_of(path)) for path in self._tables}
-        ).items():
+        owned[self.annotator] = (self.annotator / ANNOTATOR_RECORD).exists()
+        owned |= {path: bool(record_of(path)) for path in self._tables}
+        for folder, ours in owned.items():
             if folder.exists() and not ours and (folder.is_file() or any(folder.iterdir())):
                 raise InputError(
                     f"cannot {verb} {self.out}",
@@ -112,7 +126,7 @@ class Workspace:
             crc_record(self.corpus / name)["crc"] == crc for name, crc in crcs.items()
         )
 
-    def publish(self, finished: Path, tables: Path) -> None:
+    def publish(self, finished: Path, tables: Path, annotator: Path | None) -> None:
         """Swaps a finished corpus in whole. Files that the user put beside the old one stay."""
         try:
             if self.corpus.exists():
@@ -120,6 +134,10 @@ class Workspace:
             finished.rename(self.corpus)
             for table in self._tables:
                 (tables / table.name).replace(table)
+            if annotator:
+                if self.annotator.exists():
+                    self.annotator.rename(self._previous_annotator)
+                annotator.rename(self.annotator)
         except PermissionError as error:
             raise InputError(
                 f"cannot put the new corpus in {self.corpus}",
@@ -130,6 +148,7 @@ class Workspace:
         self._discard_previous()
 
     def _discard_previous(self) -> None:
+        shutil.rmtree(self._previous_annotator, ignore_errors=True)
         if self._previous.exists():
             for path in list(self._previous.iterdir()):
                 if not _CORPUS_FILE.fullmatch(path.name):

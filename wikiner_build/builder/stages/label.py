@@ -3,8 +3,10 @@
 from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.base.files import write_columns
@@ -32,7 +34,7 @@ from wikiner_build.labelling.labels.context import Cues, LabelSets
 from wikiner_build.labelling.labels.entities import EntityUses
 from wikiner_build.labelling.labels.hidden_links import HiddenLinks
 from wikiner_build.labelling.labels.pruning import Pruner
-from wikiner_build.labelling.labels.rows import corpus_columns
+from wikiner_build.labelling.labels.rows import Places, corpus_columns
 from wikiner_build.labelling.labels.verdicts import Doubt, sentence_doubts
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.concepts import restore_concepts
@@ -43,6 +45,13 @@ from wikiner_build.labelling.second_pass import Judge, Revision, settle_names, w
 from wikiner_build.runner.stage import Build, Counts, Outcome, Stage, Task
 
 CHOOSER = "chooser.npz"
+SETTINGS = ("restore", "model.enabled", "confidence", "prune")
+
+
+class Labelled(NamedTuple):
+    shard: OpenShard
+    mentions: Mentions
+    doubts: Ints  # per sentence
 
 
 @lru_cache(maxsize=1)
@@ -55,9 +64,15 @@ def _pruner(build: Build) -> Pruner:
 
 
 @lru_cache(maxsize=1)
-def _chooser(build: Build) -> Judge:
-    chooser = Chooser(build.config.tables().files(CHOOSER)[-1])
+def open_chooser(build: Build, table: str = CHOOSER) -> Judge:
+    chooser = Chooser(build.config.tables().files(table)[-1])
     return lambda _, evidence: chooser(evidence)
+
+
+def matcher(build: Build, shard: OpenShard, anchored: Anchored) -> Matcher:
+    (known, _, out), (aliases, graph, _) = anchored, open_learnt(build)
+    tables, links = [*shard.index.title_names, aliases], known[known.source == MentionSource.LINK]
+    return Matcher(shard.tokens, shard.index, tables, graph, out, links, build.config.restore)
 
 
 def find_names(
@@ -68,29 +83,62 @@ def find_names(
     revise: Revision | None = None,
 ) -> Mentions:
     """The links, and every name, typed or not."""
-    tokens, index, settings = shard.tokens, shard.index, build.config.restore
-    known, spans, out = anchored
-    aliases, graph, model = open_learnt(build)
-    links = known[known.source == MentionSource.LINK]
-    match = Matcher(tokens, index, [*index.title_names, aliases], graph, out, links, settings)
-    mentions = restore_names(tokens, index, match, spans, known)
-    return settle_names(
-        shard, mentions, match, model, judge or _chooser(build), revise, build.config
-    )
+    (known, spans, _), match = anchored, matcher(build, shard, anchored)
+    mentions = restore_names(shard.tokens, shard.index, match, spans, known)
+    model, judge = open_learnt(build)[2], judge or open_chooser(build)
+    return settle_names(shard, mentions, match, model, judge, revise, build.config)
 
 
-def _label(
-    build: Build, shard: OpenShard, anchored: Anchored, revise: Revision | None
-) -> tuple[Mentions, Ints]:
-    """The mentions, and each sentence's doubt."""
+def labelled(
+    build: Build,
+    shard: OpenShard,
+    anchored: Anchored,
+    judge: Judge | None = None,
+    revise: Revision | None = None,
+) -> Labelled:
     tokens, index, articles = shard.tokens, shard.index, shard.tokens.articles
-    names = find_names(build, shard, anchored, revise=revise)
+    names = find_names(build, shard, anchored, judge, revise)
     mentions = with_further_sources(shard, names, language_tools(build)[1], build.config)
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
     if build.config.restore.concepts:
         learnt = open_terms(build), open_learnt(build)[1]
         mentions = restore_concepts(shard, mentions, anchored[2], *learnt)
-    return mentions, sentence_doubts(tokens, index, mentions, build.config.confidence.complete)
+    doubts = sentence_doubts(tokens, index, mentions, build.config.confidence.complete)
+    return Labelled(shard, mentions, doubts)
+
+
+def columns_of(
+    build: Build, found: Labelled, pages: pa.Table, places: Places | None = None
+) -> dict[str, pa.Array]:
+    """`pages` has a row for each article."""
+    shard, mentions, doubts = found
+    articles, fine = (
+        shard.as_written or shard.tokens.articles,
+        _pruner(build)(shard.tokens, mentions),
+    )
+    return corpus_columns(articles, pages, mentions, fine, doubts, shard.index, places)
+
+
+def write_labelled(
+    build: Build,
+    stage: str,
+    number: int,
+    found: Labelled,
+    pages: pa.Table,
+    places: Places | None = None,
+) -> Outcome:
+    tokens, mentions = found.shard.tokens, found.mentions
+    file = corpus_folder(build.folder(stage)) / shard_name(number)
+    write_shard(file, columns_of(build, found, pages, places), build.provenance)
+    uses = build.file(stage, number, "uses")
+    write_columns(uses, vars(EntityUses.of(tokens, mentions)), "lz4")
+    verdicts = _count(Doubt, found.doubts[tokens.articles.sentence_kept])
+    counts = {
+        "read": Counter({"complete sentences": verdicts.pop("none")}),
+        "mentions": _count(MentionKind, mentions.kind),
+        "sentences not complete": verdicts,
+    }
+    return Outcome([file, uses], counts)
 
 
 def _check(
@@ -103,7 +151,8 @@ def _check(
     rows = np.flatnonzero(hidden.chosen)
     facts = {name: column.take(rows) for name, column in read_page_facts(build, number).items()}
     sample = open_articles(build, hidden.articles, facts, {})
-    return hidden.fates(*_label(build, sample, find_anchored(build, sample), revise), shard.index)
+    found = labelled(build, sample, find_anchored(build, sample), revise=revise)
+    return hidden.fates(found.mentions, found.doubts, shard.index)
 
 
 def _typed(shard: OpenShard, mentions: Mentions, doubts: Ints) -> Counts:
@@ -123,27 +172,16 @@ def label_shard(
 ) -> Outcome:
     """The last call of `revise` is for the whole shard."""
     shard = open_shard(build, task.number, again=True)
-    tokens, index, articles = shard.tokens, shard.index, shard.tokens.articles
-    anchored, self_taught = read_anchored(build, task.number, tokens), tokens.lexicon.is_self_taught
+    anchored = read_anchored(build, task.number, shard.tokens)
+    self_taught = shard.tokens.lexicon.is_self_taught
     fates = _check(build, task.number, shard, anchored[0], revise) if self_taught else Counter()
-    mentions, doubts = _label(build, shard, anchored, revise)
-
-    file = corpus_folder(build.folder(stage)) / shard_name(task.number)
-    pages = read_article_pages(build, task.number)
-    fine = _pruner(build)(tokens, mentions)
-    columns = corpus_columns(articles, pages, mentions, fine, doubts, index)
-    write_shard(file, columns, build.provenance)
-    uses = build.file(stage, task.number, "uses")
-    write_columns(uses, vars(EntityUses.of(tokens, mentions)), "lz4")
-    verdicts = _count(Doubt, doubts[articles.sentence_kept])
-    counts = {
-        "read": Counter({"complete sentences": verdicts.pop("none")}),
-        "mentions": _count(MentionKind, mentions.kind),
-        "sentences not complete": verdicts,
-    }
+    found = labelled(build, shard, anchored, revise=revise)
+    outcome = write_labelled(
+        build, stage, task.number, found, read_article_pages(build, task.number)
+    )
     if self_taught:
-        counts |= _typed(shard, mentions, doubts) | {trust.HIDDEN: fates}
-    return Outcome([file, uses], counts)
+        outcome.counts |= _typed(*found) | {trust.HIDDEN: fates}
+    return outcome
 
 
 def _count(members: type[IntEnum], values: Ints) -> Counter[str]:
@@ -155,5 +193,5 @@ STAGE = Stage(
     "label",
     label_shard,
     tables=[CHOOSER],
-    settings=["restore", "model.enabled", "confidence", "prune", "refine.enabled"],
+    settings=[*SETTINGS, "refine.enabled"],
 )

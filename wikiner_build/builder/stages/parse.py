@@ -54,11 +54,14 @@ def count_read(articles: Articles) -> Counter[str]:
 
 
 @lru_cache(maxsize=1)
-def _tools(build: Build) -> tuple[ProseExtractor, Segmenter]:
-    mappings = build.config.tables()
+def open_segmenter(build: Build) -> Segmenter:
     with unimported("torch", "cupy"):  # spaCy's models would use them; its tokenizer does not
-        rules = load_rules(build.site.language, mappings)
-    return ProseExtractor(build.site, mappings), Segmenter(rules)
+        return Segmenter(load_rules(build.site.language, build.config.tables()))
+
+
+@lru_cache(maxsize=1)
+def _extractor(build: Build) -> ProseExtractor:
+    return ProseExtractor(build.site, build.config.tables())
 
 
 @lru_cache(maxsize=1)
@@ -69,7 +72,7 @@ def _disambiguations(build: Build) -> frozenset[int]:
 
 
 def _parse(build: Build, task: Task) -> Outcome:
-    extractor, segmenter = _tools(build)
+    extractor, segmenter = _extractor(build), open_segmenter(build)
     extractor.unknown_templates.clear()
     dropped: Counter[str] = Counter()
     over_limit: Counter[str] = Counter()

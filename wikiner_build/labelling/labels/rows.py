@@ -18,6 +18,8 @@ from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.types.table import has_class
 from wikiner_build.wiki.text.articles import Articles
 
+Places = tuple[Ints, Ints]  # where each token starts and ends in its document, in characters
+
 
 def corpus_columns(
     articles: Articles,
@@ -26,6 +28,7 @@ def corpus_columns(
     fine: FineTypes,
     doubts: Ints,
     index: Index,
+    places: Places | None = None,
 ) -> dict[str, pa.Array]:
     """`pages` has a row per article. Mentions are sorted, apart, and lie in kept sentences."""
     kept, offsets = articles.sentence_kept, articles.sentence_offsets
@@ -36,6 +39,9 @@ def corpus_columns(
     mention_offsets = offsets_of(np.bincount(sentence, minlength=len(kept))[kept])
     tags = _tags(mentions, index.coarse(mentions.type), len(articles.words))
     position = np.arange(len(article)) - np.searchsorted(article, article)
+    fields = _fields(mentions, fine, offsets[sentence], index)
+    fields |= _characters(places, mentions.start, mentions.end)
+    structs = pa.StructArray.from_arrays(list(fields.values()), list(fields))
     return {
         "article_id": pages["article_id"].take(article),
         "revision_id": pages["revision_id"].take(article),
@@ -48,8 +54,14 @@ def corpus_columns(
         "ner_tags": as_lists(token_offsets, pa.array(tags[token_kept].astype(np.int64))),
         "complete": pa.array(doubts[kept] == Doubt.NONE),
         "doubt": _named(doubts[kept], Doubt),
-        "mentions": as_lists(mention_offsets, _structs(mentions, fine, offsets[sentence], index)),
-    }
+        "mentions": as_lists(mention_offsets, structs),
+    } | _characters(places, offsets[:-1][kept], offsets[1:][kept])
+
+
+def _characters(places: Places | None, start: Ints, end: Ints) -> dict[str, pa.Array]:
+    if not places:
+        return {}
+    return {"char_start": pa.array(places[0][start]), "char_end": pa.array(places[1][end - 1])}
 
 
 def _tags(mentions: Mentions, coarse: Ints, size: int) -> Ints:
@@ -61,9 +73,9 @@ def _tags(mentions: Mentions, coarse: Ints, size: int) -> Ints:
     return tags
 
 
-def _structs(
+def _fields(
     mentions: Mentions, fine: FineTypes, sentence_start: Ints, index: Index
-) -> pa.StructArray:
+) -> dict[str, pa.Array]:
     entities, entity = np.unique(np.maximum(mentions.entity, 0), return_inverse=True)
     store, titles = index.titles.store, index.titles.texts(entities)
     coarse = index.coarse(mentions.type)
@@ -93,7 +105,7 @@ def _structs(
         wanted = own[fine.label]
         offsets = offsets_of(np.bincount(fine.mention[wanted], minlength=len(mentions)))
         fields[name] = as_lists(offsets, coded(offsets_of(own)[fine.label[wanted]], paths))
-    return pa.StructArray.from_arrays(list(fields.values()), list(fields))
+    return fields
 
 
 def _named(codes: Ints, members: Iterable[IntEnum]) -> pa.DictionaryArray:

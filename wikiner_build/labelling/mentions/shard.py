@@ -6,6 +6,7 @@ from wikiner_build.base.columnar.arrays import Bools
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.subjects import Subjects
 from wikiner_build.labelling.words.tokens import ShardTokens
+from wikiner_build.wiki.text.articles import Articles
 
 
 @dataclass
@@ -14,3 +15,4 @@ class OpenShard:
     tokens: ShardTokens
     subjects: Subjects
     is_date: Bools  # per token
+    as_written: Articles | None = None  # if it has a user's documents, whose case may be mended

@@ -1,0 +1,1 @@
+"""What plain documents need before and after the labelling that articles get."""
