@@ -14,6 +14,8 @@ from .builder.language_report import LanguageReport as LanguageReport
 from .builder.language_report import language_report as language_report
 from .builder.learn_coreference import learn_coreference as learn_coreference
 from .builder.learn_names import learn_names as learn_names
+from .corpus.documents import Document as Document
+from .corpus.documents import read_documents as read_documents
 from .corpus.reader import Corpus as Corpus
 from .exports import ExportReport as ExportReport
 from .exports import export as export

@@ -185,7 +185,8 @@ def test_tag_takes_text_and_files(model, tmp_path, call):
     file = write(tmp_path / "my text", "\ufeff\r\n" + text.replace(" ", " \x01\t") + "\r\n")
     assert call("tag", model, file)[1] == marked
     first = json.loads(call("tag", model, file, "--format", "jsonl")[1].splitlines()[0])
-    assert first["names"][1] == {"text": "New Delhi", "label": "LOC", "start": 18, "end": 27}
+    name = {"text": "New Delhi", "label": "LOC", "start": 18, "end": 27}
+    assert first["names"][1] == name | {"char_start": 28, "char_end": 37 + len("\x01\t")}
     assert call("tag", model, "absent.txt")[0] == 2
     file.write_bytes(b"Troms\xf8")
     assert "not UTF-8" in call("tag", model, file)[2]

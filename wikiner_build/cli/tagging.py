@@ -14,11 +14,11 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.options import CommandOptions, flag
 from wikiner_build.base.reports.printing import printable
 from wikiner_build.cli.exporting import add_selection
-from wikiner_build.cli.terminal import Commands, add_output, quoted, say
+from wikiner_build.cli.terminal import Commands, add_document_fields, add_output, quoted, say
 from wikiner_build.models.training.options import NOT_SELECTING, DataOptions, Options
 
 if TYPE_CHECKING:
-    from wikiner_build.models.taggers.tagging import Tagged
+    from wikiner_build.models.taggers.tagging import Name, Tagged, Text
 
 _METAVARS = {
     **dict.fromkeys(["dev", "vectors_file", "questions"], "FILE"),
@@ -27,7 +27,7 @@ _METAVARS = {
 }
 _PATH = re.compile(  # it starts like a path, or is a few words that end like a file of text
     r"^(\.{0,2}|~|[a-z]:)[/\\]\S|^(\S+ +){0,3}\S+\.(txt|text|md|rst|[ct]sv|jsonl?|conllu?|xml"
-    r"|html?|docx?|odt|rtf|pdf|log|dat|gz|bz2)$",
+    r"|html?|docx?|odt|rtf|pdf|log|dat|parquet|gz|bz2)$",
     re.IGNORECASE,
 )
 _TASK_HELP = "which task of an sc-lstm model (ner)"
@@ -90,9 +90,10 @@ def add_commands(commands: Commands) -> None:
         "inputs",
         metavar="TEXT_OR_FILE",
         nargs="*",
-        help="text, or UTF-8 files with a paragraph on each line (default: standard input)",
+        help="text, text files, folders, JSONL or Parquet (default: standard input)",
     )
     tag.add_argument("--text", action="append", default=[], help="text that may look like a path")
+    add_document_fields(tag)
     tag.add_argument("--format", choices=list(_FORMATS), default="text", type=str.lower)
     tag.add_argument(
         "--tokenized", action="store_true", help="each line is a sentence, with spaced tokens"
@@ -165,12 +166,17 @@ def _as_conll(sentence: "Tagged") -> str:
     return "".join(map("{} {}\n".format, sentence.tokens, sentence.tags))
 
 
+def _place(span: "Tagged | Name") -> dict[str, int]:
+    return {"char_start": span.char_start, "char_end": span.char_end}
+
+
 def _as_json(sentence: "Tagged") -> str:
-    names = [name._asdict() for name in sentence.names]
+    names = [name._asdict() | _place(name) for name in sentence.names]
     for name, types in zip(names, sentence.types or (), strict=False):
         name["types"] = types
     text, tokens, tags = sentence[:3]
-    return json.dumps({"text": text, "tokens": tokens, "tags": tags, "names": names})
+    fields = {"text": text, "tokens": tokens, "tags": tags, "names": names}
+    return json.dumps(fields | {"document": sentence.document} | _place(sentence))
 
 
 _FORMATS = {"text": _as_text, "conll": _as_conll, "jsonl": _as_json}
@@ -192,28 +198,44 @@ def _expanded(inputs: list[str]) -> Iterator[str]:
         yield from [str(path) for path in paths if path != Path(typed)] or [typed]
 
 
-def _lines(inputs: list[str], texts: list[str]) -> Iterator[str]:
-    """An argument is a file if there is one of that name."""
-    for typed in _expanded(inputs) if inputs or texts else ["-"]:
-        if typed == "-" or os.path.exists(typed):  # noqa: PTH110 (any length of text)
-            source = sys.stdin.fileno() if typed == "-" else typed
-            with open(source, encoding="utf-8-sig", closefd=typed != "-") as file:
-                yield from file
+def _inputs(arguments: list[str]) -> Iterator[str | Path]:
+    """An argument is a file or folder if there is one of that name."""
+    for typed in _expanded(arguments):
+        if typed != "-" and os.path.exists(typed):  # noqa: PTH110 (any length of text)
+            yield Path(typed)
         elif _looks_like_path(typed):
             fix = "check the path; if this is the text to tag, put --text before it"
             raise InputError(f"cannot read {typed}", "there is no such file", fix)
         else:
             yield typed
+
+
+def _texts(inputs: list[str | Path], texts: list[str]) -> Iterator["Text"]:
+    from wikiner_build.corpus.documents import stream_documents
+
+    for given in inputs if inputs or texts else ["-"]:
+        if given == "-":
+            for part in stream_documents(sys.stdin.buffer, "standard input"):
+                yield from part._replace(id="-").lines()
+        else:
+            yield given
     yield from texts
 
 
 def _tag(args: argparse.Namespace) -> None:
+    from wikiner_build.corpus.documents import is_collection
+
     if args.typer and args.format == "conll":
         cause, fix = "it has one tag for each token", "use --format text or jsonl"
         raise InputError("cannot use --typer with --format conll", cause, fix)
     options = keywords(args, "model", "inputs", "text", "format")
+    inputs, document = list(_inputs(args.inputs)), None
+    paths = [given for given in inputs if isinstance(given, Path)]
+    marks_documents = args.format == "conll" and any(map(is_collection, paths))
     try:
-        for sentence in api.tag(args.model, _lines(args.inputs, args.text), **options):
+        for sentence in api.tag(args.model, _texts(inputs, args.text), **options):
+            if marks_documents and document != (document := sentence.document):
+                _write(f"# newdoc id = {' '.join(sentence.document.split())}")
             _write(_FORMATS[args.format](sentence))
     except UnicodeError:
         raise InputError("cannot read the text", "it is not UTF-8", "save it as UTF-8") from None

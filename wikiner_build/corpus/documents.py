@@ -7,6 +7,7 @@ import os
 import re
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -45,6 +46,13 @@ class Document(NamedTuple):
     text: str  # exactly as stored, but for a file's byte order mark
     offset: int = 0  # the code points before this part of a long text file
 
+    def lines(self) -> Iterator["Document"]:
+        """Each as a part of its own, so that none is joined to the next."""
+        offset = self.offset
+        for line in self.text.splitlines(keepends=True):
+            yield Document(self.id, line, offset)
+            offset += len(line)
+
 
 def read_documents(
     paths: Paths, *, id_field: str = "id", text_field: str = "text", skip: Iterable[Path] = ()
@@ -56,8 +64,12 @@ def read_documents(
             has_text = has_text or bool(document.text.strip())
             yield document
     if not has_text:
-        problem = f"no documents in {_some(list(map(str, given))) or 'the input'}"
-        raise InputError(problem, "it holds no text", "give text files, folders, JSONL or Parquet")
+        raise no_documents(given)
+
+
+def no_documents(paths: list[Path]) -> InputError:
+    problem = f"no documents in {_some(list(map(str, paths))) or 'the input'}"
+    return InputError(problem, "it holds no text", "give text files, folders, JSONL or Parquet")
 
 
 def document_files(paths: Paths, skip: Iterable[Path] = ()) -> dict[Path, str]:
@@ -104,6 +116,13 @@ def file_documents(
             raise InputError(f"bad {unit} in {file}, {unit} {number}", *error.args[1:]) from None
 
 
+def is_collection(path: Path) -> bool:
+    """Whether it is a folder, JSONL or Parquet, and so may hold many documents."""
+    if path.is_dir() or _JSONL_NAME.search(path.name):
+        return True
+    return path.is_file() and next(_chunks(path), b"").startswith(_PARQUET_HEAD)
+
+
 def stream_documents(stream: BinaryIO, name: str) -> Iterator[Document]:
     """Plain text, as from standard input."""
     return _parts(name, _decoded(name, iter(partial(stream.read, _READ_BYTES), b"")))
@@ -133,7 +152,12 @@ def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
 def _fault_in_folder(file: Path) -> str | None:
     if file.name.startswith("."):
         return "hidden"
-    return _fault(file) if file.is_file() else "no regular file"
+    if not file.is_file():
+        return "no regular file"
+    with suppress(OSError):  # under `> folder/out.txt`, reading it would never end
+        if any(os.path.samestat(file.stat(), os.fstat(stream)) for stream in (1, 2)):
+            return "this command's output"
+    return _fault(file)
 
 
 def _fault(file: Path) -> str | None:

@@ -1,11 +1,17 @@
 """`tag`: finds the names in text, and gives them fine types."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, pairwise
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.base.errors import InputError
+from wikiner_build.corpus.documents import Document, document_files, file_documents, no_documents
 from wikiner_build.gold.conll import composed, tagged_spans
 from wikiner_build.gold.examples import Span, Spanned, span_tags
 from wikiner_build.gold.jsonl import token_bounds
@@ -14,17 +20,26 @@ from wikiner_build.models.taggers.registry import Model, kind_of
 from wikiner_build.models.training.folder import read_manifest
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.text.passages import Segmenter
+from wikiner_build.wiki.text.plain import cut_documents
 from wikiner_build.wiki.text.rules import load_rules
 
-_PARAGRAPHS = 2_000
-_CONTROLS = dict.fromkeys([*range(32), 127, 0xFEFF], " ")
+_BATCH_DOCUMENTS, _BATCH_CHARACTERS = 5_000, 500_000
+_TOKEN = re.compile(r"[^\s\x00-\x1f\x7f\ufeff]+")
+Text = str | Path | Document
 
 
-class Name(NamedTuple):
+class _Name(NamedTuple):
     text: str
     label: str
     start: int  # characters of the sentence's text
     end: int
+
+
+class Name(_Name):
+    """Unpacks into text, label, start and end."""
+
+    char_start: int  # code points of the document
+    char_end: int
 
 
 class _Sentence(NamedTuple):
@@ -38,26 +53,53 @@ class Tagged(_Sentence):
 
     spans: Sequence[Span] = ()  # all names, in tokens; one comes before those inside it
     types: list[list[str]] | None = None  # of each name, if a typer was given
+    document: str = ""
+    places: Ints | None = None  # where each token starts and ends in the document
+
+    @property
+    def char_start(self) -> int:
+        return 0 if self.places is None else int(self.places[0, 0])
+
+    @property
+    def char_end(self) -> int:
+        return len(self.text) if self.places is None else int(self.places[-1, 1])
 
     @property
     def names(self) -> list[Name]:
-        bounds = token_bounds(self.text, self.tokens)
         found = self.spans or tagged_spans(self.tags)
-        spans = [(bounds[a][0], bounds[b - 1][1], label) for a, b, label in found]
-        return [Name(self.text[start:end], label, start, end) for start, end, label in spans]
+        bounds = token_bounds(self.text, self.tokens[: max((s[1] for s in found), default=0)])
+        places = bounds if self.places is None else self.places.tolist()
+        names = []
+        for first, after, label in found:
+            start, end = bounds[first][0], bounds[after - 1][1]
+            names.append(name := Name(self.text[start:end], label, start, end))
+            name.char_start, name.char_end = places[first][0], places[after - 1][1]
+        return names
+
+
+class _Cut(NamedTuple):
+    document: str
+    text: str
+    tokens: list[str]
+    places: Ints
 
 
 def tag(
     model: str | Path,
-    texts: str | Iterable[str],
+    texts: Text | Iterable[Text],
     *,
     tokenized: bool = False,
     language: str | None = None,
     typer: str | Path | None = None,
     task: str | None = None,
     device: str = "auto",
+    id_field: str = "id",
+    text_field: str = "text",
 ) -> Iterator[Tagged]:
-    """Each line is a paragraph, cut as a build would; or, if `tokenized`, a sentence."""
+    """A `Path` is a file or folder to read. A `str` is text, with a paragraph on each line.
+
+    If `tokenized`, each line of either is a sentence.
+    """
     if _is_typer(model):
         fix = f"give a tagger as MODEL, and add --typer {model}"
         raise InputError(f"cannot find names with {model}", "it only types given names", fix)
@@ -67,41 +109,88 @@ def tag(
     tagger, manifest = load_model(Path(model), device, task)
     typing = load_model(Path(typer), device)[0] if typer else None
     language = (language or manifest.language).lower()
-    segment = None if tokenized else Segmenter(load_rules(language, Mappings()))
-    lines = (
-        " ".join(composed(line).translate(_CONTROLS).split())
-        for text in ([texts] if isinstance(texts, str) else texts)
-        for line in text.splitlines()
+    cut: Callable[[list[Document]], Iterator[_Cut]] = _at_spaces
+    if not tokenized:
+        cut = partial(_by_rules, Segmenter(load_rules(language, Mappings())))
+    given = [texts] if isinstance(texts, Text) else texts
+    documents = _documents(given, id_field, text_field, [Path(m) for m in (model, typer) if m])
+    return (
+        sentence
+        for batch in _batches(documents)
+        for sentence in _tagged(list(cut(batch)), tagger, typing)
     )
-
-    def tagged(waiting: Iterator[str]) -> Iterator[Tagged]:
-        while batch := list(islice(waiting, _PARAGRAPHS)):
-            yield from _tagged(*_cut(batch, segment), tagger, typing)
-
-    return tagged(filter(None, lines))
 
 
 def _is_typer(folder: str | Path) -> bool:
     return kind_of(read_manifest(Path(folder)).options.model).reads.is_given_spans
 
 
-def _tagged(
-    texts: list[str], tokens: list[list[str]], tagger: Model, typer: Model | None
-) -> Iterator[Tagged]:
+def _documents(
+    texts: Iterable[Text], id_field: str, text_field: str, models: list[Path]
+) -> Iterator[Document]:
+    """The parts of a file keep one id, and a file whose name is taken goes by its path."""
+    strings, taken = 0, set()
+    for text in texts:
+        if isinstance(text, Document):
+            yield text
+        elif isinstance(text, str):
+            yield from Document(f"text:{(strings := strings + 1)}", text).lines()
+        elif files := document_files(text, models):
+            for file, name in files.items():
+                name = file.as_posix() if name in taken else name
+                taken.add(name)
+                for part in file_documents(file, name, id_field, text_field):
+                    yield part._replace(id=name) if part.offset else part
+        else:
+            raise no_documents([text])
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, size = [], 0
+    for document in documents:
+        if _TOKEN.search(document.text):
+            batch.append(document)
+            size += len(document.text)
+        if len(batch) >= _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _at_spaces(documents: list[Document]) -> Iterator[_Cut]:
+    for line in (line for document in documents for line in document.lines()):
+        if found := list(_TOKEN.finditer(line.text)):
+            text = composed(" ".join([token[0] for token in found]))
+            places = np.array([token.span() for token in found]) + line.offset
+            yield _Cut(line.id, text, text.split(" "), places)
+
+
+def _by_rules(segment: Segmenter, documents: list[Document]) -> Iterator[_Cut]:
+    cut = cut_documents([document.text for document in documents], segment)
+    articles, places = cut.articles, np.column_stack([cut.starts, cut.ends])
+    offsets = [document.offset for document in documents]
+    places += np.repeat(offsets, np.diff(articles.token_offsets))[:, None]
+    words = articles.vocabulary.to_numpy(zero_copy_only=False)[articles.words].tolist()
+    for is_kept, owner, text, (start, end) in zip(
+        articles.sentence_kept.tolist(),
+        articles.sentence_article.tolist(),
+        articles.sentence_texts().to_pylist(),
+        pairwise(articles.sentence_offsets.tolist()),
+        strict=True,
+    ):
+        if is_kept:  # a copy, so that a sentence does not keep its whole batch in memory
+            yield _Cut(documents[owner].id, text, words[start:end], places[start:end].copy())
+
+
+def _tagged(cuts: list[_Cut], tagger: Model, typer: Model | None) -> Iterator[Tagged]:
+    tokens = [cut.tokens for cut in cuts]
     found = found_spans(tagger, (Spanned(words, []) for words in tokens))
     spans = [sorted(own, key=lambda span: (span[0], -span[1])) for own in found]
     typed = list(found_spans(typer, map(Spanned, tokens, spans))) if typer else None
-    for number, (text, words, own) in enumerate(zip(texts, tokens, spans, strict=True)):
+    for number, (cut, own) in enumerate(zip(cuts, spans, strict=True)):
         types = [[t[2] for t in typed[number] if t[:2] == s[:2]] for s in own] if typed else None
-        sentence = Tagged(text, words, span_tags(words, own))
+        sentence = Tagged(cut.text, cut.tokens, span_tags(cut.tokens, own))
         sentence.spans, sentence.types = own, types
+        sentence.document, sentence.places = cut.document, cut.places
         yield sentence
-
-
-def _cut(lines: list[str], segment: Segmenter | None) -> tuple[list[str], list[list[str]]]:
-    if not segment:
-        return lines, [line.split() for line in lines]
-    passages = segment(lines)
-    words = passages.vocabulary.take(passages.words).to_pylist()
-    tokens = [words[start:end] for start, end in pairwise(passages.sentence_offsets.tolist())]
-    return passages.sentence_texts().to_pylist(), tokens
