@@ -83,3 +83,9 @@ def test_standard_input_and_output_beside_a_folder(model, tmp_path):
     rows = list(map(json.loads, (tmp_path / "out").read_text().splitlines()))
     assert [row["document"] for row in rows] == ["-", "-", "-", "a.txt"]
     assert quoted(TEXT, rows[1]["names"] + rows[2]["names"]) == NAMES
+
+
+def test_a_crf_tags_without_loading_pytorch(model):
+    script = "import sys; from wikiner_build.cli import main; main(); print('torch' in sys.modules)"
+    command = [sys.executable, "-c", script, "tag", model, "Alan left."]
+    assert subprocess.check_output(command, text=True) == "[Alan](PER) left.\nFalse\n"

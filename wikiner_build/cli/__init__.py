@@ -60,7 +60,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # On Windows, a pipe or a file gets a code page that lacks most letters.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        with unimported(*getattr(args, "unused", ()), owns_process=argv is None):
+        unused = getattr(args, "unused", ())
+        with unimported(*(unused(args) if callable(unused) else unused), owns_process=argv is None):
             return args.command(args) or 0
     except InputError as error:
         say(f"error: {error}")

@@ -102,7 +102,7 @@ def add_commands(commands: Commands) -> None:
     tag.add_argument("--typer", metavar="MODEL", type=Path, help="gives the names fine types")
     tag.add_argument("--task", metavar="NAME", help=_TASK_HELP)
     add_option(tag, Options, "device", default="auto")
-    tag.set_defaults(command=_tag)
+    tag.set_defaults(command=_tag, unused=_unused_by_tag)
 
 
 def _train(args: argparse.Namespace) -> None:
@@ -222,13 +222,21 @@ def _texts(inputs: list[str | Path], texts: list[str]) -> Iterator["Text"]:
     yield from texts
 
 
+def _unused_by_tag(args: argparse.Namespace) -> tuple[str, ...]:
+    """spaCy's tokenizer would load PyTorch, which takes most of a short run."""
+    from wikiner_build.models.training.folder import read_manifest
+
+    is_crf = read_manifest(args.model).options.model == "crf" and not args.typer
+    return ("torch", "cupy", "pandas", "scipy") if is_crf else ()
+
+
 def _tag(args: argparse.Namespace) -> None:
     from wikiner_build.corpus.documents import is_collection
 
     if args.typer and args.format == "conll":
         cause, fix = "it has one tag for each token", "use --format text or jsonl"
         raise InputError("cannot use --typer with --format conll", cause, fix)
-    options = keywords(args, "model", "inputs", "text", "format")
+    options = keywords(args, "model", "inputs", "text", "format", "unused")
     inputs, document = list(_inputs(args.inputs)), None
     paths = [given for given in inputs if isinstance(given, Path)]
     marks_documents = args.format == "conll" and any(map(is_collection, paths))
