@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _METAVARS = {
     **dict.fromkeys(["dev", "vectors_file", "questions"], "FILE"),
     **dict.fromkeys(["features", "ls"], "DIR"),
-    **{"init_from": "MODEL", "learning_rate": "X", "task": "NAME=FILE"},
+    **{"init_from": "MODEL", "learning_rate": "X", "document_share": "X", "task": "NAME=FILE"},
 }
 _PATH = re.compile(  # it starts like a path, or is a few words that end like a file of text
     r"^(\.{0,2}|~|[a-z]:)[/\\]\S|^(\S+ +){0,3}\S+\.(txt|text|md|rst|[ct]sv|jsonl?|conllu?|xml"
@@ -57,7 +57,7 @@ def add_commands(commands: Commands) -> None:
         help="train a tagger on a build or on labelled files",
         description="Train a tagger. The same command again resumes.",
     )
-    sources = "builds, or CoNLL, CoNLL-U or JSONL files"
+    sources = "builds, folders that `annotate` wrote, or CoNLL, CoNLL-U or JSONL files"
     train.add_argument("data", metavar="DATA", type=Path, nargs="+", help=sources)
     add_output(train, "MODEL", "the folder to save the model in")
     for heading, options in (("model", Options), ("data", DataOptions)):

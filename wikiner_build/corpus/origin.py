@@ -1,4 +1,4 @@
-"""Which wiki a corpus's text is from, and how to link to it."""
+"""Whose text a corpus holds, a wiki's or the user's, and how to link to it."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,13 @@ from typing import Any
 
 from wikiner_build.base.files import checksum
 
+OWN_TEXT = "other"  # the licence of a user's documents, as the Hugging Face Hub would name it
 _DEMO = Path(__file__).parents[1] / "demo"
+
+
+def is_documents(manifest: Mapping[str, Any]) -> bool:
+    """Whether `annotate` made it. Its dumps and knowledge bases then gave only the labels."""
+    return "documents" in manifest
 
 
 def demo_checksums() -> set[str]:

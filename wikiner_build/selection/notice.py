@@ -14,7 +14,14 @@ from wikiner_build.base.columnar.arrays import appended, run_starts, to_numpy
 from wikiner_build.base.files import checksum, open_to_write
 from wikiner_build.base.reports.cells import guarded
 from wikiner_build.base.version import __version__
-from wikiner_build.corpus.origin import demo_checksums, is_demo, revision_prefix, site_of
+from wikiner_build.corpus.origin import (
+    OWN_TEXT,
+    demo_checksums,
+    is_demo,
+    is_documents,
+    revision_prefix,
+    site_of,
+)
 from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.corpus.trust import in_words, self_taught_facts
 from wikiner_build.selection.lines import joined
@@ -30,6 +37,9 @@ _KB_LICENCES = {
     "freebase": "Freebase, CC BY",
 }
 _TERMS = {
+    OWN_TEXT: """\
+The text is your own: it comes from the documents that were given to `wikiner-build annotate`, and
+keeps their terms. Only the labels were made with a build of the sources below.""",
     "mit": """\
 The text is the demo wiki of wikiner-build. A language model wrote it, and it is under that
 project's MIT licence. It is not from Wikipedia, and its page and revision ids are made up, so
@@ -74,6 +84,8 @@ Do not quote them as Wikipedia's text, or take them as true.
 
 def licence_id(manifest: Mapping[str, Any]) -> str:
     """Of the text, as the Hugging Face Hub names it."""
+    if is_documents(manifest):
+        return OWN_TEXT
     if is_demo(manifest):
         return "mit"
     is_wikipedia = re.fullmatch(r"https?://[\w-]+\.wikipedia\.org", manifest["base_url"])
@@ -108,17 +120,18 @@ def write_articles(sentences: SelectedSentences, folder: Path) -> None:
 
 
 def source_table(manifest: Mapping[str, Any]) -> str:
-    demo = demo_checksums()
+    # Beside a user's text, the licences of what gave the labels would be taken for the text's.
+    demo, licences = ((), {}) if is_documents(manifest) else (demo_checksums(), _KB_LICENCES)
     sources = [
-        *((file, f"dump of {_code(manifest['wiki'])}") for file in manifest["dumps"]),
+        *((file, f"dump of {code(manifest['wiki'])}") for file in manifest["dumps"]),
         *(
-            (file, _KB_LICENCES.get(file["kb"], "knowledge base"))
+            (file, licences.get(file["kb"], "knowledge base"))
             for file in manifest["knowledge_bases"]
         ),
         *((file, "own table") for file in manifest.get("own_tables", ())),
     ]
     return "| file | what it is | SHA-256 |\n| --- | --- | --- |\n" + "".join(
-        f"| {_code(f['name'])} | {_MADE_UP if f['sha256'] in demo else what} | `{f['sha256']}` |\n"
+        f"| {code(f['name'])} | {_MADE_UP if f['sha256'] in demo else what} | `{f['sha256']}` |\n"
         for f, what in sources
     )
 
@@ -210,5 +223,5 @@ def _file(path: Path) -> dict[str, str]:
     return {"name": path.name, "sha256": checksum(path)}
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     return "`" + re.sub(r"[`|\x00-\x1f]", "_", text) + "`"

@@ -4,6 +4,7 @@ A first pass over the corpus decides each sentence's fate and keeps it in one by
 of later passes then read the same sentences, a shard at a time.
 """
 
+import logging
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,6 +23,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.options import choice
 from wikiner_build.base.workers import progress_bar, worker_count
 from wikiner_build.corpus.flat import Flat, places_in, read_rows
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus, read_shard
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.corpus.splits import SPLITS, split_of
@@ -49,6 +51,7 @@ from wikiner_build.selection.teaching import Candidates, Lessons
 Result = TypeVar("Result")
 
 _MOST_TOKENS_PER_NAME = 500  # ordinary text has a name in every 10 to 40
+_TOO_FEW_DOCUMENTS = "the documents are too few or too uneven to split, so all are in train"
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
 _REMEMBERED_SHARDS = 500  # whose labels are kept for later passes, at under 1 MB each
 
@@ -104,16 +107,13 @@ class SelectedSentences:
         self.unknown_titles = unknown + unknown_barred
         self._excluded = [passage_keys(read_tokens(path)) for path in selection.exclude]
 
-        self._fates = Fates(self.corpus.files, selection)
         self._wants_best = bool(selection.best or best_train)
-        self._totals: Counter[str] = Counter()
         with TemporaryDirectory(dir=scratch) as folder:
-            candidates = None
-            if self._wants_best:
-                candidates = Candidates(
-                    Path(folder, "best"), len(self._fates.codes), selection.seed
-                )
-            label_counts = self._choose(Path(folder), candidates)
+            candidates, label_counts = self._choose(Path(folder, "split"))
+            if is_documents(self.corpus.manifest) and self._train_is_starved():
+                logging.getLogger("wikiner_build").warning(_TOO_FEW_DOCUMENTS)
+                self.selection = selection.model_copy(update={"dev": 0.0, "test": 0.0})
+                candidates, label_counts = self._choose(Path(folder, "whole"))
             if size := selection.sample or selection.best:
                 self._fates.draw(size)
             if candidates:
@@ -290,7 +290,17 @@ class SelectedSentences:
             totals,
         )
 
-    def _choose(self, folder: Path, candidates: Candidates | None) -> Counter[str]:
+    def _train_is_starved(self) -> bool:
+        """Whether it has less than half of its share."""
+        share = 1 - self.selection.dev - self.selection.test
+        return 2 * self._totals["train"] < share * self._totals["sentences"]
+
+    def _choose(self, folder: Path) -> tuple[Candidates | None, Counter[str]]:
+        folder.mkdir()
+        self._fates, self._totals = Fates(self.corpus.files, self.selection), Counter[str]()
+        candidates = None
+        if self._wants_best:
+            candidates = Candidates(folder / "best", len(self._fates.codes), self.selection.seed)
         wordings = Buckets(folder / "wordings", len(self._fates.codes))
         templates = Buckets(folder / "templates", len(self._fates.codes))
         label_counts: Counter[str] = Counter()
@@ -304,9 +314,10 @@ class SelectedSentences:
             templates.add(survey.template[kept], rows, survey.split[kept])
             label_counts += survey.label_counts
             self._totals += survey.totals
+            self._totals.update(sentences=len(rows), train=int((survey.split[kept] == TRAIN).sum()))
         for rows in wordings.in_later_split():
             self._fates.codes[rows] = CODES["split"]
         if self.selection.max_repeats:
             for rows in templates.past_cap(self.selection.max_repeats, self._fates.codes):
                 self._fates.codes[rows] = CODES["repeat"]
-        return label_counts
+        return candidates, label_counts

@@ -8,6 +8,7 @@ from typing import Any
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.base.options import flag
+from wikiner_build.models.taggers.notice import source_record
 from wikiner_build.models.taggers.registry import kind_of
 from wikiner_build.models.taggers.sources import (
     DataReader,
@@ -86,4 +87,7 @@ def train(data: Paths, out: str | Path, *, quiet: bool = False, **values: Any) -
     examples = reader.examples(sentences)
     for note in notes:
         logging.getLogger("wikiner_build").warning(note)
-    return fit(examples, Path(out), options, dev or own_dev, quiet=quiet)
+    sources = read_manifest(options.init_from).sources if options.init_from else []
+    for record in map(source_record, paths):
+        sources += [record] * (record not in sources)
+    return fit(examples, Path(out), options, dev or own_dev, sources=sources, quiet=quiet)

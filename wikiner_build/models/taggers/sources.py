@@ -14,6 +14,7 @@ from wikiner_build.base.columnar.arrays import among, to_numpy
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.options import flag
 from wikiner_build.corpus.flat import list_offsets
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.gold.conll import read_conll
 from wikiner_build.gold.examples import span_labels
@@ -32,6 +33,10 @@ _FEW_COMPLETE = (
     "complete ones, which are easy. To learn from those alone, train on an export."
 )
 _DEV_SAMPLE = 5_000
+_DEV_BESIDE_DOCUMENTS = 1_000  # a build gives as many dev sentences as they do, but at least these
+# A user's sentences are few, so all but the dev split is learnt, and as it was written.
+_OF_DOCUMENTS = {"test": 0, "max_repeats": 0, "augment": False}
+_OF_WIKI = ("about", "titles", "with_names", "best")  # options that spare the documents in a mix
 _HELD_SENTENCES = 1_000_000  # more are read from the shards again in each epoch
 
 
@@ -84,24 +89,49 @@ class DataReader(ABC, Generic[LabelledT]):
     def read(
         self, paths: Sequence[Path], selection: Mapping[str, object], seed: int, quiet: bool
     ) -> TrainingData[LabelledT]:
-        """Builds and files, mixed and sampled."""
+        """Builds and files, mixed and sampled. Annotated documents are first to get their share."""
         sample = self.options.sample
         most = self.default_sample if sample is None else sample  # 0 takes all
         _check_paths(paths, selection)
-        parts, dev = [], None
-        for path in paths:
-            if path.is_dir():
-                own = {**self.selecting(selection, path), "seed": seed}
-                selected = _select_plenty(path, own, most, self.wants_best, quiet)
-                train, own_dev = self.read_build(selected, most, seed)
-                parts.append(train)
-                dev = dev or own_dev
-            else:
-                parts.append(self.read_file(path, self.options.doubt_column))
-        data = self.mixed(parts)
-        notes = _notes(list(map(labels_of, parts)), len(data), sample, most)
-        sampled = data.sample(most, seed) if 0 < most < len(data) else data
-        return TrainingData(sampled, dev or None, notes)
+        annotated = list(filter(_is_annotated, paths))
+        others = [path for path in paths if path not in annotated]
+
+        def read_one(
+            path: Path, options: Mapping[str, object], size: int
+        ) -> tuple[LabelledT, LabelledT | None]:
+            if not path.is_dir():
+                return self.read_file(path, self.options.doubt_column), None
+            is_own = path in annotated
+            options = {**(_OF_DOCUMENTS if is_own else {}), **self.selecting(options, path)}
+            wants_best = self.wants_best and not is_own
+            selected = _select_plenty(path, options | {"seed": seed}, size, wants_best, quiet)
+            if not (is_own and others):  # beside other data, text without names teaches too
+                selected.require_names()
+            if not selected.counts["train"]:
+                cause = "all its sentences are in the dev and test splits"
+                raise InputError(f"cannot train on {path}", cause, "build from more articles")
+            return self.read_build(selected, size, seed)
+
+        def drawn(parts: Sequence[LabelledT], size: int) -> list[LabelledT]:
+            whole = [self.mixed(parts)] if parts else []
+            return [d.sample(size, seed) if most and size < len(d) else d for d in whole]
+
+        has_wiki = any(map(Path.is_dir, others))
+        spared = {k: v for k, v in selection.items() if not (has_wiki and k in _OF_WIKI)}
+        own = [read_one(path, spared, most) for path in annotated]
+        rest = most - min(sum(len(t) for t, _ in own), int(most * self.options.document_share))
+        read = [read_one(path, selection, rest) for path in others]
+        theirs = drawn([train for train, _ in read], rest)
+        ours = drawn([train for train, _ in own], most - sum(map(len, theirs)))
+        data, parts = self.mixed(ours + theirs), [train for train, _ in own + read]
+        notes = _notes(list(map(labels_of, parts)), sum(map(len, parts)), sample, most)
+        if ours and theirs:
+            notes.append(f"{len(ours[0]):,} of the {len(data):,} sentences are of the documents")
+        own_devs, devs = [d for _, d in own if d], [d for _, d in read if d][:1]
+        if own_devs:
+            size = max(sum(map(len, own_devs)), _DEV_BESIDE_DOCUMENTS)
+            devs = own_devs + [dev.sample(size) for dev in devs]
+        return TrainingData(data, self.mixed(devs) if devs else None, notes)
 
 
 class TagReader(DataReader[Sentences]):
@@ -242,12 +272,11 @@ def _select_plenty(
         options = options.model_copy(update={"sample": plenty})
     # One more than is used, which shows that there were more.
     best = most + 1 if most and wants_best and "best" not in selection else None
-    selected = SelectedSentences(build, options, best_train=best, quiet=quiet)
-    selected.require_names()
-    if not selected.counts["train"]:
-        cause = "all its sentences are in the dev and test splits"
-        raise InputError(f"cannot train on {build}", cause, "build from more articles")
-    return selected
+    return SelectedSentences(build, options, best_train=best, quiet=quiet)
+
+
+def _is_annotated(path: Path) -> bool:
+    return path.is_dir() and is_documents(Corpus(path, defer_check=True).manifest)
 
 
 def _check_paths(paths: Sequence[Path], selection: Mapping[str, object]) -> None:

@@ -1,14 +1,17 @@
 """Trains a tagger of any kind, and saves it with its manifest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from wikiner_build.base.errors import InputError
-from wikiner_build.base.files import fingerprint
+from wikiner_build.base.files import fingerprint, write_file
 from wikiner_build.base.options import flag
 from wikiner_build.base.version import __version__
 from wikiner_build.models.features.folder import read_manifest as read_features_manifest
 from wikiner_build.models.taggers.loading import score_model
+from wikiner_build.models.taggers.notice import model_notice
 from wikiner_build.models.taggers.registry import COMMON_OPTIONS, KINDS, kind_of, model_module
 from wikiner_build.models.taggers.sources import check_names
 from wikiner_build.models.training.data import Labelled
@@ -22,6 +25,7 @@ from wikiner_build.models.training.folder import (
     training_folder,
 )
 from wikiner_build.models.training.options import Options
+from wikiner_build.selection.notice import NOTICE
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def fit(
     options: Options,
     dev: Labelled | None = None,
     *,
+    sources: Sequence[dict[str, Any]] = (),
     quiet: bool = False,
 ) -> TrainingReport:
     """Saves the epoch with the best F1 on `dev`, or else the last one.
@@ -86,9 +91,12 @@ def fit(
             language=data.language,
             tags=learner.tags,
             sentences=len(data),
+            sources=list(sources),
             history=run.history,
             best_epoch=run.best_epoch,
         )
+        if sources:
+            write_file(output.staging / NOTICE, model_notice(sources))
         publish(output, manifest, run.files)
     return TrainingReport(out, read_manifest(out), run.epochs_run)
 

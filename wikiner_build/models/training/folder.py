@@ -38,6 +38,7 @@ class Manifest(ModelManifest):
     options: Options  # without paths, since models get published
     tags: list[str]
     sentences: int
+    sources: list[dict[str, Any]] = []  # what `train` read, also for the model that it fine-tuned
 
 
 class FolderFormat(NamedTuple, Generic[Listing]):

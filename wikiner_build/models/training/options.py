@@ -40,6 +40,12 @@ class DataOptions(ModelOptions):
         description="train on this many sentences (0: all); by default at most 200,000, "
         "or 20,000 for typer and mrc",
     )
+    document_share: float = Field(
+        0.5,
+        gt=0,
+        lt=1,
+        description="the part of the sample that annotated documents are sure to get (0.5)",
+    )
     language: str | None = Field(
         None,
         pattern=r"^[a-z-]+$",
