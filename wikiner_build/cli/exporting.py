@@ -66,7 +66,8 @@ def add_commands(commands: Commands) -> None:
     export.add_argument(
         "--format",
         default="conll",
-        help="conll (the default), jsonl, spacy, huggingface, gliner, instructions or winer",
+        help="conll (the default), jsonl, spacy, huggingface, gliner, instructions, winer, or "
+        "linking (aliases, entities, gazetteers and mentions, for entity linking)",
     )
     add_output(export, "DIR", "the folder to write to")
     export.add_argument(

@@ -12,6 +12,7 @@ from wikiner_build.base.files import write_file
 from wikiner_build.base.options import choice, choices, flag
 from wikiner_build.base.outputs import export_output
 from wikiner_build.corpus.splits import SPLITS
+from wikiner_build.exports import linking
 from wikiner_build.exports.conll import COLUMNS, write_conll
 from wikiner_build.exports.docbin import write_docbins
 from wikiner_build.exports.gliner import write_gliner
@@ -41,6 +42,7 @@ FORMATS = {
         write_instructions, [LABELS, *(f"{s}.jsonl" for s in SPLITS)], ["labels"]
     ),
     "winer": Format(write_winer, ["*.vocab", "Documents/*", "CoarseNE/*", "FineEntity/*"], []),
+    "linking": Format(linking.write_linking, linking.FILES, ["labels"]),
 }
 _OTHER_NAMES = {"hf": "huggingface", "docbin": "spacy", "wifine": "winer"}
 
@@ -71,7 +73,8 @@ def export(
     patterns = [*FORMATS[format].files, NOTICE, ARTICLES]
     with export_output(out, "export", ARTICLES, patterns).written() as folder:
         sentences = SelectedSentences(build, selection, scratch=folder, jobs=jobs, quiet=quiet)
-        sentences.require_names()
+        if format != "linking":  # a gazetteer of a rare label is of use, a tagger of it is not
+            sentences.require_names()
         write(sentences, folder)
         write_articles(sentences, folder)
         write_file(folder / NOTICE, notice(sentences, format))
@@ -90,6 +93,9 @@ def checked_options(
     selection = Selection.of(options)
     format = choice("format", _OTHER_NAMES.get(format.lower(), format), list(FORMATS))
     columns = choices("columns", columns, list(COLUMNS))
+    if format == "linking" and selection.augment:
+        cause = "a varied sentence may no longer name the entities that were linked"
+        raise InputError("cannot use --augment with --format linking", cause, "leave --augment out")
     given = {
         "labels": selection.labels.lower() != "coarse",
         "scheme": selection.scheme != "iob2",

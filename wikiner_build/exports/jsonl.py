@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,7 @@ Blanks = dict[tuple[str, ...], Any]  # by the path of a field
 
 
 def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
-    blanks: Blanks = {}
-
-    def render(rows: pa.Table) -> pa.Array:
+    def objects_of(rows: pa.Table) -> pa.StructArray:
         flat = Flat(rows)
         starts, ends = flat.characters
         start, end, label = starts[flat.start], ends[flat.end - 1], flat.field("label")
@@ -33,16 +32,29 @@ def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
         if inventory := sentences.selection.inventory:
             mentions = with_fields(mentions, labels=flat.field(inventory))
         rows = rows.drop_columns(["split", "mentions", "ner_tags"]).combine_chunks()
-        objects = with_fields(
+        return with_fields(
             rows.to_struct_array().combine_chunks(),
             tags=as_lists(flat.offsets, coded(flat.per_token("ner_tags"), sentences.tags)),
             entities=as_lists(offsets_of(tagged)[flat.mention_offsets], entities.filter(tagged)),
             mentions=as_lists(flat.mention_offsets, mentions),
         )
-        blanks.update(_blanks(objects))
+
+    write_objects(sentences, objects_of, [*PLACE, "text", "mentions"], folder)
+
+
+def write_objects(
+    sentences: SelectedSentences,
+    objects_of: Callable[[pa.Table], pa.StructArray],
+    columns: list[str],
+    folder: Path,
+) -> None:
+    blanks: Blanks = {}
+
+    def render(rows: pa.Table) -> pa.Array:
+        blanks.update(_blanks(objects := objects_of(rows)))
         return joined(as_json(objects), "\n")
 
-    write_splits(sentences, render, [*PLACE, "text", "mentions"], folder, ".jsonl")
+    write_splits(sentences, render, columns, folder, ".jsonl")
     _show_types(folder / "train.jsonl", blanks)
 
 

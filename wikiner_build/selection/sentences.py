@@ -128,6 +128,16 @@ class SelectedSentences:
             uses = self._each_shard(lambda shard: count_uses(self.corpus.files[shard]), "names")
             self._inner_names = InnerNames((u for _, u in uses), selection.classes or CLASSES)
 
+    def whole_articles(self, scratch: Path) -> "SelectedSentences":
+        """For counting: every sentence of the same articles that is not in an excluded file."""
+        kept = {"dev", "test", "labels", "coarse_fallback", "classes"}
+        kept |= {"about", "titles", "exclude_titles", "exclude"}
+        options = {name: getattr(self.selection, name) for name in kept}
+        selection = Selection(**options, include_incomplete=True, keep_filtered=True, max_repeats=0)
+        return SelectedSentences(
+            self.corpus.folder, selection, scratch=scratch, jobs=self._threads, quiet=self._quiet
+        )
+
     def require_names(self) -> None:
         """Refuses sentences that would teach a tagger only `O`. It judges before any sampling."""
         tagged, tokens, classed, names = (

@@ -101,6 +101,11 @@ def phrase_keys(names: pa.Array) -> Keys:
     return name_keys(replaced(marked, foreign, f" ({NOT_A_CAPITAL})", rf"{chr(_GAP)}\1"))
 
 
+def spaced_keys(texts: pa.Array) -> Keys:
+    """Those of `JoinedKeys` if every space is one of its `gaps`."""
+    return string_keys(pc.replace_substring(texts, " ", chr(_GAP)))
+
+
 def mixed(keys: Keys) -> Keys:
     """The finaliser of SplitMix64. Splits and audit samples depend on its values."""
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
