@@ -6,7 +6,6 @@ import shutil
 from collections import defaultdict
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import spacy
@@ -14,8 +13,7 @@ from helpers.wikis import build_rows
 from spacy.kb import InMemoryLookupKB
 from spacy.training import Example
 
-from wikiner_build import Corpus, InputError, export
-from wikiner_build.corpus.manifest import write_manifest
+from wikiner_build import Corpus, InputError, annotate, export
 from wikiner_build.corpus.splits import SPLITS, split_of
 from wikiner_build.exports.linking import aliases, gazetteers, spacy_kb
 
@@ -211,18 +209,17 @@ def test_mentions_have_their_offsets_and_the_splits_of_other_exports(demo_build,
         assert {row["split"] for row in csv.DictReader(file, delimiter="\t")} == set(SPLITS)
 
 
-def test_without_links_the_mentions_are_counted(build, tmp_path):
-    shutil.copytree(build, tmp_path / "out")
-    corpus = Corpus(tmp_path / "out")
-    table = pq.read_table(corpus.files[0])
-    rows = table.to_pylist()
-    for mention in (m for row in rows for m in row["mentions"] if m["source"] == "link"):
-        mention["source"] = "unambiguous"
-    pq.write_table(pa.Table.from_pylist(rows, table.schema), corpus.files[0])
-    write_manifest(corpus.folder, 1, corpus.manifest)
-    export(tmp_path / "out", tmp_path / "to", **WHOLE)
-    assert candidates(tmp_path / "to")["Paris"] == {"Paris": 4, "Paris (mythology)": 2}
-    assert candidates(tmp_path / "to", "links")["Paris"] == {"Paris": 0, "Paris (mythology)": 0}
+def test_in_a_users_documents_the_mentions_stand_in_for_links(demo_build, tmp_path):
+    text = "Chilly Gonzales moved to Paris in 1999. He still likes Paris today."
+    (tmp_path / "docs.jsonl").write_text(json.dumps({"id": "d1", "text": text}))
+    annotate(demo_build, tmp_path / "docs.jsonl", tmp_path / "own", jobs=1, quiet=True)
+    folder = export(tmp_path / "own", tmp_path / "to", **WHOLE).out
+    assert candidates(folder)["Paris"] == {"Paris": 3}
+    assert "d1" not in candidates(folder)
+    assert lists(folder)["PER"] == ["Chilly Gonzales"]
+    row = objects(folder / "train.jsonl")[0]
+    assert (row["title"], [m["linked"] for m in row["mentions"]]) == ("d1", [False, False])
+    assert "descriptions in `entities.parquet`" in (folder / "NOTICE.md").read_text("utf-8")
 
 
 def test_without_train_articles_only_titles_are_aliases(build, tmp_path):

@@ -80,6 +80,9 @@ _ARTICLE_SCHEMA = pa.schema(
 _VARIED = """Training sentences were also varied: some were cut, or given other names or numbers.
 Do not quote them as Wikipedia's text, or take them as true.
 """
+_DESCRIBED = """The descriptions in `entities.parquet` are from the wiki's pages of those
+titles, and keep its licence, which for Wikipedia is CC BY-SA.
+"""
 
 
 def licence_id(manifest: Mapping[str, Any]) -> str:
@@ -166,7 +169,7 @@ def notice(sentences: SelectedSentences, format: str) -> str:
 
 The text was changed: markup was removed, and sentences were selected, cut into tokens and
 labelled. A program made the labels, from links and knowledge bases, and some are wrong.
-{_VARIED * selection.augment}{_trust(manifest)}
+{_VARIED * selection.augment}{_DESCRIBED * (format == "linking")}{_trust(manifest)}
 ## Sources
 
 {source_table(manifest)}
