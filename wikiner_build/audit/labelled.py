@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from wikiner_build.audit.estimates import Observation, estimate
 from wikiner_build.audit.items import (
@@ -24,10 +25,11 @@ from wikiner_build.audit.items import (
 from wikiner_build.audit.report import AuditReport, JudgedMention, JudgedSentence, summarise
 from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.characters import with_spans
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.gold.alignment import AlignedPassage, Place
-from wikiner_build.gold.conll import read_conll
+from wikiner_build.gold.conll import composed, read_conll
 from wikiner_build.gold.locating import locate, passages_of
 from wikiner_build.gold.passages import GoldMention, Passage, read_passages
 from wikiner_build.inspection.relabelling import relabel
@@ -50,8 +52,11 @@ def audit_gold(
     labeller = None if labels is None else Labeller(corpus, labels)
     _check_classes(passages, path, labeller)
     if is_json:
-        stored = corpus.articles(passage.title for passage in passages)
-        articles = {title: with_spans(rows) for title, rows in stored.items()}
+        titles = [passage.title for passage in passages]
+        if is_documents(corpus.manifest):  # the names of files may have their accents apart
+            titles += [normalize("NFD", title) for title in titles]
+        stored = corpus.articles(titles)
+        articles = {composed(title): with_spans(rows) for title, rows in stored.items()}
         pairs = [(p, articles[p.title]) for p in passages if p.title in articles]
     else:
         pairs = [(passage, with_spans([row])) for passage, row in locate(corpus, passages)]
@@ -64,11 +69,14 @@ def audit_gold(
         raise InputError(
             f"cannot compare {corpus.folder} with {path}",
             f"the corpus has none of its {len(passages):,} passages",
-            "build from the articles and revisions that were labelled",
+            "give each passage its document's id, as `id` or `title`"
+            if is_documents(corpus.manifest)
+            else "build from the articles and revisions that were labelled",
         )
     subject = f"build {corpus.manifest['fingerprint'][:8]} against {path.name}"
     name = labeller.name if labeller else None
     report = summarise(subject, gold.mentions, {"": len(gold.mentions)}, gold.sentences, name)
+    report.of_documents = is_documents(corpus.manifest)
     if exact := estimate(gold.exact):
         report.recall["exact"] = exact
     if found < len(passages):

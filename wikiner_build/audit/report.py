@@ -119,6 +119,7 @@ class AuditReport:
     judged_sentences: int = 0
     meanings: dict[str, str] = field(default_factory=dict)  # of the relations
     label_set: str | None = None  # its name
+    of_documents: bool = False  # the text is a user's
 
     def reaches(self, least: float, scope: str = "all") -> bool:
         """Whether precision of span and class is at least `least` percent."""

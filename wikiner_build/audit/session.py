@@ -19,6 +19,7 @@ from wikiner_build.audit.sheets import read_sheets, write_sheets
 from wikiner_build.audit.store import DEFAULT_JUDGE, AuditStore, Entry
 from wikiner_build.base.errors import InputError, suggestion
 from wikiner_build.base.files import Paths, as_paths
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.labelsets.labeller import Labeller
 from wikiner_build.relations.folder import RelationCorpus
@@ -134,6 +135,7 @@ class Audit:
         subject = f"sample {sample.name} (seed {sample.design.seed}) of build {sample.build[:8]}"
         label_set = sample.label_set.name if sample.label_set else None
         report = summarise(subject, mentions, sample.strata, sentences, label_set)
+        report.of_documents = is_documents(self.corpus.manifest)
         if not report.judges:
             raise InputError(
                 f"nothing to report on {subject}",

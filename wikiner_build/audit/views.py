@@ -9,7 +9,7 @@ from wikiner_build.base.reports.pages import render_page, write_page
 from wikiner_build.base.reports.plots import Plot, bars, intervals
 from wikiner_build.base.reports.tables import Cell, Table
 from wikiner_build.base.reports.terminal import open_console, plain, print_tables
-from wikiner_build.inspection.wording import COMPLETE, SOURCES
+from wikiner_build.inspection.wording import COMPLETE, DOCUMENT_SOURCES, SOURCES
 from wikiner_build.relations.names import NO_RELATION
 
 _SCOPES = {
@@ -217,7 +217,8 @@ def _glossaries(report: AuditReport) -> list[Table]:
     """What the report's words mean, and the codes that occur in it."""
     terms = _TERMS[report.unit] | (_LABELLED_TERMS if report.label_set else {}) | _SHARED_TERMS
     tables = [Table("Terms", ("term", "meaning"), list(terms.items()), text_columns=2)]
-    for name, words in {"source": SOURCES, "relation": report.meanings}.items():
+    sources = DOCUMENT_SOURCES if report.of_documents else SOURCES
+    for name, words in {"source": sources, "relation": report.meanings}.items():
         codes = report.by.get(name, {})
         if rows := [(code, words[code]) for code in codes if code in words]:
             tables.append(Table(f"{name.capitalize()}s", (name, "meaning"), rows, text_columns=2))

@@ -17,7 +17,12 @@ def add_commands(commands: Commands) -> None:
 
     show = commands.add_parser("show", help="print an article, and why each mention is there")
     _add_shared(show)
-    show.add_argument("title", metavar="TITLE", nargs="+", help="in any case, or a page's address")
+    show.add_argument(
+        "title",
+        metavar="TITLE",
+        nargs="+",
+        help="in any case, or a page's address, or a document's id",
+    )
     show.add_argument("--brief", action="store_true", help="print only the marked text")
     show.set_defaults(command=_show)
 

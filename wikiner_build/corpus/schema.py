@@ -7,6 +7,7 @@ import pyarrow as pa
 
 CLASSES = ("PER", "ORG", "LOC", "MISC")
 NER_TAGS = ("O", *(f"{edge}-{name}" for name in CLASSES for edge in "BI"))
+OFFSETS = ("char_start", "char_end")  # in its document, of an annotated sentence or mention
 
 MENTION = pa.struct(
     [

@@ -16,6 +16,7 @@ from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.reports.cells import unguarded
 from wikiner_build.base.titles import normalise_titles
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.tables import read_user_text
 
@@ -30,7 +31,8 @@ def find_articles(corpus: Corpus, lists: Sequence[Path]) -> tuple[Ints, list[str
     entries = [entry for path in lists for entry in _entries(path)]
     if not entries:
         return np.zeros(0, np.int64), []
-    titles = _spellings(entries)
+    as_written = pa.array([spelling for entry in entries for spelling in entry])
+    titles = as_written if is_documents(corpus.manifest) else _spellings(entries)
     folded = pc.utf8_lower(titles)
     keys = np.sort(string_keys(folded))
 

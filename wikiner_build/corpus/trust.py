@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any
 
 from wikiner_build.base.reports.tables import percent, ratio
+from wikiner_build.corpus.origin import is_documents
 
 # Headings of a build's counts
 ARTICLES, LINKS, HIDDEN = "articles by class", "linked names by class", "hidden links"
@@ -31,7 +32,7 @@ class Fate(Enum):
 def self_taught_facts(manifest: Mapping[str, Any]) -> dict[str, Any] | None:
     """None unless the build taught itself its language."""
     counts = manifest["counts"]
-    if HIDDEN not in counts:
+    if HIDDEN not in counts or is_documents(manifest):
         return None
 
     def typed(classes: Mapping[str, int]) -> dict[str, int]:

@@ -8,13 +8,17 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from wikiner_build.base.files import open_to_write, write_file
-from wikiner_build.corpus.schema import hugging_face_metadata
+from wikiner_build.corpus.schema import OFFSETS, hugging_face_metadata
 from wikiner_build.corpus.splits import SPLITS, by_split
 from wikiner_build.exports.jsonl import PLACE
 from wikiner_build.selection.notice import citation, licence_id, notice
 from wikiner_build.selection.sentences import SelectedSentences
 
 _NAMES = {"train": "train", "dev": "validation", "test": "test"}
+_OF_ARTICLE = "| `article_id`, `revision_id`, `title` | its article |"
+_OF_DOCUMENT = """\
+| `title`, `article_id` | its document's id, and number from 1; `revision_id` is 0 |
+| `char_start`, `char_end` | its place in the document, in code points; mentions have them too |"""
 ROWS_PER_FILE = 2_000_000  # about 300 MB
 _ROWS_PER_GROUP = 10_000  # `datasets` streams a group at a time
 
@@ -24,8 +28,9 @@ def write_dataset(sentences: SelectedSentences, folder: Path) -> None:
     metadata = {"huggingface": hugging_face_metadata(sentences.tags)}
     writers: dict[str, pq.ParquetWriter] = {}
     written = dict.fromkeys(SPLITS, 0)
+    columns = [*PLACE, *OFFSETS, "text", "mentions"]
     with ExitStack() as stack:
-        for parts in sentences.map(_plain_splits, [*PLACE, "text", "mentions"], progress="write"):
+        for parts in sentences.map(_plain_splits, columns, progress="write"):
             for split, rows in parts.items():
                 number = written[split] // ROWS_PER_FILE
                 path = folder / "data" / f"{_NAMES[split]}-{number:05}.parquet"
@@ -85,7 +90,7 @@ A row is a sentence. The dev split is named `validation`.
 
 | column | meaning |
 | --- | --- |
-| `article_id`, `revision_id`, `title` | its article |
+{_OF_DOCUMENT if sentences.of_documents else _OF_ARTICLE}
 | `section`, `paragraph`, `sentence` | its place there, from 0 |
 | `text`, `tokens` | the sentence, whole and in tokens |
 | `ner_tags` | a class label for each token |

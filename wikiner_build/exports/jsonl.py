@@ -11,11 +11,14 @@ import pyarrow.json
 
 from wikiner_build.base.columnar.arrays import offsets_of, to_numpy
 from wikiner_build.corpus.flat import Flat, as_lists, coded, with_fields
+from wikiner_build.corpus.schema import OFFSETS
 from wikiner_build.exports.json_text import as_json
 from wikiner_build.selection.lines import joined, write_splits
 from wikiner_build.selection.sentences import SelectedSentences
 
 PLACE = ("article_id", "revision_id", "title", "section", "paragraph", "sentence")
+# In this format `char_start` counts within `text`, so the offsets of the corpus get other names.
+_IN_DOCUMENT = dict(zip(OFFSETS, ("document_start", "document_end"), strict=True))
 _TYPED_BYTES = 10 << 20  # `datasets` takes the types of all splits from this much of the first
 
 Blanks = dict[tuple[str, ...], Any]  # by the path of a field
@@ -29,6 +32,11 @@ def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
         tagged = to_numpy(label.is_valid())
         entities = pa.StructArray.from_arrays([start, end, label], ["start", "end", "label"])
         mentions = with_fields(flat.mentions, char_start=start, char_end=end)
+        if sentences.of_documents:
+            mentions = with_fields(
+                mentions, **{new: flat.field(old) for old, new in _IN_DOCUMENT.items()}
+            )
+            rows = rows.rename_columns(_IN_DOCUMENT).add_column(0, "document", rows["title"])
         if inventory := sentences.selection.inventory:
             mentions = with_fields(mentions, labels=flat.field(inventory))
         rows = rows.drop_columns(["split", "mentions", "ner_tags"]).combine_chunks()
@@ -39,7 +47,7 @@ def write_jsonl(sentences: SelectedSentences, folder: Path) -> None:
             mentions=as_lists(flat.mention_offsets, mentions),
         )
 
-    write_objects(sentences, objects_of, [*PLACE, "text", "mentions"], folder)
+    write_objects(sentences, objects_of, [*PLACE, *OFFSETS, "text", "mentions"], folder)
 
 
 def write_objects(

@@ -22,7 +22,7 @@ class GoldMention(BaseModel):
 
 
 class Passage(BaseModel):
-    title: str
+    title: str = Field(validation_alias=AliasChoices("title", "id"), coerce_numbers_to_str=True)
     text: str
     mentions: list[GoldMention]
 

@@ -15,12 +15,12 @@ from rich.text import Text
 
 from wikiner_build.base.reports.terminal import open_console, plain
 from wikiner_build.corpus.characters import mention_span, with_spans
-from wikiner_build.corpus.origin import revision_prefix, site_of
+from wikiner_build.corpus.origin import is_documents, revision_prefix, site_of
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import most_specific
 from wikiner_build.inspection.finding import find_article
 from wikiner_build.inspection.relabelling import is_usable, relabel
-from wikiner_build.inspection.wording import FAULTS, KINDS, RULES, SOURCES
+from wikiner_build.inspection.wording import DOCUMENT_SOURCES, FAULTS, KINDS, RULES, SOURCES
 from wikiner_build.labelsets.labeller import Labeller
 
 Row = Mapping[str, Any]
@@ -29,30 +29,32 @@ _COLOURS = {"PER": "bright_blue", "ORG": "yellow", "LOC": "green", "MISC": "mage
 
 
 def show(build: str | Path, title: str, *, labels: str | Path | None = None) -> dict[str, Any]:
-    """`title` may be in any letter case, have underscores, or be the page's address.
+    """`title` may be in any letter case, have underscores, or be an address or a document's id.
 
     `labels` is a label set: a TOML file or a shipped one.
     """
     corpus = Corpus(build, defer_check=True)
+    of_documents = is_documents(corpus.manifest)
     file, rows = find_article(corpus, title)
     if labeller := None if labels is None else Labeller(corpus, labels):
         relabel(rows, labeller, [file])
     return {
         **{key: rows[0][key] for key in ("title", "article_id", "revision_id")},
+        "of_documents": of_documents,
         "site": site_of(corpus.manifest),
         "language": corpus.manifest["language"],
         "inventories": corpus.inventories(),
         "label_set": labeller.name if labeller else None,
-        "sentences": explained(rows),
+        "sentences": explained(rows, DOCUMENT_SOURCES if of_documents else SOURCES),
     }
 
 
-def explained(rows: Sequence[Row]) -> list[dict[str, Any]]:
+def explained(rows: Sequence[Row], sources: Mapping[str, str] = SOURCES) -> list[dict[str, Any]]:
     """Rows of the corpus, whose mentions also have `text`, `characters` and `why`."""
     return [
         {
             **row,
-            "mentions": [_explained_mention(located, mention) for mention in row["mentions"]],
+            "mentions": [_explained_mention(located, m, sources) for m in row["mentions"]],
             "why": _why(row),
             **({"stray": _stray_terms(located)} if "stray" in row else {}),
         }
@@ -76,9 +78,9 @@ def _stray_terms(row: Row) -> list[dict[str, Any]]:
     ]
 
 
-def _explained_mention(row: Row, mention: Row) -> dict[str, Any]:
+def _explained_mention(row: Row, mention: Row, sources: Mapping[str, str]) -> dict[str, Any]:
     start, end = mention_span(row, mention)
-    why = SOURCES.get(mention["source"], mention["source"])
+    why = sources.get(mention["source"], mention["source"])
     return {**mention, "text": row["text"][start:end], "characters": [start, end], "why": why}
 
 
@@ -88,7 +90,8 @@ def print_article(article: Row, *, brief: bool = False) -> None:
     console.print(plain(article["title"], "bold"))
     console.print(plain(f"{_overview(article)}\n{_revision(article) or ''}".strip(), "dim"))
     for section, paragraphs in _outline(article):
-        console.print(plain(f"\n== {_heading(section)} ==", "bold cyan"))
+        if not article.get("of_documents"):
+            console.print(plain(f"\n== {_heading(section)} ==", "bold cyan"))
         for paragraph in paragraphs:
             console.print()
             for sentence in paragraph:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from wikiner_build.base.reports.tables import ratio
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.corpus.trust import self_taught_facts
@@ -65,6 +66,7 @@ def stats(
         "format_version": FORMAT_VERSION,
         "wiki": corpus.manifest["wiki"],
         "dumps": [dump["name"] for dump in corpus.manifest["dumps"]],
+        "of_documents": is_documents(corpus.manifest),
         "articles": counts.articles,
         "sentences": every["count"],
         "complete_sentences": complete["count"],

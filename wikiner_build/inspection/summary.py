@@ -8,7 +8,7 @@ from wikiner_build.base.reports.plots import Plot, bars, grouped_bars
 from wikiner_build.base.reports.tables import Cell, Table, figure, percent, ratio
 from wikiner_build.corpus.trust import Fate, in_words
 from wikiner_build.inspection.preview import preview_tables
-from wikiner_build.inspection.wording import DOUBTS, KINDS, RULES, SOURCES
+from wikiner_build.inspection.wording import DOCUMENT_SOURCES, DOUBTS, KINDS, RULES, SOURCES
 
 # Ghaddar and Langlais, 2017 (WiNER) and 2018 (WiFiNE), on the English Wikipedia of 2013.
 WINER_PER_ARTICLE, WINER_TOKENS_COVERED, WIFINE_AMBIGUOUS = 57.0, 0.30, 0.23
@@ -22,7 +22,8 @@ def print_stats(stats: Stats) -> None:
     from wikiner_build.base.reports.terminal import print_tables
 
     parts = [part for section in _sections(stats).values() for part in section]
-    overview = Table("Corpus", ["", stats["wiki"]], _headlines(stats))
+    origin = f"labelled by {stats['wiki']}" if stats.get("of_documents") else stats["wiki"]
+    overview = Table("Corpus", ["", origin], _headlines(stats))
     print_tables([overview, *(part for part in parts if isinstance(part, Table))])
 
 
@@ -37,9 +38,14 @@ def stats_html(stats: Stats) -> str:
     )
 
 
+def _unit(stats: Stats) -> str:
+    return "document" if stats.get("of_documents") else "article"
+
+
 def _headlines(stats: Stats) -> list[tuple[str, Cell]]:
     return [
-        *((name, stats[name]) for name in ("articles", "sentences", "tokens", "mentions")),
+        (f"{_unit(stats)}s", stats["articles"]),
+        *((name, stats[name]) for name in ("sentences", "tokens", "mentions")),
         ("complete sentences", _share(stats["complete_sentences"], stats["sentences"])),
         ("tokens in a mention", percent(stats["tokens_covered"])),
     ]
@@ -72,9 +78,17 @@ def _kinds(stats: Stats) -> Table:
 
     published = {kind: share * WINER_PER_ARTICLE for kind, share in WINER_KINDS.items()}
     rows = {k: row(KINDS.get(k, k), n, published.get(k)) for k, n in stats["kinds"].items()}
-    return Table(
+    title, headers = (
         "Mentions by kind",
-        ["kind", "mentions", "tokens covered", "per article", "WiNER"],
+        ["kind", "mentions", "tokens covered", f"per {_unit(stats)}"],
+    )
+    if stats.get("of_documents"):  # WiNER's figures rest on links and on an article's subject
+        found = [rows[kind] for kind, amount in stats["kinds"].items() if amount["mentions"]]
+        found.append(row("names and phrases with an entity", stats["linked_entity_mentions"]))
+        return Table(title, headers, [cells[:-1] for cells in found])
+    return Table(
+        title,
+        [*headers, "WiNER"],
         [
             *(rows.pop(kind) for kind in WINER_KINDS),
             row("these three", stats["entity_mentions"]),
@@ -106,7 +120,7 @@ def _sources(stats: Stats) -> Iterator[Table | Plot]:
     sources = {name: found for name, found in stats["sources"].items() if found["mentions"]}
     yield Table(
         "What each source yields",
-        ["source", "mentions", "share", "per article", "with entity", "confidence"],
+        ["source", "mentions", "share", f"per {_unit(stats)}", "with entity", "confidence"],
         [
             [
                 name,
@@ -121,9 +135,10 @@ def _sources(stats: Stats) -> Iterator[Table | Plot]:
         "Confidence is the mean of the build's own estimates, with 0 for a name without a class. "
         "An audit measures precision.",
     )
+    words = DOCUMENT_SOURCES if stats.get("of_documents") else SOURCES
     yield bars(
-        "Mentions per article, by source",
-        {SOURCES.get(name, name): found["per_article"] for name, found in sources.items()},
+        f"Mentions per {_unit(stats)}, by source",
+        {words.get(name, name): found["per_article"] for name, found in sources.items()},
     )
 
 
@@ -182,6 +197,7 @@ def _inventories(stats: Stats) -> Table:
 
 def _ambiguity(stats: Stats) -> Table:
     ambiguity = stats["ambiguity"]
+    published = "" if stats.get("of_documents") else f" (WiFiNE: {WIFINE_AMBIGUOUS:.0%})"
     words = {**RULES, "none": "nothing: all types stay"}
     rules = [(words.get(rule, rule), count) for rule, count in ambiguity["pruned_by"].items()]
     return Table(
@@ -189,7 +205,7 @@ def _ambiguity(stats: Stats) -> Table:
         ["rule", "mentions", "share"],
         _shares(rules, ambiguity["ambiguous"]),
         f"{percent(ambiguity['share'])} of the {ambiguity['typed']:,} mentions with a fine type "
-        f"are ambiguous (WiFiNE: {WIFINE_AMBIGUOUS:.0%}): their entity has several most specific "
+        f"are ambiguous{published}: their entity has several most specific "
         f"types. The rules also changed {sum(ambiguity['others_pruned_by'].values()):,} others.",
     )
 

@@ -12,6 +12,12 @@ KINDS = {
 }
 
 SOURCES = {source.name.lower(): source.meaning for source in MentionSource}
+DOCUMENT_SOURCES = {name: text.replace("article", "document") for name, text in SOURCES.items()} | {
+    "anchor": "repeats a name that is sure",
+    "out_link": "an entity that the document surely names",
+    "two_hop_title": "title of a page related to a sure entity",
+    "two_hop_alias": "alias of a page related to a sure entity",
+}
 
 RULES = {
     "noun": "a noun beside the name",

@@ -9,7 +9,9 @@ import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import Ints, first_of_run, to_numpy
 from wikiner_build.base.columnar.keys import mixed, pair_keys, string_keys
+from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.flat import places_in
+from wikiner_build.corpus.origin import is_documents
 from wikiner_build.corpus.reader import Corpus
 from wikiner_build.corpus.schema import CLASSES
 from wikiner_build.labelsets.file import Label
@@ -33,6 +35,9 @@ def _labelled(
 
 def articles_about(corpus: Corpus, types: Sequence[str]) -> Ints:
     """The ids of those whose subject has one of the types."""
+    if is_documents(corpus.manifest):
+        cause = "it chooses articles by their subject, and annotated documents have none"
+        raise InputError("cannot use --about", cause, "list the documents' ids with --titles FILE")
     catalogue, wanted = Catalogue(corpus), Label("", tuple((name,) for name in types))
     labels = spelt_labels([wanted], catalogue, "cannot use --about")
     parts = _labelled(corpus, Profiler(catalogue, types_of(labels), Path()), labels)

@@ -51,6 +51,7 @@ from wikiner_build.runner.stage import Build, Counts, Stage, commonest_first
 from wikiner_build.selection.notice import licence_id
 from wikiner_build.wiki.dump import Shard
 
+_OF_CORPUS = ("wiki", "language", "base_url", "dumps", "documents")
 _PARTS = "part-" + "[0-9]" * 6 + ".parquet"
 
 
@@ -176,7 +177,7 @@ def _manifest(
         "version": __version__,
         "fingerprint": made.name,
         "build": corpus.manifest["fingerprint"],
-        **{name: corpus.manifest[name] for name in ("wiki", "language", "base_url", "dumps")},
+        **{name: value for name, value in corpus.manifest.items() if name in _OF_CORPUS},
         "licence": job.provenance["licence"],
         "source": "knowledge base" if store else "infoboxes",
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],

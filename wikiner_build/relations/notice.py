@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from wikiner_build.selection.notice import source_table, terms
+from wikiner_build.selection.notice import changes, source_table, terms
 
 
 def notice(manifest: Mapping[str, Any]) -> str:
@@ -11,8 +11,8 @@ def notice(manifest: Mapping[str, Any]) -> str:
 
 {terms(manifest["licence"])}
 
-The text was changed: markup was removed, and sentences were selected and cut into tokens. A program
-labelled them from the {manifest["source"]}. Many a sentence does not state its relation.
+{changes(manifest)}
+A program labelled them from the {manifest["source"]}. Many a sentence does not state its relation.
 
 ## Sources
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Floats, Ints, to_numpy
 from wikiner_build.corpus.flat import Flat, as_lists, places_in, with_fields
 from wikiner_build.corpus.reader import Corpus
-from wikiner_build.corpus.schema import CLASSES
+from wikiner_build.corpus.schema import CLASSES, OFFSETS
 from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.labelsets.labeller import Labeller
 from wikiner_build.labelsets.subjects import rare_names
@@ -36,6 +37,18 @@ def replacements(
 
 def augmented(rows: pa.Table, selection: Selection, rare: pa.Table | None) -> pa.Table:
     """It goes before `Tagger`. `rare` is what `replacements` gives."""
+    varied = _varied(rows, selection, rare)
+    # A sentence that was rewritten is nowhere in its document.
+    same = to_numpy(pc.equal(rows["text"], varied["text"]))
+    columns = {n: pc.if_else(same, varied[n], None) for n in OFFSETS if n in varied.column_names}
+    flat = Flat(varied)
+    if names := [name for name in OFFSETS if name in flat.mentions.type.names]:
+        fields = {n: pc.if_else(same[flat.sentence], flat.field(n), None) for n in names}
+        columns["mentions"] = as_lists(flat.mention_offsets, with_fields(flat.mentions, **fields))
+    return pa.table({name: columns.get(name, varied[name]) for name in varied.column_names})
+
+
+def _varied(rows: pa.Table, selection: Selection, rare: pa.Table | None) -> pa.Table:
     flat, is_train = Flat(rows), to_numpy(rows["split"]) == SPLITS.index("train")
     verdicts = to_numpy(flat.field("verdict")) if selection.is_label_set else None
     tagged = tagged_names(flat, selection, verdicts)

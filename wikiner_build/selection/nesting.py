@@ -24,10 +24,11 @@ _AS_WORD = len(CLASSES)  # the column that counts a word's uses in lowercase
 Uses = tuple[Keys, Ints]
 
 
-def count_uses(file: Path) -> Uses:
+def count_uses(file: Path, source: str) -> Uses:
+    """The names of the `source` count as links."""
     flat = Flat(read_rows(file, _COLUMNS))
     coarse = places_in(flat.field("coarse"), CLASSES)
-    links = flat.has("kind", ["name"]) & flat.has("source", ["link"]) & (coarse >= 0)
+    links = flat.has("kind", ["name"]) & flat.has("source", [source]) & (coarse >= 0)
     lowercase = np.flatnonzero(matching(flat.vocabulary, r"^\p{Ll}"))
     word_uses = np.zeros((len(lowercase), _AS_WORD + 1), np.int32)
     word_uses[:, _AS_WORD] = np.bincount(flat.words, minlength=len(flat.vocabulary))[lowercase]

@@ -78,7 +78,7 @@ _ARTICLE_SCHEMA = pa.schema(
 )
 
 _VARIED = """Training sentences were also varied: some were cut, or given other names or numbers.
-Do not quote them as Wikipedia's text, or take them as true.
+Do not quote them as the original text, or take them as true.
 """
 _DESCRIBED = """The descriptions in `entities.parquet` are from the wiki's pages of those
 titles, and keep its licence, which for Wikipedia is CC BY-SA.
@@ -98,6 +98,12 @@ def licence_id(manifest: Mapping[str, Any]) -> str:
 def terms(licence: str, links: str = "the field `url`") -> str:
     """`links` names the place of the links to the articles."""
     return _TERMS[licence].format(links=links)
+
+
+def changes(manifest: Mapping[str, Any]) -> str:
+    """What has been done to any text that is passed on."""
+    markup = "" if is_documents(manifest) else "markup was removed, and "
+    return f"The text was changed: {markup}sentences were selected and cut into tokens."
 
 
 def write_articles(sentences: SelectedSentences, folder: Path) -> None:
@@ -167,8 +173,8 @@ def notice(sentences: SelectedSentences, format: str) -> str:
 
 {terms(licence_id(manifest), f"`{ARTICLES}`")}
 
-The text was changed: markup was removed, and sentences were selected, cut into tokens and
-labelled. A program made the labels, from links and knowledge bases, and some are wrong.
+{changes(manifest)}
+A program made the labels, from the sources below, and some are wrong.
 {_VARIED * selection.augment}{_DESCRIBED * (format == "linking")}{_trust(manifest)}
 ## Sources
 
@@ -189,6 +195,9 @@ Built by version {manifest["version"]}, exported by version {__version__}.
 
 
 def citation(manifest: Mapping[str, Any]) -> str:
+    """None is offered for a user's text."""
+    if is_documents(manifest):
+        return ""
     wiki = re.sub(r"[\W_]+", "-", manifest["wiki"])  # BibTeX would stumble over "zh_yuewiki"
     return f"""## Citation
 

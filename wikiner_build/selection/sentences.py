@@ -89,6 +89,7 @@ class SelectedSentences:
         quiet: bool = False,
     ) -> None:
         self.corpus = Corpus(build)
+        self.of_documents = is_documents(self.corpus.manifest)
         self.labeller = Labeller(self.corpus, selection.labels) if selection.is_label_set else None
         if not self.labeller:
             known = ["coarse", *self.corpus.inventories(), *shipped_sets()]
@@ -110,7 +111,7 @@ class SelectedSentences:
         self._wants_best = bool(selection.best or best_train)
         with TemporaryDirectory(dir=scratch) as folder:
             candidates, label_counts = self._choose(Path(folder, "split"))
-            if is_documents(self.corpus.manifest) and self._train_is_starved():
+            if self.of_documents and self._train_is_starved():
                 logging.getLogger("wikiner_build").warning(_TOO_FEW_DOCUMENTS)
                 self.selection = selection.model_copy(update={"dev": 0.0, "test": 0.0})
                 candidates, label_counts = self._choose(Path(folder, "whole"))
@@ -125,7 +126,8 @@ class SelectedSentences:
         self.counts, self.left_out = self._fates.count(build)  # sentences by split, and by reason
         self._inner_names = None
         if selection.nested:
-            uses = self._each_shard(lambda shard: count_uses(self.corpus.files[shard]), "names")
+            sure = "out_link" if self.of_documents else "link"
+            uses = self._each_shard(lambda n: count_uses(self.corpus.files[n], sure), "names")
             self._inner_names = InnerNames((u for _, u in uses), selection.classes or CLASSES)
 
     def whole_articles(self, scratch: Path) -> "SelectedSentences":

@@ -115,6 +115,7 @@ def _pretrain(
     if not first:
         fix = "build with a knowledge base: --kb"
         raise InputError(f"cannot pretrain on {build}", "no name in it has a type", fix)
+    lost = {f"left out: {why}": n for why, n in selected.left_out.items() if selected.of_documents}
     common_words = first.common_words()
     with training_folder(output, digest, kind) as work:
         learnt = learn(Job(selected, work, output.staging, jobs, quiet), options)
@@ -125,7 +126,7 @@ def _pretrain(
             licence=licence_id(origin),
             common_words=common_words,
             settings=learnt.settings,
-            counts={"sentences": selected.counts.total(), **learnt.counts},
+            counts={"sentences": selected.counts.total(), **learnt.counts, **lost},
             losses=list(learnt.losses),
         )
         publish(output, manifest)

@@ -95,6 +95,7 @@ class DataReader(ABC, Generic[LabelledT]):
         _check_paths(paths, selection)
         annotated = list(filter(_is_annotated, paths))
         others = [path for path in paths if path not in annotated]
+        notes: list[str] = []
 
         def read_one(
             path: Path, options: Mapping[str, object], size: int
@@ -105,6 +106,9 @@ class DataReader(ABC, Generic[LabelledT]):
             options = {**(_OF_DOCUMENTS if is_own else {}), **self.selecting(options, path)}
             wants_best = self.wants_best and not is_own
             selected = _select_plenty(path, options | {"seed": seed}, size, wants_best, quiet)
+            if is_own and (lost := selected.left_out):
+                reasons = ", ".join(f"{reason} {count:,}" for reason, count in lost.items())
+                notes.append(f"sentences of {path} left out: {reasons}")
             if not (is_own and others):  # beside other data, text without names teaches too
                 selected.require_names()
             if not selected.counts["train"]:
@@ -124,7 +128,7 @@ class DataReader(ABC, Generic[LabelledT]):
         theirs = drawn([train for train, _ in read], rest)
         ours = drawn([train for train, _ in own], most - sum(map(len, theirs)))
         data, parts = self.mixed(ours + theirs), [train for train, _ in own + read]
-        notes = _notes(list(map(labels_of, parts)), sum(map(len, parts)), sample, most)
+        notes += _notes(list(map(labels_of, parts)), sum(map(len, parts)), sample, most)
         if ours and theirs:
             notes.append(f"{len(ours[0]):,} of the {len(data):,} sentences are of the documents")
         own_devs, devs = [d for _, d in own if d], [d for _, d in read if d][:1]

@@ -44,7 +44,7 @@ from wikiner_build.relations.openie.ranking import write_ranked
 from wikiner_build.relations.openie.tagging import find_arguments, tag, tokens_to_tag
 from wikiner_build.relations.openie.units import COLUMNS, Units
 from wikiner_build.relations.openie.words import FunctionWords, language_words
-from wikiner_build.selection.notice import NOTICE, licence_id, source_table, terms
+from wikiner_build.selection.notice import NOTICE, changes, licence_id, source_table, terms
 
 FORMAT_VERSION = 1
 FILES = {"tuple": "tuples.parquet", "is-a": "is_a.parquet"}
@@ -138,7 +138,7 @@ def open_tuples(
         write_json(staging / MANIFEST, record | counted)
         notice = (
             f"# Open tuples and is-a pairs made with wikiner-build\n\n{terms(record['licence'])}"
-            "\n\nMarkup was removed from the text. A program found the facts, and some are wrong.\n"
+            f"\n\n{changes(corpus.manifest)}\nA program found the facts, and some are wrong.\n"
             f"\n## Sources\n\n{source_table(corpus.manifest)}"
         )
         write_file(staging / NOTICE, notice)
