@@ -207,7 +207,7 @@ def test_labelled_documents_are_found_by_their_ids(mine, texts, tmp_path):
 
 
 def test_pretraining_counts_what_it_leaves_out(mine, tmp_path):
-    manifest = wikiner_build.pretrain("ls", mine, tmp_path, epochs=1, jobs=1, quiet=True).manifest
+    manifest = wikiner_build.pretrain_ls(mine, tmp_path, epochs=1, jobs=1, quiet=True).manifest
     assert manifest.licence == "other"
     assert manifest.counts["left out: repeated or templated"] == 30
 

@@ -84,6 +84,7 @@ class SelectedSentences:
         selection: Selection,
         *,
         best_train: int | None = None,
+        keeps_split: bool = False,  # even if few documents leave little for train
         scratch: Path | None = None,
         jobs: int | None = None,
         quiet: bool = False,
@@ -111,7 +112,7 @@ class SelectedSentences:
         self._wants_best = bool(selection.best or best_train)
         with TemporaryDirectory(dir=scratch) as folder:
             candidates, label_counts = self._choose(Path(folder, "split"))
-            if self.of_documents and self._train_is_starved():
+            if self.of_documents and not keeps_split and self._train_is_starved():
                 logging.getLogger("wikiner_build").warning(_TOO_FEW_DOCUMENTS)
                 self.selection = selection.model_copy(update={"dev": 0.0, "test": 0.0})
                 candidates, label_counts = self._choose(Path(folder, "whole"))
@@ -137,7 +138,12 @@ class SelectedSentences:
         options = {name: getattr(self.selection, name) for name in kept}
         selection = Selection(**options, include_incomplete=True, keep_filtered=True, max_repeats=0)
         return SelectedSentences(
-            self.corpus.folder, selection, scratch=scratch, jobs=self._threads, quiet=self._quiet
+            self.corpus.folder,
+            selection,
+            keeps_split=True,
+            scratch=scratch,
+            jobs=self._threads,
+            quiet=self._quiet,
         )
 
     def require_names(self) -> None:
@@ -151,6 +157,8 @@ class SelectedSentences:
         fix = "select more names, or pass --with-names to leave out the sentences that have none"
         if self.labeller:
             fix = "see what each label takes with `wikiner-build labels`; or pass --with-names"
+        elif self.of_documents:
+            fix = "annotate more text, or with a larger build; or pass --with-names"
         elif 2 * classed <= names:
             cause += f"; the build knows the class of {classed:,} of the {names:,} names it found"
             fix = "build from more articles, or with types (--kb): see docs/guides/languages.md"
