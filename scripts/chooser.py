@@ -94,7 +94,8 @@ def wiki_examples(work, passages, dump, *kb):
     return examples
 
 
-def fit(examples):
+def fit(examples, epochs=EPOCHS):
+    """An example's truth is one class, or several of which one is right."""
     titles, truths, keys, values = zip(*examples, strict=True)
     seen = {}
     for title, own in zip(titles, keys, strict=True):
@@ -108,21 +109,25 @@ def fit(examples):
             row,
             value * (features[row] == own),
         )
-    rows, weights, truths = map(torch.as_tensor, (rows, weights, np.array(truths, np.int64)))
+    wrong = np.ones((len(truths), CLASSES), bool)
+    for example, truth in enumerate(truths):
+        wrong[example, truth] = False
+    rows, weights, wrong = map(torch.as_tensor, (rows, weights, wrong))
 
     torch.manual_seed(0)
     first, second = torch.nn.Linear(len(features), HIDDEN), torch.nn.Linear(HIDDEN, CLASSES)
     network = torch.nn.Sequential(first, torch.nn.ReLU(), torch.nn.Dropout(DROPOUT), second)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=DECAY)
-    steps = EPOCHS * -(-len(truths) // BATCH)
+    steps = epochs * -(-len(truths) // BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, steps, pct_start=0.1)
-    for _ in range(EPOCHS):
+    for _ in range(epochs):
         for batch in torch.randperm(len(truths)).split(BATCH):
             dense = torch.zeros(len(batch), len(features)).scatter_add(
                 1, rows[batch], weights[batch]
             )
             optimiser.zero_grad()
-            torch.nn.functional.cross_entropy(network(dense), truths[batch]).backward()
+            chances = network(dense).log_softmax(1).masked_fill(wrong[batch], -torch.inf)
+            (-chances.logsumexp(1).mean()).backward()
             optimiser.step()
             schedule.step()
     layers = (torch.vstack([n.weight.T, n.bias]).detach().half().numpy() for n in (first, second))

@@ -73,7 +73,7 @@ def _have_sure_types(shard: OpenShard, names: Mentions) -> Bools:
     """These keep the class that a knowledge base, their page or a table gives them."""
     tokens, index = shard.tokens, shard.index
     linked = is_in(names.source, BACKED_BY_ARTICLE) & ~names.has(Hint.UNRELATED | Hint.VAGUE)
-    linked &= not shard.as_written  # no editor vouches for what a document names
+    linked &= not shard.documents  # no editor vouches for what a document names
     linked &= (index.types.strength[names.type] > 1) & has_class(index.coarse(names.type))
     # A redirect may lead from a person to the firm that he founded.
     rows = np.flatnonzero(linked & (names.length > 1) & (names.source != MentionSource.SUBJECT))

@@ -1,26 +1,43 @@
 """The stages of `annotate`: documents are labelled as articles are, and get their entities."""
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.base.columnar.arrays import to_numpy
+from wikiner_build.base.columnar.arrays import Floats, Ints, to_numpy
 from wikiner_build.base.files import read_table
+from wikiner_build.base.records import Coarse
 from wikiner_build.builder.stages import entities, label
 from wikiner_build.builder.stages.anchor import (
     Anchored,
     find_anchored,
+    language_tools,
     open_articles,
 )
+from wikiner_build.builder.stages.index import open_index, read_capitals
+from wikiner_build.builder.stages.learn import open_learnt, read_name_words
 from wikiner_build.builder.stages.parse import count_read, open_segmenter
+from wikiner_build.labelling.documents.mending import mended
 from wikiner_build.labelling.documents.sure_names import sure_names
-from wikiner_build.labelling.mentions.shard import OpenShard
+from wikiner_build.labelling.learning.weights import Weights
+from wikiner_build.labelling.mentions.shard import Documents, OpenShard
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.wiki.text.plain import CutDocuments, cut_documents
 
 CHOOSER = "document_chooser.npz"
+USAGE = "languages/{language}/labels/usage.npz"
+USAGE_CLASSES = [coarse.name for coarse in Coarse if coarse <= Coarse.CONCEPT]
 _NO_TITLE = "#"  # which no page has
+
+
+@lru_cache(maxsize=1)
+def _usage(build: Build) -> Callable[[Ints], Floats] | None:
+    files = build.config.tables().files(USAGE.format(language=build.site.language))
+    return Weights.load(files[-1], USAGE_CLASSES).scores if files else None
 
 
 def open_documents(build: Build, cut: CutDocuments) -> tuple[OpenShard, Anchored]:
@@ -32,8 +49,11 @@ def open_documents(build: Build, cut: CutDocuments) -> tuple[OpenShard, Anchored
         "plural": np.zeros(count, bool),
         "nouns": pa.repeat(pa.scalar([], pa.list_(pa.string())), count),
     }
-    shard = open_articles(build, cut.articles, facts, {})
-    shard.as_written = cut.articles
+    index, naming = open_index(build), language_tools(build)[0].naming
+    names = [*index.title_names, open_learnt(build)[0]]
+    articles, written = mended(cut.articles, index, read_capitals(build), names, naming)
+    documents = Documents(written, read_name_words(build), _usage(build))
+    shard = replace(open_articles(build, articles, facts, {}), documents=documents)
     anchored = find_anchored(build, shard)
     match = label.matcher(build, shard, anchored)
     return shard, (*anchored[:2], sure_names(shard, match, anchored[1]))
@@ -57,6 +77,8 @@ def _annotate(build: Build, task: Task) -> Outcome:
 
 
 STAGES = (
-    Stage("annotate", _annotate, tables=[CHOOSER], settings=[*label.SETTINGS, "parse.shard_mb"]),
+    Stage(
+        "annotate", _annotate, tables=[CHOOSER, USAGE], settings=[*label.SETTINGS, "parse.shard_mb"]
+    ),
     entities.OF_DOCUMENTS,
 )

@@ -38,6 +38,10 @@ def open_index(build: Build) -> Index:
     )
 
 
+def read_capitals(build: Build) -> Casing:
+    return Casing(**read_columns(_file(build, "capitals")))
+
+
 def own_casing(build: Build) -> Casing:
     return Casing.merged(read_casing(build, n) for n in range(build.shard_count))
 
@@ -59,18 +63,19 @@ def _write(build: Build, name: str, columns: Mapping[str, Any]) -> Path:
     return _file(build, name)
 
 
-def _write_casing(build: Build, *more: Casing) -> Path:
+def _write_casing(build: Build, *more: Casing) -> list[Path]:
     shipped = build.config.tables().files(f"languages/{build.site.language}/types/casing.npz")
     own = (read_casing(build, n) for n in range(build.shard_count))
     casing = Casing.merged(chain(own, map(Casing.load, shipped[-1:]), more))
+    capitals = _write(build, "capitals", vars(casing.of_names()))
     if not is_self_taught(build.site.language, build.config.tables()):
         casing = casing.telling()  # else a word that it lacks is judged by its letters
-    return _write(build, "casing", vars(casing))
+    return [_write(build, "casing", vars(casing)), capitals]
 
 
 def _casing(build: Build) -> Outcome:
     """Where nouns have capitals, casing draws on the titles' types, and so is left to them."""
-    return Outcome([] if _naming(build).nouns_have_capitals else [_write_casing(build)])
+    return Outcome([] if _naming(build).nouns_have_capitals else _write_casing(build))
 
 
 def _titles(build: Build) -> Outcome:
@@ -93,7 +98,7 @@ def _titles(build: Build) -> Outcome:
     files = [_write(build, name, columns) for name, columns in tables.items()]
     if _naming(build).nouns_have_capitals:
         coarse = parts.types.coarse[parts.entities["type"]]
-        files.append(_write_casing(build, title_casing(parts.titles, coarse)))
+        files += _write_casing(build, title_casing(parts.titles, coarse))
     return Outcome(files, parts.counts)
 
 

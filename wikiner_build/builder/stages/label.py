@@ -96,14 +96,14 @@ def labelled(
     judge: Judge | None = None,
     revise: Revision | None = None,
 ) -> Labelled:
-    tokens, index, articles = shard.tokens, shard.index, shard.tokens.articles
+    articles = shard.tokens.articles
     names = find_names(build, shard, anchored, judge, revise)
     mentions = with_further_sources(shard, names, language_tools(build)[1], build.config)
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
     if build.config.restore.concepts:
         learnt = open_terms(build), open_learnt(build)[1]
         mentions = restore_concepts(shard, mentions, anchored[2], *learnt)
-    doubts = sentence_doubts(tokens, index, mentions, build.config.confidence.complete)
+    doubts = sentence_doubts(shard, mentions, build.config.confidence.complete)
     return Labelled(shard, mentions, doubts)
 
 
@@ -112,10 +112,8 @@ def columns_of(
 ) -> dict[str, pa.Array]:
     """`pages` has a row for each article."""
     shard, mentions, doubts = found
-    articles, fine = (
-        shard.as_written or shard.tokens.articles,
-        _pruner(build)(shard.tokens, mentions),
-    )
+    articles = (shard.documents.written if shard.documents else shard.tokens).articles
+    fine = _pruner(build)(shard.tokens, mentions)
     return corpus_columns(articles, pages, mentions, fine, doubts, shard.index, places)
 
 

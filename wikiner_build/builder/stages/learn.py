@@ -19,6 +19,7 @@ from wikiner_build.labelling.index.link_graph import (
     relation_links,
     write_lists,
 )
+from wikiner_build.labelling.index.name_words import name_words
 from wikiner_build.labelling.index.terms import Terms
 from wikiner_build.labelling.learning.weights import Weights
 from wikiner_build.labelling.namemodel.examples import NameExamples
@@ -26,6 +27,8 @@ from wikiner_build.labelling.namemodel.model import NameModel
 from wikiner_build.labelling.types.table import read_subtypes
 from wikiner_build.labelling.words.naming import Naming
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
+
+_NAME_WORDS = "name_words.arrow"
 
 
 @lru_cache(maxsize=1)
@@ -81,6 +84,19 @@ def _aliases(build: Build) -> list[Path]:
     return [file]
 
 
+def _name_words(build: Build) -> list[Path]:
+    file, naming = (
+        build.folder("learn") / _NAME_WORDS,
+        Naming(build.site.language, build.config.tables()),
+    )
+    write_columns(file, vars(name_words(open_index(build), naming)))
+    return [file]
+
+
+def read_name_words(build: Build) -> Aliases:
+    return Aliases(**read_columns(build.folder("learn") / _NAME_WORDS))
+
+
 def _terms(build: Build) -> list[Path]:
     seen = {
         kind: Aliases.merged(Aliases(**part) for part in _parts(build, f"term_{kind}"))
@@ -106,7 +122,7 @@ def _graph(build: Build) -> list[Path]:
     return files
 
 
-PARTS = (_model, _aliases, _terms, _graph)
+PARTS = (_model, _aliases, _terms, _graph, _name_words)
 
 
 def _learn(build: Build, task: Task) -> Outcome:

@@ -10,6 +10,7 @@ from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.choosing.network import Evidence
+from wikiner_build.labelling.documents.evidence import document_facts, document_numbers
 from wikiner_build.labelling.learning.weights import feature_keys
 from wikiner_build.labelling.mentions.columns import Hint, Mentions
 from wikiner_build.labelling.mentions.shard import OpenShard
@@ -79,6 +80,12 @@ def describe(shard: OpenShard, names: Mentions, proposed: Mentions, guesses: Gue
     }
     for name in ("in article", "in wiki", "by spelling"):
         numbers[f"log {name}"] = np.log1p(1000 * numbers[name]) / 3
+    row = guesses.group
+    if documents := shard.documents:
+        shown = document_facts(shard, documents.written, names, proposed)
+        bits["document"] = _packed({(name,): holds for name, holds in shown.items()}, len(names))
+        numbers, row = {name: table[row] for name, table in numbers.items()}, np.arange(len(row))
+        numbers |= document_numbers(shard, documents, names, guesses)
     columns = [f"{name}: {n}" for name, values in numbers.items() for n in range(values.shape[1])]
     return Evidence(
         [
@@ -86,7 +93,7 @@ def describe(shard: OpenShard, names: Mentions, proposed: Mentions, guesses: Gue
             for part, (own, held) in bits.items()
         ],
         [pair_keys(each, feature_keys(name)) for name, each in words.items()],
-        (feature_keys(*columns), np.hstack(list(numbers.values())), guesses.group),
+        (feature_keys(*columns), np.hstack(list(numbers.values())), row),
     )
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import Ints, count_codes, expand, matching
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
-from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.columns import Mentions
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.types.table import has_class
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
@@ -26,11 +26,11 @@ class Doubt(IntEnum):
     UNFINISHED = 5
     LOST_TEXT = 6
     OTHER_SCRIPT = 7  # in a wiki without capitals: text that is yet to be translated
+    ODD_CASE = 8  # in a user's document: a headline, or a strange word of one who uses no capitals
 
 
-def sentence_doubts(
-    tokens: ShardTokens, index: Index, mentions: Mentions, least_confidence: float
-) -> Ints:
+def sentence_doubts(shard: OpenShard, mentions: Mentions, least_confidence: float) -> Ints:
+    tokens, index = shard.tokens, shard.index
     articles, coarse = tokens.articles, index.coarse(mentions.type)
     doubts = np.zeros(len(articles.sentence_flaw), np.int8)
     is_name, sentence = mentions.kind == MentionKind.NAME, articles.token_sentence[mentions.start]
@@ -41,7 +41,10 @@ def sentence_doubts(
     doubts[sentence[untyped]] = Doubt.UNEXPLAINED_NAME
     doubts[sentence[untyped & (mentions.source == MentionSource.LINK)]] = Doubt.UNTYPED_LINK
     doubts[articles.token_sentence[tokens.where(Is.CASELESS)]] = Doubt.CASELESS_SCRIPT
-    doubts[articles.sentence_flaw == Flaw.UNFINISHED] = Doubt.UNFINISHED
+    if shard.documents:  # there a missing full stop is no sign of missing text
+        doubts[shard.documents.written.in_doubt] = Doubt.ODD_CASE
+    else:
+        doubts[articles.sentence_flaw == Flaw.UNFINISHED] = Doubt.UNFINISHED
     doubts[articles.sentence_flaw == Flaw.LOST_TEXT] = Doubt.LOST_TEXT
     if index.is_caseless:
         own, bounds = matching(articles.vocabulary, CASELESS_LETTER), articles.sentence_offsets

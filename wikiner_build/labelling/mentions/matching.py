@@ -8,7 +8,7 @@ from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.config import RestoreSettings
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
-from wikiner_build.labelling.index.aliases import Aliases, Origin
+from wikiner_build.labelling.index.aliases import PAGE_TITLES, Aliases, Origin
 from wikiner_build.labelling.index.link_graph import LinkGraph, OutLinks
 from wikiner_build.labelling.index.lookup import Index
 from wikiner_build.labelling.mentions.candidates import Candidates, Form
@@ -166,6 +166,9 @@ class Matcher:
         usurps = (np.bincount(span[place], minlength=len(spans)) > 0)[span] & ~titled
         is_subject = entity == out.page[article]  # coreference has judged those
         usable = (source != _NONE) & (coarse != Coarse.DATE) & ~usurps & ~is_subject
+        # In "The BBC said", the article is no part of the name.
+        opening = tokens.has(spans.start, Is.ARTICLE) & ~tokens.name_like[spans.start]
+        usable &= ~(opening & ~spans.is_work)[span] | is_in(senses.origin, PAGE_TITLES)
         usable[usable] = _form_fits(tokens, spans[span[usable]], coarse[usable], linked[usable])
         source[~usable] = _NONE
         return source

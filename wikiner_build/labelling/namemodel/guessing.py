@@ -35,6 +35,7 @@ class Guesses:
     in_wiki: Floats  # by all its uses; this and the rest only where no model is shipped
     by_spelling: Floats
     is_noun: Bools  # many articles write it with a capital, and it is surely no name
+    features: Ints  # the name model's, for each name that was asked
 
     def beliefs(self) -> Floats:
         return (self.in_wiki if self.in_wiki.any() else self.in_article).take(self.group, axis=0)
@@ -49,7 +50,8 @@ def guess(
     known: Mentions,
 ) -> Guesses:
     tokens, index, names = shard.tokens, shard.index, names[asked]
-    scores = model.weights.scores(features(tokens, index, names, known, shard.subjects.type))
+    slots = features(tokens, index, names, known, shard.subjects.type)
+    scores = model.weights.scores(slots)
     keys = tokens.keys(names.start, names.end)
     first, group, subtypes = _pooled(tokens, names, keys, scores)
     classes, keys = index.coarse(np.arange(len(subtypes))), keys[first]
@@ -71,7 +73,7 @@ def guess(
         for table in (totals, _by_links(index, match, keys), in_wiki, spelt)
     )
     is_noun = np.append(contains(model.nouns, keys), False)
-    return Guesses(asked, place, totals, best, linked, in_wiki, spelt, is_noun)
+    return Guesses(asked, place, totals, best, linked, in_wiki, spelt, is_noun, slots)
 
 
 def _pooled(

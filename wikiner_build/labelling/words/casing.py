@@ -32,6 +32,7 @@ _FREQUENT = 20
 _SAVED_USES = (4, 100)  # the fewest that a saved word has, and the most that it counts for
 _NOUN_SHARE = 0.03  # of its uses; "ein anderes Berlin" is rarer
 _STEPS = 50  # of an estimated share
+_NAME_USES, _NAME_ODDS = 3, 12
 _TERM_ODDS = 1.5
 _TITLE_USES = 1 << 30
 
@@ -84,6 +85,11 @@ class Casing:
     def telling(self) -> "Casing":
         """Without the words that `flags` treats like unknown ones, which most names are."""
         kept = (self.lower > 0) | (self.noun > 0)
+        return Casing(*(column[kept] for column in vars(self).values()))
+
+    def of_names(self) -> "Casing":
+        """Only the words that have a capital nearly always, and more than by chance."""
+        kept = self.capital >= _NAME_USES + _NAME_ODDS * self.lower
         return Casing(*(column[kept] for column in vars(self).values()))
 
     def save(self, path: Path) -> None:
