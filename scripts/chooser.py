@@ -94,7 +94,7 @@ def wiki_examples(work, passages, dump, *kb):
     return examples
 
 
-def fit(examples, epochs=EPOCHS):
+def fit(examples, epochs=EPOCHS, classes=CLASSES, hidden=HIDDEN):
     """An example's truth is one class, or several of which one is right."""
     titles, truths, keys, values = zip(*examples, strict=True)
     seen = {}
@@ -109,13 +109,13 @@ def fit(examples, epochs=EPOCHS):
             row,
             value * (features[row] == own),
         )
-    wrong = np.ones((len(truths), CLASSES), bool)
+    wrong = np.ones((len(truths), classes), bool)
     for example, truth in enumerate(truths):
         wrong[example, truth] = False
     rows, weights, wrong = map(torch.as_tensor, (rows, weights, wrong))
 
     torch.manual_seed(0)
-    first, second = torch.nn.Linear(len(features), HIDDEN), torch.nn.Linear(HIDDEN, CLASSES)
+    first, second = torch.nn.Linear(len(features), hidden), torch.nn.Linear(hidden, classes)
     network = torch.nn.Sequential(first, torch.nn.ReLU(), torch.nn.Dropout(DROPOUT), second)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=DECAY)
     steps = epochs * -(-len(truths) // BATCH)

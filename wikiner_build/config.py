@@ -59,6 +59,7 @@ class ModelSettings(Section):
 class ConfidenceSettings(Section):
     label: float = Field(ge=0, le=1)
     complete: float = Field(ge=0, le=1)
+    link: float = Field(ge=0, le=1)
 
 
 class PruneSettings(Section):

@@ -53,6 +53,7 @@ class MentionSource(IntEnum):
     REFINE = 14, "typed by a tagger that learnt from the corpus"
     NUMBER = 15, "reads as a number or an amount"
     TERM = 16, "the usual term for a concept"
+    LINKER = 17, "the likeliest entity of that name in this document"
 
 
 # The article itself gives the name: as a link, as its subject, or as the repeat of a link's text.

@@ -1,14 +1,13 @@
 """The stages of `annotate`: documents are labelled as articles are, and get their entities."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
-from wikiner_build.base.columnar.arrays import Floats, Ints, to_numpy
+from wikiner_build.base.columnar.arrays import to_numpy
 from wikiner_build.base.files import read_table
 from wikiner_build.base.records import Coarse
 from wikiner_build.builder.stages import entities, label
@@ -21,23 +20,27 @@ from wikiner_build.builder.stages.anchor import (
 from wikiner_build.builder.stages.index import open_index, read_capitals
 from wikiner_build.builder.stages.learn import open_learnt, read_name_words
 from wikiner_build.builder.stages.parse import count_read, open_segmenter
+from wikiner_build.labelling.choosing.linking import Linker, link_names
 from wikiner_build.labelling.documents.mending import mended
 from wikiner_build.labelling.documents.sure_names import sure_names
 from wikiner_build.labelling.learning.weights import Weights
-from wikiner_build.labelling.mentions.shard import Documents, OpenShard
+from wikiner_build.labelling.mentions.shard import Documents, OpenShard, Usage
 from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.wiki.text.plain import CutDocuments, cut_documents
 
-CHOOSER = "document_chooser.npz"
+CHOOSER, LINKER = "document_chooser.npz", "linker.npz"
 USAGE = "languages/{language}/labels/usage.npz"
 USAGE_CLASSES = [coarse.name for coarse in Coarse if coarse <= Coarse.CONCEPT]
 _NO_TITLE = "#"  # which no page has
 
 
 @lru_cache(maxsize=1)
-def _usage(build: Build) -> Callable[[Ints], Floats] | None:
+def _usage(build: Build) -> Usage | None:
     files = build.config.tables().files(USAGE.format(language=build.site.language))
-    return Weights.load(files[-1], USAGE_CLASSES).scores if files else None
+    if not files:
+        return None
+    weights = Weights.load(files[-1], USAGE_CLASSES)
+    return lambda _, features: weights.scores(features)
 
 
 def open_documents(build: Build, cut: CutDocuments) -> tuple[OpenShard, Anchored]:
@@ -59,8 +62,17 @@ def open_documents(build: Build, cut: CutDocuments) -> tuple[OpenShard, Anchored
     return shard, (*anchored[:2], sure_names(shard, match, anchored[1]))
 
 
-def label_documents(build: Build, cut: CutDocuments) -> label.Labelled:
-    return label.labelled(build, *open_documents(build, cut), label.open_chooser(build, CHOOSER))
+def label_documents(
+    build: Build, cut: CutDocuments, linker: Linker | None = None
+) -> label.Labelled:
+    shard, anchored = open_documents(build, cut)
+    names = label.find_names(build, shard, anchored, label.open_network(build, CHOOSER))
+    match, linker = (
+        label.matcher(build, shard, anchored),
+        linker or label.open_network(build, LINKER),
+    )
+    link_names(shard, names, match, linker, build.config.confidence.link)
+    return label.completed(build, shard, anchored, names)
 
 
 def _annotate(build: Build, task: Task) -> Outcome:
@@ -78,7 +90,10 @@ def _annotate(build: Build, task: Task) -> Outcome:
 
 STAGES = (
     Stage(
-        "annotate", _annotate, tables=[CHOOSER, USAGE], settings=[*label.SETTINGS, "parse.shard_mb"]
+        "annotate",
+        _annotate,
+        tables=[CHOOSER, LINKER, USAGE],
+        settings=[*label.SETTINGS, "parse.shard_mb"],
     ),
     entities.OF_DOCUMENTS,
 )

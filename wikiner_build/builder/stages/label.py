@@ -63,8 +63,8 @@ def _pruner(build: Build) -> Pruner:
     return Pruner(index, build.config.prune, cues, LabelSets.of(implied, inventories))
 
 
-@lru_cache(maxsize=1)
-def open_chooser(build: Build, table: str = CHOOSER) -> Judge:
+@lru_cache(maxsize=2)
+def open_network(build: Build, table: str) -> Judge:
     chooser = Chooser(build.config.tables().files(table)[-1])
     return lambda _, evidence: chooser(evidence)
 
@@ -85,19 +85,19 @@ def find_names(
     """The links, and every name, typed or not."""
     (known, spans, _), match = anchored, matcher(build, shard, anchored)
     mentions = restore_names(shard.tokens, shard.index, match, spans, known)
-    model, judge = open_learnt(build)[2], judge or open_chooser(build)
+    model, judge = open_learnt(build)[2], judge or open_network(build, CHOOSER)
     return settle_names(shard, mentions, match, model, judge, revise, build.config)
 
 
-def labelled(
-    build: Build,
-    shard: OpenShard,
-    anchored: Anchored,
-    judge: Judge | None = None,
-    revise: Revision | None = None,
+def _labelled(
+    build: Build, shard: OpenShard, anchored: Anchored, revise: Revision | None
 ) -> Labelled:
+    return completed(build, shard, anchored, find_names(build, shard, anchored, revise=revise))
+
+
+def completed(build: Build, shard: OpenShard, anchored: Anchored, names: Mentions) -> Labelled:
+    """With the mentions that are no names."""
     articles = shard.tokens.articles
-    names = find_names(build, shard, anchored, judge, revise)
     mentions = with_further_sources(shard, names, language_tools(build)[1], build.config)
     mentions = mentions[articles.sentence_kept[articles.token_sentence[mentions.start]]]
     if build.config.restore.concepts:
@@ -149,7 +149,7 @@ def _check(
     rows = np.flatnonzero(hidden.chosen)
     facts = {name: column.take(rows) for name, column in read_page_facts(build, number).items()}
     sample = open_articles(build, hidden.articles, facts, {})
-    found = labelled(build, sample, find_anchored(build, sample), revise=revise)
+    found = _labelled(build, sample, find_anchored(build, sample), revise)
     return hidden.fates(found.mentions, found.doubts, shard.index)
 
 
@@ -173,7 +173,7 @@ def label_shard(
     anchored = read_anchored(build, task.number, shard.tokens)
     self_taught = shard.tokens.lexicon.is_self_taught
     fates = _check(build, task.number, shard, anchored[0], revise) if self_taught else Counter()
-    found = labelled(build, shard, anchored, revise=revise)
+    found = _labelled(build, shard, anchored, revise)
     outcome = write_labelled(
         build, stage, task.number, found, read_article_pages(build, task.number)
     )

@@ -61,7 +61,7 @@ def describe(shard: OpenShard, names: Mentions, proposed: Mentions, guesses: Gue
         "alone in italics": italic & ~tokens.italic[start - 1] & ~tokens.italic[end],
         "three parts": parts > 2,
     }
-    bits["span"] = _packed({(name,): holds for name, holds in facts.items()}, len(names))
+    bits["span"] = packed({(name,): holds for name, holds in facts.items()}, len(names))
 
     words = {
         "subtype": index.subtype(names.type),
@@ -83,7 +83,7 @@ def describe(shard: OpenShard, names: Mentions, proposed: Mentions, guesses: Gue
     row = guesses.group
     if documents := shard.documents:
         shown = document_facts(shard, documents.written, names, proposed)
-        bits["document"] = _packed({(name,): holds for name, holds in shown.items()}, len(names))
+        bits["document"] = packed({(name,): holds for name, holds in shown.items()}, len(names))
         numbers, row = {name: table[row] for name, table in numbers.items()}, np.arange(len(row))
         numbers |= document_numbers(shard, documents, names, guesses)
     columns = [f"{name}: {n}" for name, values in numbers.items() for n in range(values.shape[1])]
@@ -110,16 +110,16 @@ def _steps(shard: OpenShard, names: Mentions) -> tuple[list[str], Keys]:
         ("concept",): names.kind != MentionKind.NAME,
         ("adjective",): shard.tokens.is_adjective(names.start, names.end),
     }
-    return _packed(fields, len(names))
+    return packed(fields, len(names))
 
 
-def _packed(
+def packed(
     fields: Mapping[Sequence[str], Ints | Bools | bool], size: int
 ) -> tuple[list[str], Keys]:
     """Puts fields of named bits side by side."""
     names: list[str] = []
-    packed = np.zeros(size, np.uint64)
-    for own, bits in fields.items():
-        packed |= np.asarray(bits, np.uint64) << np.uint64(len(names))
+    bits = np.zeros(size, np.uint64)
+    for own, field in fields.items():
+        bits |= np.asarray(field, np.uint64) << np.uint64(len(names))
         names += own
-    return names, packed
+    return names, bits

@@ -77,7 +77,7 @@ def document_numbers(
         asked, group = guesses.asked, guesses.group[guesses.asked]
         usual = guesses.by_links[group, :-1].argmax(axis=1)
         own = usage_features(shard, names[asked], usual)
-        scores = documents.usage(np.column_stack([guesses.features, *own]))
+        scores = documents.usage(names[asked], np.column_stack([guesses.features, *own]))
         uses = np.bincount(group)[group, None]
         pooled = np.stack([np.bincount(group, column)[group] for column in scores.T], 1) / uses
         for name, each in (("here", scores), ("in document", pooled * np.minimum(uses, 8) ** 0.15)):

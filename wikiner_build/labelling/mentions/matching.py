@@ -69,6 +69,15 @@ class Matcher:
     def senses(self, keys: Keys) -> Senses:
         return senses_of(keys, self._tables, self._index.redirect)
 
+    def is_near(self, article: Ints, entity: Ints) -> Bools:
+        """Whether a page that each article links to links to the entity. `article` is sorted."""
+        return self._graph.within_two_hops(self._out, article, entity)
+
+    def degree(self, entity: Ints) -> Ints:
+        """How many pages each entity links to, or is related to."""
+        row, offsets = self._graph.row.take(entity), self._graph.offsets
+        return np.asarray(offsets.take(row + 1) - offsets.take(row))
+
     def _adjectives(self, spans: Candidates, found: Mentions) -> None:
         tokens, start, end = self._tokens, spans.start, spans.end
         listed = contains(tokens.lexicon.adjective_keys, spans.key)
@@ -154,7 +163,7 @@ class Matcher:
             source[senses.dominant & attested & (distinctive | proven)] = MentionSource.UNAMBIGUOUS
         if settings.two_hops:
             asked = np.flatnonzero(distinctive & ~linked & ~stray)
-            asked = asked[self._graph.within_two_hops(out, article[asked], entity[asked])]
+            asked = asked[self.is_near(article[asked], entity[asked])]
             source[asked] = MentionSource.TWO_HOP_ALIAS
             source[asked[titled[asked]]] = MentionSource.TWO_HOP_TITLE
         if settings.out_links:

@@ -6,6 +6,7 @@ import numpy as np
 
 from wikiner_build.base.columnar.arrays import (
     Bools,
+    Floats,
     Ints,
     expand,
     is_in,
@@ -31,6 +32,7 @@ class Senses:
     entity: Ints
     origin: Ints
     links: Ints  # with this name as their anchor and this entity as their target
+    share: Floats  # of the name's links, titles counting as some
     dominant: Bools  # the name mostly means this entity
 
     @property
@@ -61,4 +63,4 @@ def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
     dominant = (share >= _DOMINANT_SHARE) | (share > 0.5) & (links > _MANY_LINKS)
     offsets = offsets_of(np.bincount(name, minlength=len(keys)))
     span, row = expand(offsets[name_of_span], offsets[name_of_span + 1])
-    return Senses(span, entity[row], origin[row], links[row], dominant[row])
+    return Senses(span, entity[row], origin[row], links[row], share[row], dominant[row])

@@ -7,9 +7,12 @@ from enum import IntEnum
 from wikiner_build.base.columnar.arrays import Bools, Floats, Ints
 from wikiner_build.labelling.index.aliases import Aliases
 from wikiner_build.labelling.index.lookup import Index
+from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.subjects import Subjects
 from wikiner_build.labelling.words.tokens import ShardTokens
 from wikiner_build.wiki.text.articles import Articles
+
+Usage = Callable[[Mentions, Ints], Floats]  # the scores of names, from their features
 
 
 class Recased(IntEnum):
@@ -36,7 +39,7 @@ class Documents:
 
     written: Written
     name_words: Aliases
-    usage: Callable[[Ints], Floats] | None  # the usage model: scores for rows of features
+    usage: Usage | None  # None in a language that has no such model
 
 
 @dataclass

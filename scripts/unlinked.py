@@ -1,0 +1,55 @@
+"""A build's articles as plain documents, beside the labels that they got with their links."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from wikiner_build import Corpus
+from wikiner_build.base.columnar.arrays import among, offsets_of, to_numpy
+from wikiner_build.builder.annotator import open_annotator
+from wikiner_build.builder.stages.parse import open_segmenter
+from wikiner_build.gold.conll import read_conll
+from wikiner_build.gold.locating import locate, passages_of
+from wikiner_build.gold.passages import read_passages
+from wikiner_build.wiki.text.plain import cut_documents
+
+
+def add_builds(parser):
+    about = "two builds of different articles: each labels the other's"
+    parser.add_argument("builds", type=Path, nargs=2, help=about)
+    about = "labelled passages or CoNLL files, whose articles are left out"
+    parser.add_argument("--exclude", type=Path, nargs="+", default=[], help=about)
+
+
+def unlinked_shards(options, step=1):
+    """The build that labels, the documents, the names in them, and their first and end tokens."""
+    for own, other in (options.builds, options.builds[::-1]):
+        build, corpus = open_annotator(other), Corpus(own)
+        left_out = {title for file in options.exclude for title in _titles_in(file, corpus)}
+        for table in list(corpus.tables())[::step]:
+            yield build, *_unlinked(build, table.filter(~among(table["title"], left_out)))
+
+
+def _titles_in(file, corpus):
+    if ".jsonl" in file.suffixes:
+        return {passage.title for passage in read_passages(file)}
+    return {row["title"] for _, row in locate(corpus, passages_of(read_conll(file)))}
+
+
+def _unlinked(build, table):
+    """Links break tokens, so places are matched by the characters before them, less spaces."""
+    by_article = table.group_by("article_id", use_threads=False).aggregate([("text", "list")])
+    texts = pc.binary_join(by_article["text_list"], "\n").to_pylist()
+    cut = cut_documents(texts, open_segmenter(build))
+    articles = cut.articles
+    sizes = to_numpy(pc.utf8_length(articles.vocabulary))[articles.words]
+    plain = offsets_of(sizes * articles.sentence_kept[articles.token_sentence])
+
+    tokens, mentions = table["tokens"].combine_chunks(), table["mentions"].combine_chunks()
+    linked = offsets_of(to_numpy(pc.utf8_length(tokens.flatten())))
+    is_name = among(mentions.flatten().field("kind"), ["name"])
+    first = to_numpy(tokens.offsets)[to_numpy(pc.list_parent_indices(mentions))][is_name]
+    names = mentions.flatten().filter(is_name)
+    start, end = (linked[first + to_numpy(names.field(edge))] for edge in ("start", "end"))
+    return cut, names, np.searchsorted(plain, start, "right") - 1, np.searchsorted(plain, end)

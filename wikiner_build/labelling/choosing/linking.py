@@ -1,0 +1,173 @@
+"""The linker: which entity each name of a document means, if the wiki has it at all."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow.compute as pc
+
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    first_of_run,
+    run_starts,
+    to_numpy,
+)
+from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
+from wikiner_build.base.columnar.keysets import KeySet, contains, grouped
+from wikiner_build.base.records import Coarse
+from wikiner_build.corpus.mentions import MentionKind, MentionSource
+from wikiner_build.labelling.choosing.evidence import packed
+from wikiner_build.labelling.choosing.network import Evidence
+from wikiner_build.labelling.index.aliases import Origin
+from wikiner_build.labelling.index.name_words import word_counts
+from wikiner_build.labelling.learning.weights import feature_keys
+from wikiner_build.labelling.mentions.columns import Hint, Mentions
+from wikiner_build.labelling.mentions.matching import Matcher
+from wikiner_build.labelling.mentions.senses import Senses
+from wikiner_build.labelling.mentions.shard import Documents, OpenShard
+from wikiner_build.labelling.mentions.short_forms import resolve_short_forms
+from wikiner_build.labelling.words.lexicon import Is
+
+_MOST_SENSES = 8  # of a name, beside those that the document's other names link to
+# Given each name with each of its possible entities: the probabilities of wrong and of right.
+Linker = Callable[[Mentions, Evidence], Floats]
+
+
+def link_names(
+    shard: OpenShard, mentions: Mentions, match: Matcher, linker: Linker, least: float
+) -> None:
+    """Replaces the entities that the steps have proposed. A text means one thing in a document."""
+    tokens, index = shard.tokens, shard.index
+    is_short = mentions.source == MentionSource.SHORT_FORM
+    is_nation = (mentions.source == MentionSource.ADJECTIVE) & (mentions.entity >= 0)
+    rows = np.flatnonzero((mentions.kind == MentionKind.NAME) & ~is_nation)
+    names = mentions[rows]
+    keys, document = tokens.keys(names.start, names.end), tokens.articles.article_at(names.start)
+    first, group = grouped(pair_keys(pair_keys(index.coarse(names.type), document), keys))
+    order = np.argsort(first)
+    first, group = first[order], np.argsort(order)[group]
+    senses, near = _likeliest_senses(shard, match, keys[first], document[first])
+    entity = np.full(len(first), -1, np.int32)
+    if len(senses.span) and shard.documents:
+        asked = names[first[senses.span]]
+        evidence = _describe(shard, shard.documents, match, asked, senses, near)
+        asked.entity = senses.entity
+        chance = linker(asked, evidence)[:, 1]
+        best = np.lexsort((-chance, senses.span))
+        best = best[run_starts(senses.span[best]) & (chance[best] >= least)]
+        entity[senses.span[best]] = senses.entity[best]
+
+    # A surname or an acronym means what its full name does, whatever page has it for a title.
+    follows = is_short & mentions.has(Hint.FIRST_NAME | Hint.SURNAME | Hint.ACRONYM)
+    mentions.entity[rows] = np.where(follows[rows], -1, entity[group])
+    linked = rows[mentions.entity[rows] >= 0]
+    matched = (mentions.source <= MentionSource.UNAMBIGUOUS) & (mentions.kind == MentionKind.NAME)
+    mentions.source[matched] = MentionSource.MODEL
+    mentions.source[linked] = MentionSource.LINKER
+    again = mentions[np.arange(len(mentions))]
+    again.source[again.source == MentionSource.SHORT_FORM] = MentionSource.UNEXPLAINED
+    resolve_short_forms(tokens, index, again, np.zeros((len(again), len(Coarse)), np.float32))
+    same = is_short & (index.coarse(again.type) == index.coarse(mentions.type))
+    mentions.entity[same] = again.entity[same]
+
+    own, known = mentions.type[rows], index.type[mentions.entity[rows]]
+    agrees = (mentions.entity[rows] >= 0) & (index.coarse(known) == index.coarse(own))
+    mentions.type[rows] = np.where(agrees, known, index.subtype(own))
+
+
+def _likeliest_senses(
+    shard: OpenShard, match: Matcher, keys: Keys, document: Ints
+) -> tuple[Senses, Bools]:
+    """For each name, best first; and whether a sure name of its document links to each."""
+    senses = match.senses(keys)
+    senses = senses[np.lexsort((-senses.share, senses.span))]
+    near = match.is_near(document[senses.span], senses.entity)
+    kept = near | (np.arange(len(near)) - first_of_run(senses.span) < _MOST_SENSES)
+    return senses[kept], near[kept]
+
+
+def _describe(
+    shard: OpenShard,
+    documents: Documents,
+    match: Matcher,
+    names: Mentions,
+    senses: Senses,
+    near: Bools,
+) -> Evidence:
+    """`names` has a row for each sense. No feature is a word, so all languages can share them."""
+    tokens, index, entity, span = shard.tokens, shard.index, senses.entity, senses.span
+    start, end, one, types = names.start, names.end, np.int64(1), index.type[entity]
+    document, coarse = tokens.articles.article_at(start), index.coarse(types)
+
+    first, of_entity = grouped(entity)
+    titles = index.titles.texts(entity[first])
+    tail = pc.extract_regex(titles, r"(?P<sign>, | \().*?(?P<word>[\pL\d]+)\)?$")
+    sign, word = (pc.struct_field(tail, part).fill_null("") for part in ("sign", "word"))
+    word_key = string_keys(pc.utf8_lower(word))[of_entity]
+    at = np.flatnonzero(contains(word_key, tokens.lower_keys)[tokens.articles.words])
+    used = pair_keys(tokens.articles.article_at(at), tokens.lower_key(at))
+    beside = [
+        tokens.lower_key(at) == word_key for at in (start - 2, start - 1, end, end + 1, end + 2)
+    ]
+    in_document = pair_keys(document, entity)
+    place = KeySet(in_document).find(in_document)
+
+    own = {
+        "near": near,
+        "title": senses.origin == Origin.TITLE,
+        "same class": coarse == index.coarse(names.type),
+        "same subtype": index.subtype(types) == index.subtype(names.type),
+        "qualifier in document": contains(used, pair_keys(document, word_key)),
+        "qualifier beside": np.any(beside, axis=0),
+        "named otherwise": np.bincount(place, senses.dominant)[place] > senses.dominant,
+        "has a list": match.degree(entity) > 0,
+    }
+    others = {f"another: {n}": np.bincount(span, holds)[span] > holds for n, holds in own.items()}
+    facts = {
+        "proposed": entity == names.entity,
+        "dominant": senses.dominant,
+        "stored": entity < index.titles.stored,
+        "region": to_numpy(pc.equal(sign, ", "))[of_entity],
+        "bracket": to_numpy(pc.equal(sign, " ("))[of_entity],
+        "dated": to_numpy(pc.match_substring_regex(titles, r"\d{4}"))[of_entity],
+        "set off": tokens.is_set_off(start, end),
+        "before a place": tokens.has(end, Is.COMMA) & tokens.name_like[end + 1],
+        "locative": tokens.follows(start, Is.LOCATIVE),
+        "determined": tokens.follows(start, Is.DETERMINER),
+        "titled": tokens.follows(start, Is.PERSON_TITLE),
+        "acronym": tokens.has(start, Is.ACRONYM),
+        "ordinary": tokens.count(Is.COMMON, start, end) == names.length,
+    }
+    classes = tuple(each.name for each in Coarse)
+    kinds = {
+        tuple(f"origin {each.name}" for each in Origin): one << senses.origin,
+        tuple(f"entity {name}" for name in classes): one << coarse,
+        tuple(f"name {name}" for name in classes): one << index.coarse(names.type),
+        tuple(f"{n} tokens" for n in range(1, 5)): one << names.length.clip(max=4) - 1,
+        tuple(f"step {each.name}" for each in MentionSource): one << names.source,
+    }
+    bits = [
+        packed({(name,): holds for name, holds in (own | others).items()}, len(span)),
+        packed({(name,): holds for name, holds in facts.items()}, len(span)),
+        packed(kinds, len(span)),
+    ]
+    counts = {
+        "links": senses.links,
+        "links of others": np.bincount(span, senses.links)[span] - senses.links,
+        "senses": np.bincount(span)[span],
+        "degree": match.degree(entity),
+    }
+    for side, at in (("first", start), ("last", end - 1)):
+        in_titles = word_counts(documents.name_words, tokens.word_keys[tokens.words(at)])
+        counts[f"titles with its {side} word"] = in_titles.sum(axis=1)
+    # A whole wiki has far more links than the linker has ever seen.
+    numbers = {name: np.minimum(np.log1p(count) / 3, 2) for name, count in counts.items()}
+    numbers |= {"share": senses.share, "confidence": names.confidence}
+    table = np.stack(list(numbers.values()), 1, dtype=np.float32)
+    subtypes = {"entity": index.subtype(types), "name": index.subtype(names.type)}
+    return Evidence(
+        [(feature_keys(*own), held) for own, held in bits],
+        [pair_keys(each, feature_keys(name)) for name, each in subtypes.items()],
+        (feature_keys(*numbers), table, np.arange(len(span))),
+    )
