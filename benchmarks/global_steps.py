@@ -99,7 +99,7 @@ def time_look_ups(wiki, build):
         page = senses.span * len(out.page) // SPANS
         with timed("two hops"):
             for rows in (slice(None), slice(None, None, 4)):  # the label stage asks again
-                graph.within_two_hops(out, page[rows], senses.entity[rows])
+                graph.two_hop_paths(out, page[rows], senses.entity[rows])
     degree = np.diff(graph.offsets)[graph.row[out.target]]
     print(
         f"{len(tables.titles):,} titles, {len(aliases.key):,} aliases, "

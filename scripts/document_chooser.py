@@ -21,9 +21,11 @@ from wikiner_build.builder.stages.label import find_names
 from wikiner_build.builder.stages.parse import open_segmenter
 from wikiner_build.gold.alignment import Place
 from wikiner_build.gold.passages import read_passages
+from wikiner_build.labelling.learning.weights import feature_keys
 from wikiner_build.tables import shipped
 from wikiner_build.wiki.text.plain import cut_documents
 
+HIDDEN = 128
 _CORE = re.compile(r"\W*(?:[Tt]he )?(.*?)\W*", re.S)
 
 
@@ -32,7 +34,7 @@ def core(text, start, end):
     return Place(0, *_CORE.fullmatch(text, start, end).span(1))
 
 
-def examples_of(build, passages):
+def examples_of(build, passages, of_articles):
     """Each candidate: its passage, its true class, its features and their values."""
     examples, cut = [], cut_documents([p.text for p in passages], open_segmenter(build))
     golds = [
@@ -52,6 +54,8 @@ def examples_of(build, passages):
             truth = truth_of(core(passages[number].text, start, end), golds[number])
             if truth == Coarse.CONCEPT and not has_misc:
                 truth = [Coarse.CONCEPT, Coarse.MISC, Coarse.UNKNOWN]
+            # Shipped models have seen the articles. A feature that no document has takes the gain.
+            own = np.append(own[0], feature_keys("article")), np.append(own[1], of_articles)
             examples.append((passages[number].title, truth, *own))
         return np.tile(np.eye(CLASSES, dtype=np.float32)[Coarse.UNKNOWN], (len(names), 1))
 
@@ -66,8 +70,10 @@ def main():
     options, examples = parser.parse_args(), []
     for out, *files in options.build:
         for file in files:
-            examples += examples_of(open_annotator(out), read_passages(file))
-    write_arrays(options.output, **(arrays := fit(examples)))
+            examples += examples_of(
+                open_annotator(out), read_passages(file), file.name.startswith("train-")
+            )
+    write_arrays(options.output, **(arrays := fit(examples, hidden=HIDDEN)))
     print(f"{len(arrays['features']):,} features from {len(examples):,} candidates")
 
 

@@ -17,7 +17,6 @@ from wikiner_build.builder.stages.index import open_index
 from wikiner_build.tables import shipped
 
 EPOCHS, HIDDEN = 4, 32
-SHARD_STEP = 2  # the others are left for measuring
 
 
 def examples_of(build, cut, gold, start, end):
@@ -39,7 +38,7 @@ def examples_of(build, cut, gold, start, end):
 
 def main():
     add_builds(parser := argparse.ArgumentParser(description=__doc__))
-    shards = unlinked_shards(parser.parse_args(), SHARD_STEP)
+    shards = unlinked_shards(parser.parse_args())
     examples = [example for shard in shards for example in examples_of(*shard)]
     write_arrays(shipped("mappings") / LINKER, **(arrays := fit(examples, EPOCHS, 2, HIDDEN)))
     print(f"{len(arrays['features']):,} features from {len(examples):,} candidates")

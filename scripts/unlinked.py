@@ -1,5 +1,6 @@
 """A build's articles as plain documents, beside the labels that they got with their links."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,32 +10,37 @@ from wikiner_build import Corpus
 from wikiner_build.base.columnar.arrays import among, offsets_of, to_numpy
 from wikiner_build.builder.annotator import open_annotator
 from wikiner_build.builder.stages.parse import open_segmenter
-from wikiner_build.gold.conll import read_conll
-from wikiner_build.gold.locating import locate, passages_of
 from wikiner_build.gold.passages import read_passages
 from wikiner_build.wiki.text.plain import cut_documents
 
+sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+from held_out import quoted_titles, tenth_of
+
 
 def add_builds(parser):
-    about = "two builds of different articles: each labels the other's"
-    parser.add_argument("builds", type=Path, nargs=2, help=about)
+    about = "a build that labels, and one from which it gets the articles that it lacks"
+    parser.add_argument("--pair", type=Path, nargs=2, action="append", required=True, help=about)
     about = "labelled passages or CoNLL files, whose articles are left out"
     parser.add_argument("--exclude", type=Path, nargs="+", default=[], help=about)
 
 
-def unlinked_shards(options, step=1):
+def unlinked_shards(options):
     """The build that labels, the documents, the names in them, and their first and end tokens."""
-    for own, other in (options.builds, options.builds[::-1]):
-        build, corpus = open_annotator(other), Corpus(own)
+    for labeller, source in options.pair:
+        build, corpus = open_annotator(labeller), Corpus(source)
         left_out = {title for file in options.exclude for title in _titles_in(file, corpus)}
-        for table in list(corpus.tables())[::step]:
-            yield build, *_unlinked(build, table.filter(~among(table["title"], left_out)))
+        left_out.update(*(titles.to_pylist() for titles in Corpus(labeller).titles()))
+        for table, titles in zip(corpus.tables(), corpus.titles(), strict=True):
+            kept = [
+                title for title in titles.to_pylist() if title not in left_out and tenth_of(title)
+            ]
+            yield build, *_unlinked(build, table.filter(among(table["title"], kept)))
 
 
 def _titles_in(file, corpus):
     if ".jsonl" in file.suffixes:
         return {passage.title for passage in read_passages(file)}
-    return {row["title"] for _, row in locate(corpus, passages_of(read_conll(file)))}
+    return quoted_titles(corpus, file)
 
 
 def _unlinked(build, table):

@@ -91,7 +91,7 @@ def test_two_hops(random):
     lists = {page: sorted(each)[:MAX_OUT_LINKS] for page, each in (replaced | own).items()}
     entities = [*range(60), MAX_OUT_LINKS - 1, MAX_OUT_LINKS, 7 + 2**18]
     asked = [(page, entity) for page in own if page != 7 for entity in entities]
-    found = graph.within_two_hops(out_links(own), *np.array(asked).T)
+    found = graph.two_hop_paths(out_links(own), *np.array(asked).T) > 0
     assert found.tolist() == [
         any(entity in lists.get(step, ()) for step in own[page]) for page, entity in asked
     ]

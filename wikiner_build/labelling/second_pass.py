@@ -55,7 +55,7 @@ def settle_names(
     # Without the model, the chooser only weighs what the other steps have typed.
     guesses.asked &= config.model.enabled
     doubted = (chances[:, Coarse.UNKNOWN] > _DOUBTFUL_SPAN) & config.model.enabled
-    rivals = rivals_of(tokens, match, proposed, doubted, others)
+    rivals = rivals_of(shard, match, proposed, doubted, others)
     parts = [(proposed, guesses, chances)]
     if len(rivals):
         guesses = guess(shard, model, match, rivals, np.ones(len(rivals), bool), mentions)

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import (
-    Bools,
     Floats,
     Ints,
     first_of_run,
     run_starts,
+    take_or,
     to_numpy,
 )
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
@@ -47,11 +47,11 @@ def link_names(
     first, group = grouped(pair_keys(pair_keys(index.coarse(names.type), document), keys))
     order = np.argsort(first)
     first, group = first[order], np.argsort(order)[group]
-    senses, near = _likeliest_senses(shard, match, keys[first], document[first])
+    senses, paths = _likeliest_senses(match, keys[first], document[first])
     entity = np.full(len(first), -1, np.int32)
     if len(senses.span) and shard.documents:
         asked = names[first[senses.span]]
-        evidence = _describe(shard, shard.documents, match, asked, senses, near)
+        evidence = _describe(shard, shard.documents, match, asked, senses, paths)
         asked.entity = senses.entity
         chance = linker(asked, evidence)[:, 1]
         best = np.lexsort((-chance, senses.span))
@@ -76,15 +76,13 @@ def link_names(
     mentions.type[rows] = np.where(agrees, known, index.subtype(own))
 
 
-def _likeliest_senses(
-    shard: OpenShard, match: Matcher, keys: Keys, document: Ints
-) -> tuple[Senses, Bools]:
-    """For each name, best first; and whether a sure name of its document links to each."""
+def _likeliest_senses(match: Matcher, keys: Keys, document: Ints) -> tuple[Senses, Ints]:
+    """For each name, best first; and how many sure names of its document link to each."""
     senses = match.senses(keys)
     senses = senses[np.lexsort((-senses.share, senses.span))]
-    near = match.is_near(document[senses.span], senses.entity)
-    kept = near | (np.arange(len(near)) - first_of_run(senses.span) < _MOST_SENSES)
-    return senses[kept], near[kept]
+    paths = match.graph.two_hop_paths(match.out, document[senses.span], senses.entity)
+    kept = (paths > 0) | (np.arange(len(paths)) - first_of_run(senses.span) < _MOST_SENSES)
+    return senses[kept], paths[kept]
 
 
 def _describe(
@@ -93,7 +91,7 @@ def _describe(
     match: Matcher,
     names: Mentions,
     senses: Senses,
-    near: Bools,
+    paths: Ints,
 ) -> Evidence:
     """`names` has a row for each sense. No feature is a word, so all languages can share them."""
     tokens, index, entity, span = shard.tokens, shard.index, senses.entity, senses.span
@@ -107,21 +105,28 @@ def _describe(
     word_key = string_keys(pc.utf8_lower(word))[of_entity]
     at = np.flatnonzero(contains(word_key, tokens.lower_keys)[tokens.articles.words])
     used = pair_keys(tokens.articles.article_at(at), tokens.lower_key(at))
-    beside = [
-        tokens.lower_key(at) == word_key for at in (start - 2, start - 1, end, end + 1, end + 2)
-    ]
+    around = [start + n for n in range(-5, 0)] + [end + n for n in range(4)]
+    beside = [tokens.lower_key(at) == word_key for at in around]
+    subtype = np.where(coarse > 0, index.subtype(types), -1)
+    nouns = [index.subtype(index.noun_types(tokens.lower_key(at))) == subtype for at in around[2:6]]
+    degree, shared = (
+        match.graph.degree(entity),
+        match.graph.shared_targets(match.out, document, entity),
+    )
     in_document = pair_keys(document, entity)
     place = KeySet(in_document).find(in_document)
 
     own = {
-        "near": near,
+        "near": paths > 0,
+        "shares targets": shared > 0,
+        "noun beside": np.any(nouns, axis=0),
         "title": senses.origin == Origin.TITLE,
         "same class": coarse == index.coarse(names.type),
         "same subtype": index.subtype(types) == index.subtype(names.type),
         "qualifier in document": contains(used, pair_keys(document, word_key)),
         "qualifier beside": np.any(beside, axis=0),
         "named otherwise": np.bincount(place, senses.dominant)[place] > senses.dominant,
-        "has a list": match.degree(entity) > 0,
+        "has a list": degree > 0,
     }
     others = {f"another: {n}": np.bincount(span, holds)[span] > holds for n, holds in own.items()}
     facts = {
@@ -155,8 +160,13 @@ def _describe(
     counts = {
         "links": senses.links,
         "links of others": np.bincount(span, senses.links)[span] - senses.links,
+        "paths": paths,
+        "paths of others": np.bincount(span, paths)[span] - paths,
+        "shared": shared,
+        "shared by others": np.bincount(span, shared)[span] - shared,
+        "sure names": match.out.degree[document],
         "senses": np.bincount(span)[span],
-        "degree": match.degree(entity),
+        "degree": degree,
     }
     for side, at in (("first", start), ("last", end - 1)):
         in_titles = word_counts(documents.name_words, tokens.word_keys[tokens.words(at)])
@@ -166,8 +176,19 @@ def _describe(
     numbers |= {"share": senses.share, "confidence": names.confidence}
     table = np.stack(list(numbers.values()), 1, dtype=np.float32)
     subtypes = {"entity": index.subtype(types), "name": index.subtype(names.type)}
+    subtypes["like the document"] = _share_of_subtype(shard, match, document, subtype)
     return Evidence(
         [(feature_keys(*own), held) for own, held in bits],
         [pair_keys(each, feature_keys(name)) for name, each in subtypes.items()],
         (feature_keys(*numbers), table, np.arange(len(span))),
     )
+
+
+def _share_of_subtype(shard: OpenShard, match: Matcher, document: Ints, subtype: Ints) -> Ints:
+    """Among the document's sure names, in steps that double: a text on music names albums."""
+    out, index = match.out, shard.index
+    owner = np.repeat(np.arange(len(out.page)), out.degree)
+    kinds = pair_keys(owner, index.subtype(index.type[out.target]))
+    known = KeySet(kinds)
+    count = take_or(np.bincount(known.first), known.find(pair_keys(document, subtype)), 0)
+    return np.asarray(np.log2(1 + 128 * count / (out.degree[document] + 5)).astype(np.int64))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, count_in, expand
+from wikiner_build.base.columnar.arrays import Bools, Ints, count_in, covered, expand
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
@@ -15,19 +15,23 @@ from wikiner_build.labelling.mentions.candidates import (
 )
 from wikiner_build.labelling.mentions.columns import Hint, Mentions
 from wikiner_build.labelling.mentions.matching import Matcher
+from wikiner_build.labelling.mentions.shard import OpenShard
 from wikiner_build.labelling.words.lexicon import Is
 from wikiner_build.labelling.words.tokens import ShardTokens
 
+_KNOWN_REACH = 6  # tokens past a proposal
 _Readings = list[tuple[Ints, Ints, Hint]]
 
 
 def rivals_of(
-    tokens: ShardTokens, match: Matcher, names: Mentions, doubted: Bools, others: Mentions
+    shard: OpenShard, match: Matcher, names: Mentions, doubted: Bools, others: Mentions
 ) -> Mentions:
     """Each overlaps a `doubted` name, and none of the `others`: dates and noun phrases."""
+    tokens = shard.tokens
     closed = np.append(others.tokens(tokens.size), np.ones(2, bool))
     taken = closed | np.append(names.tokens(tokens.size), np.ones(2, bool))
-    readings = _joined(tokens, names, doubted, closed) + _cut(tokens, names[doubted])
+    readings = _known(tokens, match, names, closed) if shard.documents else []
+    readings += _joined(tokens, names, doubted, closed) + _cut(tokens, names[doubted])
     readings += _widened(tokens, names[doubted], taken)
     start, end = (np.concatenate([reading[side] for reading in readings]) for side in (0, 1))
     hints = np.repeat([hint for *_, hint in readings], [len(each[0]) for each in readings])
@@ -47,6 +51,24 @@ def rivals_of(
     linked = count_in(names.source == MentionSource.LINK, first, last + 1) > 0
     rivals.source[linked] = MentionSource.LINK
     return rivals
+
+
+def _known(tokens: ShardTokens, match: Matcher, names: Mentions, closed: Bools) -> _Readings:
+    """What an editor's link would hold together: "Panic of 1837", "Booker T. & the M.G.'s"."""
+    early = tokens.follows(names.start, Is.CAPITAL | Is.NUMBER)
+    start = np.append(names.start, names.start[early] - 1)
+    end = np.append(names.end, names.end[early] - 1)
+    inside = covered(tokens.size + _KNOWN_REACH, names.start + 1, names.end)
+    readings = []
+    for _ in range(_KNOWN_REACH):
+        goes_on = ~tokens.has(end, Is.FIRST | Is.OPEN | Is.CLOSE | Is.QUOTE)
+        start, end = start[goes_on], end[goes_on] + 1
+        whole = ~inside[end] & ~tokens.has(end - 1, Is.COMMA | Is.STOP | Is.COLON | Is.LINKER)
+        rows = np.flatnonzero(whole)
+        rows = rows[match.knows(tokens.keys(start[rows], end[rows]))]
+        rows = rows[count_in(closed, start[rows], end[rows]) == 0]
+        readings.append((start[rows], end[rows], Hint.KNOWN | Hint.WIDENED))
+    return readings
 
 
 def _joined(tokens: ShardTokens, names: Mentions, doubted: Bools, closed: Bools) -> _Readings:

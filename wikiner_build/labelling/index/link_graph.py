@@ -6,12 +6,15 @@ from typing import BinaryIO
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, distinct, expand, offsets_of, owners
+from wikiner_build.base.columnar.arrays import Ints, distinct, expand, offsets_of, owners
 from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.base.columnar.keys import pair_keys
+from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.kb import Store
 
 MAX_OUT_LINKS = 1_000  # followed from one page; time grows with the sum, never with pairs
 _MAX_INVERSE_RELATIONS = 50  # "born in Paris" holds of too many to say anything of Paris
+_MOST_COMPARED = 200
 _BATCH_ROWS = 500_000
 _SLOTS = 1 << 16  # few enough for the processor's cache
 
@@ -68,8 +71,20 @@ class LinkGraph:
     offsets: Ints  # of the lists in `target`
     target: Ints
 
-    def within_two_hops(self, out: OutLinks, page: Ints, entity: Ints) -> Bools:
-        """Whether a page that `page` (a place in `out`; sorted) links to links to the entity."""
+    def degree(self, entity: Ints) -> Ints:
+        row = self.row.take(entity)
+        return np.asarray(self.offsets.take(row + 1) - self.offsets.take(row))
+
+    def shared_targets(self, out: OutLinks, page: Ints, entity: Ints) -> Ints:
+        """How many pages both the entity and `page` (a place in `out`) link to."""
+        first = self.offsets.take(self.row.take(entity))
+        owner, at = expand(first, first + np.minimum(self.degree(entity), _MOST_COMPARED))
+        linked = pair_keys(np.repeat(np.arange(len(out.page)), out.degree), out.target)
+        shared = contains(linked, pair_keys(page[owner], self.target[at]))
+        return np.bincount(owner[shared], minlength=len(entity))
+
+    def two_hop_paths(self, out: OutLinks, page: Ints, entity: Ints) -> Ints:
+        """How many pages that `page` (a place in `out`; sorted) links to link to the entity."""
         asked = np.searchsorted(page, np.arange(len(out.page) + 1))
         lists = self.row.take(out.target).astype(np.int64)
         bounds = self.offsets.take(lists), self.offsets.take(lists + 1)
@@ -79,10 +94,10 @@ class LinkGraph:
 @compiled()
 def _reached(
     target: Ints, starts: Ints, ends: Ints, lists_of_page: Ints, wanted: Ints, wanted_of_page: Ints
-) -> Bools:
+) -> Ints:
     """Tens of thousands are reached from a page, so its few wanted go into a small hash table."""
     first, following = np.full(_SLOTS, -1, np.int32), np.empty(len(wanted), np.int32)
-    same_as, found = np.empty(len(wanted), np.int32), np.zeros(len(wanted), np.bool_)
+    same_as, found = np.empty(len(wanted), np.int32), np.zeros(len(wanted), np.int32)
     for page in range(len(wanted_of_page) - 1):
         rows = range(wanted_of_page[page], wanted_of_page[page + 1])
         for row in rows:
@@ -97,7 +112,7 @@ def _reached(
             for entity in target[starts[link] : ends[link]]:
                 candidate = first[entity & _SLOTS - 1]
                 while candidate >= 0:
-                    found[candidate] |= wanted[candidate] == entity
+                    found[candidate] += wanted[candidate] == entity
                     candidate = following[candidate]
         for row in rows:
             found[row], first[wanted[row] & _SLOTS - 1] = found[same_as[row]], -1

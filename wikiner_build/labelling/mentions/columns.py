@@ -32,6 +32,7 @@ class Hint(IntFlag):
     HEAD = auto()
     TAIL = auto()
     WIDENED = auto()
+    KNOWN = auto()  # a rival that is some page's name, whatever its words look like
 
 
 @dataclass

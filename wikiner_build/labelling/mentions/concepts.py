@@ -110,7 +110,7 @@ def restore_concepts(
     fits = own | ~contains(anchors, used) & (linked | usual)
     order = np.lexsort((entity, -share, ~linked, ~own, ~fits, term))
     best = order[run_starts(term[order])]
-    near = linked[best] | graph.within_two_hops(out, page[best], entity[best])
+    near = linked[best] | (graph.two_hop_paths(out, page[best], entity[best]) > 0)
 
     fits[best] &= near | (share[best] >= _MOSTLY)
 

@@ -5,6 +5,7 @@ import numpy as np
 from wikiner_build.base.columnar.arrays import Bools, Ints, is_in, run_starts, take_or
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains
+from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.records import Coarse
 from wikiner_build.config import RestoreSettings
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
@@ -41,7 +42,7 @@ class Matcher:
         settings: RestoreSettings,
     ) -> None:
         self._tokens, self._index, self._tables = tokens, index, tables
-        self._graph, self._out, self._settings = graph, out, settings
+        self.graph, self.out, self._settings = graph, out, settings
         self._links = known[known.entity >= 0]
         article_at = tokens.articles.article_at
         self._link_places = pair_keys(article_at(self._links.start), self._links.entity)
@@ -69,14 +70,8 @@ class Matcher:
     def senses(self, keys: Keys) -> Senses:
         return senses_of(keys, self._tables, self._index.redirect)
 
-    def is_near(self, article: Ints, entity: Ints) -> Bools:
-        """Whether a page that each article links to links to the entity. `article` is sorted."""
-        return self._graph.within_two_hops(self._out, article, entity)
-
-    def degree(self, entity: Ints) -> Ints:
-        """How many pages each entity links to, or is related to."""
-        row, offsets = self._graph.row.take(entity), self._graph.offsets
-        return np.asarray(offsets.take(row + 1) - offsets.take(row))
+    def knows(self, keys: Keys) -> Bools:
+        return np.any([first_rows(table.key, keys) >= 0 for table in self._tables], axis=0)
 
     def _adjectives(self, spans: Candidates, found: Mentions) -> None:
         tokens, start, end = self._tokens, spans.start, spans.end
@@ -144,7 +139,7 @@ class Matcher:
 
     def _steps(self, spans: Candidates, senses: Senses) -> Ints:
         """The earliest step that reaches each sense."""
-        tokens, settings, out = self._tokens, self._settings, self._out
+        tokens, settings, out = self._tokens, self._settings, self.out
         span, entity, titled = senses.span, senses.entity, senses.titled
         article, coarse = spans.article[span], self._index.coarse(self._index.type[entity])
         page = np.repeat(np.arange(len(out.page)), out.degree)
@@ -163,7 +158,7 @@ class Matcher:
             source[senses.dominant & attested & (distinctive | proven)] = MentionSource.UNAMBIGUOUS
         if settings.two_hops:
             asked = np.flatnonzero(distinctive & ~linked & ~stray)
-            asked = asked[self.is_near(article[asked], entity[asked])]
+            asked = asked[self.graph.two_hop_paths(out, article[asked], entity[asked]) > 0]
             source[asked] = MentionSource.TWO_HOP_ALIAS
             source[asked[titled[asked]]] = MentionSource.TWO_HOP_TITLE
         if settings.out_links:
