@@ -43,7 +43,8 @@ def test_only_the_stages_files_go(run):
 def test_the_imported_store_goes_only_if_asked(run, capsys):
     out = run().out
     assert main(["clean", str(out), "--all"]) == 0
-    assert ", kb " in capsys.readouterr().err
+    assert not (out / "work" / "kb").exists()
+    assert "annotator" in capsys.readouterr().err
     assert not (out / "work/kb").exists()
     assert run().stages_run == ()
 

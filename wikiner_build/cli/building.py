@@ -92,6 +92,8 @@ def _clean(args: argparse.Namespace) -> None:
     say(f"freed {decimal(sum(report.freed.values()))}: {parts}" if parts else "nothing to remove")
     if report.kept_store:
         say(f"kept the imported knowledge base in {report.kept_store}; --all removes it")
+    if (annotator := args.build / "annotator").is_dir():
+        say(f"kept {annotator}, which only `annotate` needs; you may delete it")
 
 
 def _demo(args: argparse.Namespace) -> None:
