@@ -24,7 +24,6 @@ from wikiner_build.builder.stages.anchor import read_anchored
 from wikiner_build.builder.stages.label import CHOOSER, find_names
 from wikiner_build.gold.alignment import Place
 from wikiner_build.gold.passages import read_passages
-from wikiner_build.labelling.choosing.network import unpacked
 from wikiner_build.tables import shipped
 
 HIDDEN, EPOCHS, BATCH, RATE, DECAY, DROPOUT = 64, 6, 256, 6e-3, 0.35, 0.3
@@ -45,6 +44,10 @@ def truth_of(place, gold):
     if same and (same[0].required or same[0].type != "MISC"):
         return Coarse[same[0].type]
     return Coarse.UNKNOWN if is_name else Coarse.CONCEPT
+
+
+def unpacked(bits, count):
+    return np.unpackbits(bits[:, None].view(np.uint8), axis=1, count=count, bitorder="little")
 
 
 def features_of(evidence, rows):

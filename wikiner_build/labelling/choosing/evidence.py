@@ -93,7 +93,7 @@ def describe(shard: OpenShard, names: Mentions, proposed: Mentions, guesses: Gue
             for part, (own, held) in bits.items()
         ],
         [pair_keys(each, feature_keys(name)) for name, each in words.items()],
-        (feature_keys(*columns), np.hstack(list(numbers.values())), row),
+        (feature_keys(*columns), np.hstack(list(numbers.values()), dtype=np.float32), row),
     )
 
 

@@ -1,6 +1,6 @@
 """The linker: which entity each name of a document means, if the wiki has it at all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow.compute as pc
@@ -145,7 +145,7 @@ def _describe(
         "ordinary": tokens.count(Is.COMMON, start, end) == names.length,
     }
     classes = tuple(each.name for each in Coarse)
-    kinds = {
+    kinds: dict[Sequence[str], Ints] = {
         tuple(f"origin {each.name}" for each in Origin): one << senses.origin,
         tuple(f"entity {name}" for name in classes): one << coarse,
         tuple(f"name {name}" for name in classes): one << index.coarse(names.type),
@@ -168,8 +168,8 @@ def _describe(
         "senses": np.bincount(span)[span],
         "degree": degree,
     }
-    for side, at in (("first", start), ("last", end - 1)):
-        in_titles = word_counts(documents.name_words, tokens.word_keys[tokens.words(at)])
+    for side, edge in (("first", start), ("last", end - 1)):
+        in_titles = word_counts(documents.name_words, tokens.word_keys[tokens.words(edge)])
         counts[f"titles with its {side} word"] = in_titles.sum(axis=1)
     # A whole wiki has far more links than the linker has ever seen.
     numbers = {name: np.minimum(np.log1p(count) / 3, 2) for name, count in counts.items()}

@@ -65,14 +65,13 @@ def document_numbers(
     shard: OpenShard, documents: Documents, names: Mentions, guesses: Guesses
 ) -> dict[str, Floats]:
     """A row for each name."""
-    tokens, numbers = shard.tokens, {}
-    several = (names.length > 1)[:, None]
+    tokens, several = shard.tokens, (names.length > 1)[:, None]
     first, last = (
         np.log1p(word_counts(documents.name_words, tokens.word_keys[tokens.words(at)])) / 4
         for at in (names.start, names.end - 1)
     )
     words = {"only": first * ~several, "first": first * several, "last": last * several}
-    numbers |= {f"{name} word in titles": np.minimum(counts, 2) for name, counts in words.items()}
+    numbers = {f"{name} word in titles": np.minimum(counts, 2) for name, counts in words.items()}
     if documents.usage:
         asked, group = guesses.asked, guesses.group[guesses.asked]
         usual = guesses.by_links[group, :-1].argmax(axis=1)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, distinct
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, distinct, offsets_of
 from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.columnar.keys import Keys, scrambled, string_keys
 from wikiner_build.base.errors import InputError
@@ -42,13 +42,22 @@ class Weights:
         return Weights(np.zeros(1, np.int32), np.zeros((1, subtypes), np.float32))
 
     @cached_property
-    def _row(self) -> Ints:
-        row = np.zeros(1 << SLOT_BITS, np.int32)
-        row[self.slots] = np.arange(len(self.slots))
-        return row
+    def _ranks(self) -> Keys:
+        """For every 32 slots: a bit for each that has a row, and above those the rows before.
+
+        It fits the processor's cache, as a table of all slots' rows would not.
+        """
+        has_row = np.zeros(1 << SLOT_BITS, bool)
+        has_row[self.slots] = True
+        bits = np.packbits(has_row, bitorder="little").view("<u4")
+        before = offsets_of(np.bitwise_count(bits))[:-1].astype(np.uint64)
+        return np.asarray(before << np.uint64(32) | bits)
+
+    def _rows(self, slots: Ints) -> Ints:
+        return _ranked(self._ranks, slots.ravel()).reshape(slots.shape)
 
     def scores(self, features: Ints) -> Floats:
-        return summed(self.values, self._row.take(features))
+        return summed(self.values, self._rows(features))
 
     def trained(
         self, features: Ints, subtypes: Ints, epochs: int, rate: float, least_count: int = 2
@@ -56,8 +65,8 @@ class Weights:
         """New weights, which start from these. The same examples always give the same ones."""
         frequent = np.flatnonzero(np.bincount(features.ravel(), minlength=1) >= least_count)
         slots = distinct(np.concatenate([self.slots, frequent.astype(np.int32)]))
-        learnt = Weights(slots, self.values.take(self._row[slots], axis=0))
-        rows, values = learnt._row.take(features), learnt.values
+        learnt = Weights(slots, self.values.take(self._rows(slots), axis=0))
+        rows, values = learnt._rows(features), learnt.values
         squares, random = np.full(len(slots), 0.5, np.float32), np.random.default_rng(0)
         for _ in range(epochs):
             for batch in np.array_split(
@@ -88,6 +97,19 @@ class Weights:
         columns = np.array([names.index(name) if name in names else -1 for name in subtypes])
         values = steps.take(columns, axis=1) * (np.float32(_STEP) * (columns >= 0))
         return Weights(slots, values)
+
+
+@compiled()
+def _ranked(ranks: Keys, slots: Ints) -> Ints:
+    rows = np.empty(len(slots), np.int32)
+    for at, slot in enumerate(slots):
+        rank, bit = np.int64(ranks[slot >> 5]), np.int64(slot & 31)
+        lower = rank & (1 << bit) - 1
+        lower -= lower >> 1 & 0x55555555  # these three lines count its bits
+        lower = (lower & 0x33333333) + (lower >> 2 & 0x33333333)
+        count = ((lower + (lower >> 4) & 0x0F0F0F0F) * 0x01010101 & 0xFFFFFFFF) >> 24
+        rows[at] = ((rank >> 32) + count) * (rank >> bit & 1)
+    return rows
 
 
 @compiled(checked=False)

@@ -71,7 +71,7 @@ class Matcher:
         return senses_of(keys, self._tables, self._index.redirect)
 
     def knows(self, keys: Keys) -> Bools:
-        return np.any([first_rows(table.key, keys) >= 0 for table in self._tables], axis=0)
+        return np.asarray(np.any([first_rows(t.key, keys) >= 0 for t in self._tables], axis=0))
 
     def _adjectives(self, spans: Candidates, found: Mentions) -> None:
         tokens, start, end = self._tokens, spans.start, spans.end
