@@ -1,7 +1,9 @@
 """The command line: arguments and printing, nothing else."""
 
 import argparse
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -26,8 +28,13 @@ from wikiner_build.cli import (
 )
 from wikiner_build.cli.terminal import say
 
+_OBJECTS_PER_COLLECTION = 200_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # each collection walks all that has been imported, and so does the exit
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(
         prog="wikiner-build",
         description="Turn a Wikipedia dump into a named-entity corpus.",

@@ -1,7 +1,6 @@
 """Finds the package's source files that a piece of code depends on."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -26,9 +25,15 @@ def _direct_imports(source: Path) -> frozenset[Path]:
     return frozenset(file for statement in statements for file in _files(*statement))
 
 
-def _files(module: str, names: str) -> Iterator[Path]:
+def _files(module: str, names: str) -> list[Path]:
     """A name is a module of its own, or else something in `module`."""
+    wanted = re.findall(r"\w+", names) or ["__init__"]
+    if (file := _file(module)) and file.name != "__init__.py":
+        return [file]
+    return [found for name in wanted if (found := _file(f"{module}.{name}") or file)]
+
+
+@cache
+def _file(module: str) -> Path | None:
     path = _PACKAGE.joinpath(*module.split("."))
-    for name in re.findall(r"\w+", names) or ["__init__"]:
-        places = (path / f"{name}.py", path / name / "__init__.py", path / "__init__.py")
-        yield next(filter(Path.is_file, places), path.with_suffix(".py"))
+    return next(filter(Path.is_file, (path / "__init__.py", path.with_suffix(".py"))), None)

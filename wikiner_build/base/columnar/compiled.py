@@ -70,6 +70,7 @@ def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], che
     dispatcher, types = jit(variant), tuple(kinds.values())
     try:
         dispatcher.enable_caching()
+        _load(dispatcher, types)
         dispatcher.compile(types)
     except Exception:  # the cache is damaged, or cannot be written; any other error comes again
         with suppress(OSError, TypeError):
@@ -79,3 +80,15 @@ def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], che
         dispatcher.compile(types)
     dispatcher.disable_compile()
     return dispatcher
+
+
+def _load(dispatcher: Any, types: tuple[Any, ...]) -> None:
+    """Numba sets up its whole compiler before it reads its cache, which needs only the runtime."""
+    with suppress(ImportError, AttributeError, TypeError):  # these names are not public
+        from numba.core.compiler_lock import global_compiler_lock
+        from numba.core.runtime import rtsys
+
+        with global_compiler_lock:
+            rtsys.initialize(dispatcher.targetctx)
+            if saved := dispatcher._cache._load_overload(types, dispatcher.targetctx):
+                dispatcher.add_overload(saved)

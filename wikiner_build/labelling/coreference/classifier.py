@@ -44,7 +44,7 @@ class Classifier:
     def read(language: str, mappings: Mappings) -> "Classifier":
         """A user's file replaces the shipped one whole: weights only make sense together."""
         name = f"languages/{language}/labels/coreference.tsv"
-        weights = {}
+        weights, last = {}, mappings.files(name)[-1:]
         for row in mappings.rows(name, ["feature", "weight"]):
             try:
                 weight = float(row["weight"].replace(",", "."))
@@ -52,7 +52,7 @@ class Classifier:
                 weight = math.nan
             if not math.isfinite(weight):
                 raise row.error(f"the weight {row['weight']!r} is no number", "write one like -1.5")
-            if row.path == mappings.files(name)[-1]:
+            if row.path in last:
                 weights[row["feature"]] = weight
         return Classifier(weights)
 
