@@ -73,6 +73,8 @@ print(string_keys(["Oslo"])[0], "numba" in sys.modules, string_keys(["Oslo"] * 2
         assert said.split() == [key, "False", key]
         stamps.append([file.stat().st_mtime_ns for file in tmp_path.rglob("*.nbc")])
     assert stamps[0] == stamps[1] != []
+    without_compiler = f"{script}assert 'numba.np.linalg' not in sys.modules"
+    subprocess.run([sys.executable, "-c", without_compiler], env=environment, check=True)
 
     for damaged in ("*.nbi", "*.nbc"):
         next(tmp_path.rglob(damaged)).write_bytes(b"")

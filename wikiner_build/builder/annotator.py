@@ -19,10 +19,12 @@ from wikiner_build.kb import store
 from wikiner_build.runner.marks import written_files
 from wikiner_build.runner.stage import Build
 from wikiner_build.runner.workspace import ANNOTATOR, ANNOTATOR_RECORD
+from wikiner_build.wiki.text.kept_rules import merge_rules
 
 FORMAT_VERSION = 1
 _STAGES = {"index": index.STAGE, "learn": learn.STAGE, "pages": entities.STAGE}
 _OWN_SETTINGS = (*label.SETTINGS, "parse.shard_mb", "workers")  # the build has fixed the others
+_RULES = "rules.json"  # it only saves time, and may be absent
 _KEYS = ("format_version", "fingerprint", "site", "provenance", "files")
 _AGAIN = "copy the whole folder again, or run the command that made the build again"
 
@@ -40,6 +42,7 @@ def pack_annotator(build: Build, folder: Path) -> None:
         if tables := getattr(build.config, name):
             for table in Path(tables).rglob("[!.]*.[tn][sp][vz]"):
                 copy_file(table, folder / name / table.relative_to(tables))
+    merge_rules(folder / _RULES, build.folder("parse").glob("*.rules"))
     files = sorted(filter(Path.is_file, folder.rglob("*")))
     record = {
         "format_version": FORMAT_VERSION,
@@ -86,7 +89,8 @@ def open_annotator(path: str | Path, settings: Mapping[str, object] | None = Non
         provenance,
         {folder / name: stamp_of(folder / name) for name in record["files"]},
     )
-    return replace(build, options={"build": record["fingerprint"]})
+    rules = folder / _RULES if _RULES in record["files"] else None
+    return replace(build, options={"build": record["fingerprint"], "rules": rules})
 
 
 def _read_record(folder: Path, given: Path) -> dict[str, Any]:

@@ -28,12 +28,9 @@ from wikiner_build.cli import (
 )
 from wikiner_build.cli.terminal import say
 
-_OBJECTS_PER_COLLECTION = 200_000
-
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:  # each collection walks all that has been imported, and so does the exit
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    if argv is None:  # or the exit searches all that has been imported for garbage
         atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(
         prog="wikiner-build",

@@ -1,7 +1,9 @@
 """A range of the dump becomes sentences, tokens and links."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import lru_cache
+from importlib.metadata import version
 
 import numpy as np
 import pyarrow as pa
@@ -15,13 +17,16 @@ from wikiner_build.runner.stage import Build, Outcome, Stage, Task
 from wikiner_build.wiki.dump import read_pages
 from wikiner_build.wiki.dump.repeats import Identities
 from wikiner_build.wiki.text.articles import Articles, articles_from
+from wikiner_build.wiki.text.kept_rules import keep_rules, kept_rules
 from wikiner_build.wiki.text.passages import Segmenter
-from wikiner_build.wiki.text.rules import load_rules
+from wikiner_build.wiki.text.rules import TextRules, load_rules
+from wikiner_build.wiki.text.segmenters import installed_segmenter
 from wikiner_build.wiki.text.sentences import Flaw
 from wikiner_build.wiki.wikitext import Prose, ProseExtractor, Skipped
 
 DISAMBIGUATION = "disambiguation page"
 _TEMPLATES_REPORTED = 200
+_SHARDS_THAT_KEEP_RULES = 16  # later ones add only rare shapes
 
 
 def read_articles(build: Build, shard: int) -> Articles:
@@ -55,8 +60,17 @@ def count_read(articles: Articles) -> Counter[str]:
 
 @lru_cache(maxsize=1)
 def open_segmenter(build: Build) -> Segmenter:
-    with unimported("torch", "cupy"):  # spaCy's models would use them; its tokenizer does not
-        return Segmenter(load_rules(build.site.language, build.config.tables()))
+    def load() -> TextRules:
+        with unimported("torch", "cupy"):  # spaCy's models would use them; its tokenizer does not
+            return load_rules(build.site.language, build.config.tables())
+
+    kept = build.options.get("rules")
+    return Segmenter(kept_rules(kept, _rules_stamp(build), load) if kept else load())
+
+
+def _rules_stamp(build: Build) -> str:
+    libraries = version("spacy"), version("regex"), installed_segmenter(build.site.language)
+    return replace(STAGE, settings=()).fingerprint(libraries, build.config, build.site)
 
 
 @lru_cache(maxsize=1)
@@ -111,6 +125,9 @@ def _parse(build: Build, task: Task) -> Outcome:
         "file": pa.array([task.shard.source.name]),
     }
     write_columns(files[3], identities)
+    if task.number < _SHARDS_THAT_KEEP_RULES:
+        files.append(build.file("parse", task.number, "rules"))
+        keep_rules(files[-1], segmenter.rules, _rules_stamp(build))
 
     kept, read = articles.sentence_kept, count_read(articles)
     dropped.update([reason for *_, reason in others])

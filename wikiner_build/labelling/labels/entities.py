@@ -76,15 +76,15 @@ class EntityRows:
     def __init__(self, index: Index, shards: Iterable[EntityUses]) -> None:
         self._index = index
         self._mentions, self._links = np.zeros((2, len(index.titles)), np.int64)
-        terms = []
+        terms, self._waiting = [], np.zeros(len(index.titles), bool)
         for uses in shards:
             self._mentions[uses.entity] += uses.mentions
             self._links[uses.entity] += uses.links
+            self._waiting[uses.entity] = ~index.is_subtopic[uses.entity]
             terms.append(
                 pa.table({"term": uses.term, "entity": uses.term_entity, "links": uses.term_links})
             )
         self._term_entity, self._terms = _usual_terms(pa.concat_tables(terms))
-        self._waiting = (self._mentions > 0) & ~index.is_subtopic
         self.used_classes = np.zeros(
             len(index.titles.store.class_names) if index.titles.store else 0, bool
         )

@@ -58,7 +58,7 @@ class Passages:
 
 class Segmenter:
     def __init__(self, rules: TextRules) -> None:
-        self._rules, self._tokenize = rules, Tokenizer(rules)
+        self.rules, self._tokenize = rules, Tokenizer(rules)
 
     def __call__(self, paragraphs: list[str], documents: Ints | None = None) -> Passages:
         """Each paragraph has some text, no white space but spaces, and balanced Marks.
@@ -73,7 +73,7 @@ class Segmenter:
             return at.compress(kind == ord(mark))
 
         tokens = self._tokenize(text, np.append(places(Mark.LINK_OPEN), places(Mark.LINK_CLOSE)))
-        tokens = detach_final_stops(tokens, self._rules, appended(places("\n"), len(text)))
+        tokens = detach_final_stops(tokens, self.rules, appended(places("\n"), len(text)))
         byte_ends = tokens.byte_ends
 
         def token_after(mark: str) -> Ints:
@@ -87,7 +87,7 @@ class Segmenter:
         links = spans(Mark.LINK_OPEN, Mark.LINK_CLOSE)
         italics = spans(Mark.ITALIC_OPEN, Mark.ITALIC_CLOSE)
         bold = spans(Mark.BOLD_OPEN, Mark.BOLD_CLOSE)
-        marks = Punctuation(tokens.vocabulary, self._rules)
+        marks = Punctuation(tokens.vocabulary, self.rules)
         paragraph_starts = token_after("\n")
         document_starts = paragraph_starts[... if documents is None else run_starts(documents)]
         found, guessed = sentence_starts(tokens, marks, links, (italics, bold), document_starts)

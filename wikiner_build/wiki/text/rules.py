@@ -1,7 +1,10 @@
 """spaCy's rules for a language, adjusted for encyclopedic text."""
 
 import re
-from dataclasses import dataclass
+import runpy
+from dataclasses import dataclass, field
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from wikiner_build.base.importing import unimported
@@ -30,6 +33,8 @@ class TextRules:
     never_final: frozenset[str]  # abbreviations that end no sentence
     openers: frozenset[str]
     closers: frozenset[str] | None  # the short words that are no abbreviations; None if all
+    # Each shape that has been cut, with the byte lengths of its pieces. `Tokenizer` adds to it.
+    known_cuts: dict[str, list[int]] = field(default_factory=dict)
 
 
 def load_rules(language: str, mappings: Mappings) -> TextRules:
@@ -84,6 +89,9 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
 
 def stop_words(language: str) -> list[str]:
     """spaCy's; none for a language that it lacks."""
+    module = Path(str(distribution("spacy").locate_file(f"spacy/lang/{language}/stop_words.py")))
+    if module.is_file():  # importing spaCy takes half a second
+        return sorted(runpy.run_path(str(module))["STOP_WORDS"])
     with unimported("torch", "cupy"):
         return sorted(_spacy_language(language).Defaults.stop_words)
 

@@ -55,7 +55,7 @@ class Tokens:
 class Tokenizer:
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
-        self._lengths_by_shape: dict[str, list[int]] = {}
+        self._lengths_by_shape = rules.known_cuts
 
     def __call__(self, text: Bytes, breaks: Ints) -> Tokens:
         """`text` has single spaces, none at its end. Tokens also break at the bytes `breaks`."""
