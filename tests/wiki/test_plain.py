@@ -3,6 +3,7 @@ import textwrap
 import unicodedata
 
 import numpy as np
+import pytest
 
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.text.passages import Segmenter
@@ -43,6 +44,20 @@ def test_each_token_is_found_at_its_offsets():
 def test_wrapped_text_gives_the_sentences_of_unwrapped_text():
     text = " ".join(["The council of New York met on Monday and spoke of the long winter."] * 9)
     assert sentences(textwrap.fill(text, 60)) == sentences(text)
+
+
+@pytest.mark.parametrize(
+    "line", ["http://example.org/" + "a" * 150, "Sent " + "on " * 24 + "time.", "Row 1 | " * 13]
+)
+@pytest.mark.parametrize("repeats", [2, 9])
+def test_one_long_line_does_not_stop_the_joining(line, repeats):
+    text = " ".join(["The council of New York met on Monday and spoke of the winter."] * repeats)
+    assert sentences(f"{textwrap.fill(text, 60)}\n\n{line}") == sentences(f"{text}\n\n{line}")
+
+
+def test_lowercase_posts_of_all_lengths_stay_apart():
+    posts = [" ".join(["so very good"] * (1 + 7 * n % 12)) for n in range(24)]
+    assert sentences("\n".join(posts)) == posts
 
 
 def test_the_lines_of_a_list_stay_apart():

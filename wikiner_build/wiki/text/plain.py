@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import median_high
 
 import numpy as np
 import pyarrow.compute as pc
@@ -20,7 +21,8 @@ _BLANKS += [0x202F, 0x205F, 0x3000, 0xFEFF]
 _ODD_SPACE = re.compile(f"[{''.join(chr(c) for c in _BLANKS if chr(c) not in _LINE_ENDS + ' ')}]")
 _IS_VISIBLE = ~np.isin(np.arange(max(_BLANKS) + 2), _BLANKS)
 _WRAP_WIDTHS = range(40, 133)
-_FULL_LINE = 0.8  # of the longest, with the next word
+_FULL_LINE = 0.8  # of the width, with the next word
+_TOO_LONG = 0.1  # of the lines of a wrapped document may be
 
 
 @dataclass
@@ -46,19 +48,27 @@ def cut_documents(texts: Sequence[str], segment: Segmenter) -> CutDocuments:
 def _paragraphs(text: str) -> list[str]:
     """A line is a paragraph, unless the document is wrapped at a fixed width."""
     lines = [line.strip(" ") for line in _ODD_SPACE.sub(" ", text).splitlines()]
-    if len(lines) > 1 and (width := max(map(len, lines))) in _WRAP_WIDTHS:
-        pairs = list(pairwise(lines))
-        full = [
-            bool(line and after) and len(line) + len(after.split(" ")[0]) >= _FULL_LINE * width
-            for line, after in pairs
-        ]
-        goes_on = (
-            is_full and pair[1][0].islower() for is_full, pair in zip(full, pairs, strict=True)
-        )
-        if 4 * sum(goes_on) > sum(full) >= sum(all(pair) for pair in pairs) / 2:
-            ends = [" " if is_full else "\n" for is_full in full]
-            lines = "".join(map(str.__add__, lines, [*ends, ""])).split("\n")
+    # How long each line would be with the next word; 0 at the end of a paragraph.
+    reach = [len(a) + len(b.partition(" ")[0]) if a and b else 0 for a, b in pairwise(lines)]
+    if width := _wrap_width(lines, reach):
+        ends = [" " if own >= _FULL_LINE * width else "\n" for own in reach]
+        lines = "".join(map(str.__add__, lines, [*ends, ""])).split("\n")
     return [line for line in lines if line]
+
+
+def _wrap_width(lines: list[str], reach: list[int]) -> int:
+    """0 unless most lines are full, and many of those end in mid-sentence."""
+    if not any(reach):
+        return 0
+    usual = median_high(filter(None, reach))
+    width = max(size for size in map(len, lines) if _FULL_LINE * size <= usual)
+    too_long = sum(len(line) > width for line in lines)  # addresses, or rows of a table
+    if width not in _WRAP_WIDTHS or too_long > 1 + _TOO_LONG * len(lines):
+        return 0
+    fitting = [n for n, own in enumerate(reach) if own and len(lines[n]) <= width]
+    full = [n for n in fitting if reach[n] >= _FULL_LINE * width]
+    goes_on = sum(lines[n + 1][0].islower() for n in full)
+    return min(width, usual) if 4 * goes_on > len(full) >= len(fitting) / 2 else 0
 
 
 def _with_all_sentences(articles: Articles) -> Articles:
