@@ -115,7 +115,7 @@ def load_config(
     values = _read_pipeline(shipped("pipelines") / "default.toml")
     origins: dict[str, str] = {}
     layers = [(str(pipeline), _read_pipeline(_find_pipeline(pipeline)))] if pipeline else []
-    for origin, layer in [*layers, ("the overrides (--set)", _flatten(overrides or {}))]:
+    for origin, layer in [*layers, ("the overrides (--set)", flatten(overrides or {}))]:
         for key, value in layer.items():
             if key not in values and not key.startswith(("export.", "train.")):
                 raise InputError(
@@ -159,7 +159,7 @@ def _find_pipeline(pipeline: str | Path) -> Path:
 
 def _read_pipeline(path: Path) -> dict[str, Any]:
     try:
-        values = _flatten(tomllib.loads(read_user_text(path)))
+        values = flatten(tomllib.loads(read_user_text(path)))
     except tomllib.TOMLDecodeError as error:
         fix = 'write TOML, such as `language = "en"` on a line under `[parse]`'
         raise InputError(f"cannot read the pipeline {path}", str(error), fix) from None
@@ -194,11 +194,12 @@ def _mappings_folder(folder: Path) -> Path:
     return folder.resolve()
 
 
-def _flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """With dotted keys, in the spelling of `pipelines/default.toml`."""
     flat: dict[str, Any] = {}
     for key, value in values.items():
         name = prefix + key.strip().lower().replace("-", "_")
-        flat |= _flatten(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
+        flat |= flatten(value, f"{name}.") if isinstance(value, Mapping) else {name: value}
     return flat
 
 

@@ -212,11 +212,9 @@ def test_pretraining_counts_what_it_leaves_out(mine, tmp_path):
     assert manifest.counts["left out: repeated or templated"] == 30
 
 
-def test_relations_need_the_knowledge_base_to_be_named(call, demo_build, mine, tmp_path):
-    for more in ([], ["--infoboxes"]):
-        status, _, messages = call("relations", "build", mine, "-o", tmp_path, *more)
-        assert status == 2 and "annotated documents" in messages and "annotator/kb" in messages
-    kb = demo_build / "annotator" / "kb"
-    assert call("relations", "build", mine, "-o", tmp_path, "--kb", kb)[0] == 0
+def test_relations_find_the_knowledge_base_of_the_annotator(call, mine, tmp_path):
+    status, _, messages = call("relations", "build", mine, "-o", tmp_path, "--infoboxes")
+    assert status == 2 and "annotated documents" in messages and "annotator/kb" in messages
+    assert call("relations", "build", mine, "-o", tmp_path)[0] == 0
     notice = (tmp_path / "_NOTICE.md").read_text(encoding="utf-8")
     assert "The text is your own" in notice and not WIKIS_OWN.search(notice)

@@ -4,6 +4,7 @@ import random
 
 import pyarrow as pa
 import pytest
+from helpers.made_up import SCRIPTS, build_made_up
 from helpers.wikis import mentions_of, write_wiki
 
 import wikiner_build
@@ -11,38 +12,6 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.labelling.learning.gazetteer import is_town
 from wikiner_build.labelling.words.name_odds import NameOdds
 from wikiner_build.tables import Mappings
-
-# For three made-up languages: the syllables of names, those of other words, and the space.
-SCRIPTS = {
-    "he": ("גז טצ קף זט צג פז גצ טק", "של את הם לא על מה אם בה", " "),
-    "gan": ("贛 鄱 弋 饒 潯 廬 灣 嶺", "係 嗰 佢 有 到 個 好 多", ""),
-    "tn": ("Zor Kuv Mix Taz vek zuk rix quo", "ba na la le mo se ga di", " "),
-}
-
-
-def build(folder, language, last_page):
-    """`last_page` makes the last page's text from a linked name and a function that draws words."""
-    of_names, of_words, space = SCRIPTS[language]
-    draw = random.Random(0)
-    spelt = ("".join(draw.choices(of_names.split(), k=3)).capitalize() for _ in range(300))
-    names = list(dict.fromkeys(spelt))
-
-    def words(count):
-        return space.join("".join(draw.choices(of_words.split(), k=3)) for _ in range(count))
-
-    def sentence(*parts):
-        return space.join(parts) + ("." if space else "。") + space
-
-    pages = {
-        name: sentence(f"'''{name}'''", "(1900–1970)", words(6))
-        + "".join(sentence(words(4), f"[[{draw.choice(names)}]]", words(3)) for _ in range(3))
-        for name in names
-    }
-    pages["1"] = last_page(names[0], words)
-    dump = write_wiki(folder / "wiki.xml", pages, language)
-    wikiner_build.run(dump, folder / "out", jobs=1, quiet=True)
-    rows = wikiner_build.Corpus(folder / "out").sentences()
-    return names[0], [row for row in rows if row["title"] == "1"]
 
 
 def names_of(row):
@@ -59,7 +28,7 @@ def test_unlinked_names_are_found_without_capitals(tmp_path, language, stranger)
         stop = "." if space else "。"
         return "\n\n".join(space.join([words(3), each, words(3)]) + stop for each in middles)
 
-    name, (known, plain, unknown) = build(tmp_path, language, page)
+    name, (known, plain, unknown) = build_made_up(tmp_path, language, page)
     assert names_of(known) == [(name, "PER")]
     assert (names_of(plain), plain["complete"]) == ([], True)
     assert [text for text, _ in names_of(unknown)] == [stranger]
@@ -67,7 +36,9 @@ def test_unlinked_names_are_found_without_capitals(tmp_path, language, stranger)
 
 @pytest.mark.parametrize("unknown", ["周訪", "《好多》"])
 def test_strange_or_quoted_characters_leave_a_sentence_incomplete(tmp_path, unknown):
-    _, (row,) = build(tmp_path, "gan", lambda name, words: f"{words(3)}{unknown}{words(3)}。")
+    _, (row,) = build_made_up(
+        tmp_path, "gan", lambda name, words: f"{words(3)}{unknown}{words(3)}。"
+    )
     assert (row["complete"], row["doubt"]) == (False, "caseless_script")
 
 
@@ -75,7 +46,7 @@ def test_a_tagger_learns_from_doubtful_sentences_where_few_are_complete(tmp_path
     def page(name, words):
         return "".join(f"{words(3)}周{chr(0x5000 + n)}{words(3)}。" for n in range(2000))
 
-    build(tmp_path, "gan", page)
+    build_made_up(tmp_path, "gan", page)
     corpus = wikiner_build.Corpus(tmp_path / "out")
     complete = sum(row["complete"] for row in corpus.sentences())
     trained = wikiner_build.train(
@@ -114,7 +85,7 @@ def test_a_first_word_that_the_wiki_has_nowhere_else_goes_by_its_letters(tmp_pat
     def page(name, words):
         return f"Banalalemo {words(4)}.\n\nZorvekzukrix {words(4)}."
 
-    _, (plain, named) = build(tmp_path, "tn", page)
+    _, (plain, named) = build_made_up(tmp_path, "tn", page)
     assert (names_of(plain), plain["complete"]) == ([], True)
     assert [text for text, _ in names_of(named)] == ["Zorvekzukrix"]
 

@@ -13,8 +13,8 @@ import pyarrow as pa
 
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.errors import InputError
-from wikiner_build.base.files import Paths, read_table, write_table
-from wikiner_build.builder.annotator import open_annotator
+from wikiner_build.base.files import Paths, read_table, ways_to, write_table
+from wikiner_build.builder.annotator import annotator_folder, open_annotator
 from wikiner_build.builder.publishing import publish, published_counts
 from wikiner_build.builder.stages import ALL_STAGES
 from wikiner_build.builder.stages.annotate import STAGES
@@ -58,6 +58,9 @@ def annotate(
     if workspace.has_dump():
         cause = "it holds the build of a dump, which the documents would replace"
         raise InputError(f"will not write to {out}", cause, "choose another folder")
+    if Path(out).resolve().is_relative_to(annotator_folder(Path(build))):
+        cause = "it lies in the annotator, which the next build would replace whole"
+        raise InputError(f"will not write to {out}", cause, "choose another folder")
     own = workspace.own_paths()
     read = read_documents(documents, id_field=id_field, text_field=text_field, skip=own)
     with workspace.claimed("annotate into"):
@@ -80,6 +83,9 @@ def annotate(
             for stage in ALL_STAGES:
                 stage.release()
             shutil.rmtree(spool, ignore_errors=True)
+        paths = ways_to(known.store, workspace.out) if known.store else []
+        origin = {"store_paths": paths, "capitals": known.site.capitalises_titles}
+        workspace.record_origin(plan.fingerprint, origin)
         for stage in STAGES:
             shutil.rmtree(workspace.work / stage.name, ignore_errors=True)
     return AnnotationReport(Path(out), counts, ran, time.perf_counter() - started)

@@ -57,7 +57,7 @@ class Document(NamedTuple):
 def read_documents(
     paths: Paths, *, id_field: str = "id", text_field: str = "text", skip: Iterable[Path] = ()
 ) -> Iterator[Document]:
-    """Documents may be empty, but not all of them. `skip` holds folders to pass over."""
+    """Documents may be empty, but not all of them. `skip` holds paths to pass over."""
     given, has_text = as_paths(paths), False
     for file, name in document_files(given, skip).items():
         for document in file_documents(file, name, id_field, text_field):
@@ -140,9 +140,11 @@ def _some(names: list[str]) -> str:
 
 def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
     """A hidden folder is given, not entered. A link back to a folder above is not followed."""
-    skipped = skipped | {folder.resolve()}
+    skipped = skipped | {real := folder.resolve()}
     for name in sorted(os.listdir(folder)):  # noqa: PTH208 (Windows sorts paths without case)
         path = folder / name
+        if real / name in skipped:
+            continue
         if name.startswith(".") or not path.is_dir():
             yield path
         elif path.resolve() not in skipped:

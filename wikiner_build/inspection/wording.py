@@ -35,6 +35,7 @@ DOUBTS = {
     "lost_text": "text is missing or markup is left",
     "unfinished": "no sure end",
     "caseless_script": "a word without capitals that may be a name",
+    "odd_case": "capitals do not show its names",
     "other_script": "not in the wiki's script",
     "untyped_link": "a linked name has no class",
     "unexplained_name": "a suspected name has no class",

@@ -22,7 +22,6 @@ def open_store(corpus: Corpus, kb: str | Path | None = None) -> Store | None:
     sources = corpus.manifest["knowledge_bases"]
     if not sources:
         return None
-    _refuse_documents(corpus, "keep no knowledge base")
     workspace = _workspace(corpus)
     origin = workspace.origin(corpus.manifest["fingerprint"])
     cause = "the build's `work` folder, which records where it lies, is gone or does not say"
@@ -69,7 +68,10 @@ def _places(workspace: Workspace, recorded: list[str]) -> Iterator[Path]:
 
 def parse_folder(corpus: Corpus) -> Path:
     """Where the build's first stage left the infoboxes and the redirects."""
-    _refuse_documents(corpus, "have no infoboxes")
+    if is_documents(corpus.manifest):
+        cause = "annotated documents have no infoboxes"
+        fix = "name a store with --kb, such as OUT/annotator/kb of the build that labelled them"
+        raise InputError(f"cannot find facts for {corpus.folder}", cause, fix)
     workspace = _workspace(corpus)
     name = workspace.origin(corpus.manifest["fingerprint"]).get("parse")
     for folder in fingerprint_folders(workspace.work / "parse"):
@@ -82,14 +84,6 @@ def parse_folder(corpus: Corpus) -> Path:
         "they lie in its `work` folder, which has been cleaned or belongs to another build",
         "name a knowledge base with --kb, or run the build's command again with --until parse",
     )
-
-
-def _refuse_documents(corpus: Corpus, lack: str) -> None:
-    if is_documents(corpus.manifest):
-        fix = "name a store with --kb, such as OUT/annotator/kb of the build that labelled them"
-        raise InputError(
-            f"cannot find facts for {corpus.folder}", f"annotated documents {lack}", fix
-        )
 
 
 def _workspace(corpus: Corpus) -> Workspace:

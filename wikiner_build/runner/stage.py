@@ -29,6 +29,7 @@ class Build:
     provenance: dict[str, Any] = field(compare=False)
     inputs: Mapping[Path, Stamp] = field(compare=False)  # the user's files, as the build found them
     options: Mapping[str, Any] = field(compare=False, default_factory=dict)  # of its command
+    identity: str = ""  # keeps builds apart in caches, where their folders' names do not
 
     @property
     def fingerprint(self) -> str:
