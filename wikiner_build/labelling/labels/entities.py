@@ -1,5 +1,6 @@
 """Lays out what a build knows of its entities and their types."""
 
+import mmap
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -75,7 +76,9 @@ class EntityUses:
 class EntityRows:
     def __init__(self, index: Index, shards: Iterable[EntityUses]) -> None:
         self._index = index
-        self._mentions, self._links = np.zeros((2, len(index.titles)), np.int64)
+        # np.zeros asks for huge pages, so that a few entities would touch all of them.
+        zeros = np.frombuffer(mmap.mmap(-1, 16 * len(index.titles) or 16), np.int64)
+        self._mentions, self._links = zeros.reshape(2, -1)
         terms, self._waiting = [], np.zeros(len(index.titles), bool)
         for uses in shards:
             self._mentions[uses.entity] += uses.mentions
