@@ -25,7 +25,7 @@ from wikiner_build.labelling.learning.weights import feature_keys
 from wikiner_build.tables import shipped
 from wikiner_build.wiki.text.plain import cut_documents
 
-HIDDEN = 128
+EPOCHS, HIDDEN = 10, 128
 _CORE = re.compile(r"\W*(?:[Tt]he )?(.*?)\W*", re.S)
 
 
@@ -73,7 +73,7 @@ def main():
             examples += examples_of(
                 open_annotator(out), read_passages(file), file.name.startswith("train-")
             )
-    write_arrays(options.output, **(arrays := fit(examples, hidden=HIDDEN)))
+    write_arrays(options.output, **(arrays := fit(examples, EPOCHS, hidden=HIDDEN)))
     print(f"{len(arrays['features']):,} features from {len(examples):,} candidates")
 
 
