@@ -50,7 +50,7 @@ def read(paths, selection=(), **options):
 
 
 def test_all_sentences_of_the_documents_are_learnt_beside_a_sample_of_the_build(demo_build, mine):
-    alone = read([mine])
+    alone = read([mine], {"include_incomplete": True})
     size = 2 * len(alone.train)
     train, dev, notes = read([demo_build, mine], {"with_names": True}, sample=size)
     assert len(train) == size
@@ -59,7 +59,17 @@ def test_all_sentences_of_the_documents_are_learnt_beside_a_sample_of_the_build(
         read([demo_build], {"with_names": True}).dev
     )
     assert notes[-1] == f"{len(alone.train)} of the {size} sentences are of the documents"
-    assert notes[0].startswith(f"sentences of {mine} left out: not complete ")
+    assert read([mine]).notes[0].startswith(f"sentences of {mine} left out: not complete ")
+
+
+def test_few_documents_are_copied_within_the_sample(demo_build, tmp_path):
+    few = annotated(demo_build, tmp_path, {"bill": "The parcel is late. It weighs 2 kg."})
+    train, _, notes = read([demo_build, few], sample=100)
+    assert (len(train), parcels(train)) == (100, 12)
+    assert notes == ["24 of the 100 sentences are of the documents, 22 of them copies"]
+    assert parcels(read([demo_build, few], sample=100, document_share=0.1).train) == 5
+    assert parcels(read([demo_build, few], sample=0).train) == 12
+    assert parcels(read([demo_build, few], {"keep_filtered": True}).train) == 1
 
 
 def test_documents_take_their_share_and_what_the_other_data_leaves(demo_build, mine, tmp_path):
@@ -81,7 +91,7 @@ def test_a_model_names_both_sources_and_passes_them_on(demo_build, tmp_path):
     report = wikiner_build.train([demo_build, nameless], model, model="frequent", quiet=True)
     kinds = [(source["kind"], source["licence"]) for source in report.manifest.sources]
     assert kinds == [("wiki", "mit"), ("documents", "other")]
-    assert report.manifest.sentences == len(read([demo_build]).train) + 20
+    assert report.manifest.sentences == len(read([demo_build]).train) + 12 * 20
     notice = (model / "NOTICE.md").read_text(encoding="utf-8")
     assert "## A build of `enwiki`" in notice and "## Your documents" in notice
     assert str(tmp_path) not in notice + (model / "tagger.json").read_text(encoding="utf-8")

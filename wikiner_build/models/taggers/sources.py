@@ -19,6 +19,7 @@ from wikiner_build.corpus.reader import Corpus
 from wikiner_build.gold.conll import read_conll
 from wikiner_build.gold.examples import span_labels
 from wikiner_build.gold.spans import read_nested
+from wikiner_build.models.taggers.adapting import adapted
 from wikiner_build.models.taggers.labelsets import common_ground, label_set
 from wikiner_build.models.training.data import Block, Labelled, LabelledT, Sentence, Sentences
 from wikiner_build.models.training.options import DataOptions
@@ -36,6 +37,7 @@ _DEV_SAMPLE = 5_000
 _DEV_BESIDE_DOCUMENTS = 1_000  # a build gives as many dev sentences as they do, but at least these
 # A user's sentences are few, so all but the dev split is learnt, and as it was written.
 _OF_DOCUMENTS = {"test": 0, "max_repeats": 0, "augment": False}
+_COPIES = 12  # the most times that documents are learnt beside a build
 _OF_WIKI = ("about", "titles", "with_names", "best")  # options that spare the documents in a mix
 _HELD_SENTENCES = 1_000_000  # more are read from the shards again in each epoch
 
@@ -73,6 +75,13 @@ class DataReader(ABC, Generic[LabelledT]):
     def selecting(self, selection: Mapping[str, object], build: Path) -> Mapping[str, object]:
         """The user's options for a build, with those that the model needs."""
         return selection
+
+    def can_adapt(self, selection: Mapping[str, object]) -> bool:
+        """Whether documents beside a build go through `adapted`, incomplete sentences too."""
+        return False
+
+    def adapted(self, documents: LabelledT, others: LabelledT, size: int) -> LabelledT:
+        return documents
 
     def examples(self, data: LabelledT) -> Labelled:
         """What the model is trained on."""
@@ -122,15 +131,24 @@ class DataReader(ABC, Generic[LabelledT]):
 
         has_wiki = any(map(Path.is_dir, others))
         spared = {k: v for k, v in selection.items() if not (has_wiki and k in _OF_WIKI)}
+        adapts, share = has_wiki and self.can_adapt(selection), self.options.document_share
+        spared |= {"include_incomplete": True} if adapts else {}
         own = [read_one(path, spared, most) for path in annotated]
-        rest = most - min(sum(len(t) for t, _ in own), int(most * self.options.document_share))
+        wanted = sum(len(train) for train, _ in own) * (_COPIES if adapts else 1)
+        rest = most - min(wanted, int(most * share))
         read = [read_one(path, selection, rest) for path in others]
         theirs = drawn([train for train, _ in read], rest)
         ours = drawn([train for train, _ in own], most - sum(map(len, theirs)))
+        copies = 0
+        if adapts and ours:
+            size = min(wanted, int(len(theirs[0]) * share / (1 - share)))
+            copies = max((min(size, most - rest) if most else size) - len(ours[0]), 0)
+            ours = [self.adapted(ours[0], theirs[0], len(ours[0]) + copies)]
         data, parts = self.mixed(ours + theirs), [train for train, _ in own + read]
-        notes += _notes(list(map(labels_of, parts)), sum(map(len, parts)), sample, most)
+        notes += _notes(list(map(labels_of, parts)), sum(map(len, parts)) + copies, sample, most)
         if ours and theirs:
-            notes.append(f"{len(ours[0]):,} of the {len(data):,} sentences are of the documents")
+            note = f"{len(ours[0]):,} of the {len(data):,} sentences are of the documents"
+            notes.append(note + f", {copies:,} of them copies" * bool(copies))
         own_devs, devs = [d for _, d in own if d], [d for _, d in read if d][:1]
         if own_devs:
             size = max(sum(map(len, own_devs)), _DEV_BESIDE_DOCUMENTS)
@@ -167,6 +185,14 @@ class TagReader(DataReader[Sentences]):
             logging.getLogger("wikiner_build").warning(_FEW_COMPLETE)
             return {"include_incomplete": True, **selection}
         return selection
+
+    def can_adapt(self, selection: Mapping[str, object]) -> bool:
+        """With these options a doubtful span may be a sure name, which must not become O."""
+        options = Selection.of(selection)
+        return not (options.is_label_set or options.keep_filtered)
+
+    def adapted(self, documents: Sentences, others: Sentences, size: int) -> Sentences:
+        return adapted(documents, others, size)
 
     def mixed(self, parts: Sequence[Sentences]) -> Sentences:
         return Sentences.mixed(parts)

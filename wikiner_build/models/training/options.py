@@ -44,7 +44,7 @@ class DataOptions(ModelOptions):
         0.5,
         gt=0,
         lt=1,
-        description="the part of the sample that annotated documents are sure to get (0.5)",
+        description="the part of the sample that annotated documents may fill, with copies (0.5)",
     )
     language: str | None = Field(
         None,
