@@ -1,6 +1,6 @@
-"""Copies a dump without some tenths of its articles, and without those that CoNLL files quote.
+"""Copies a dump without some tenths of its articles, and without those that labelled files quote.
 
-    held_out.py DUMP BUILD OUT.xml [--tenths N] [--quoted CONLL...]
+    held_out.py DUMP BUILD OUT.xml [--tenths N] [--quoted FILE...]
 
 BUILD is that of DUMP. An article's tenth follows from its title. No shipped model for documents has
 learnt from the first tenth.
@@ -16,6 +16,7 @@ from wikiner_build import Corpus
 from wikiner_build.base.compression import read_chunks
 from wikiner_build.gold.conll import read_conll
 from wikiner_build.gold.locating import locate, passages_of
+from wikiner_build.gold.passages import read_passages
 
 PAGE = re.compile(r"<page>\s*<title>(.*?)</title>.*?</page>", re.S)
 
@@ -25,6 +26,8 @@ def tenth_of(title):
 
 
 def quoted_titles(corpus, file):
+    if ".jsonl" in file.suffixes:
+        return {passage.title for passage in read_passages(file)}
     return {row["title"] for _, row in locate(corpus, passages_of(read_conll(file)))}
 
 

@@ -10,7 +10,6 @@ from wikiner_build import Corpus
 from wikiner_build.base.columnar.arrays import among, offsets_of, to_numpy
 from wikiner_build.builder.annotator import open_annotator
 from wikiner_build.builder.stages.parse import open_segmenter
-from wikiner_build.gold.passages import read_passages
 from wikiner_build.wiki.text.plain import cut_documents
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
@@ -28,19 +27,13 @@ def unlinked_shards(options):
     """The build that labels, the documents, the names in them, and their first and end tokens."""
     for labeller, source in options.pair:
         build, corpus = open_annotator(labeller), Corpus(source)
-        left_out = {title for file in options.exclude for title in _titles_in(file, corpus)}
+        left_out = {title for file in options.exclude for title in quoted_titles(corpus, file)}
         left_out.update(*(titles.to_pylist() for titles in Corpus(labeller).titles()))
         for table, titles in zip(corpus.tables(), corpus.titles(), strict=True):
             kept = [
                 title for title in titles.to_pylist() if title not in left_out and tenth_of(title)
             ]
             yield build, *_unlinked(build, table.filter(among(table["title"], kept)))
-
-
-def _titles_in(file, corpus):
-    if ".jsonl" in file.suffixes:
-        return {passage.title for passage in read_passages(file)}
-    return quoted_titles(corpus, file)
 
 
 def _unlinked(build, table):
