@@ -23,6 +23,11 @@ def test_only_suspects_of_ordinary_words_are_learnt_as_no_name():
     assert list(adapted(documents, BUILD, 6)) == list(sentences("on the Closing Date 2", *kept))
 
 
+def test_a_suspect_in_lower_case_does_not_make_its_own_words_ordinary():
+    documents = sentences("i love new? york?", "a new price", "თბილისი? დიდია")
+    assert list(adapted(documents, BUILD, 3)) == list(documents)
+
+
 def test_copies_fill_the_size_and_those_with_a_sure_name_lose_their_capitals_in_turn():
     written = ["Bob! met Zorblat?", "It rained", "Eve!? left"]
     copies = adapted(sentences(*written), BUILD, 6)

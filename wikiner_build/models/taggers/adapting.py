@@ -37,10 +37,11 @@ def _lowered(block: Block) -> Block:
 
 
 def _lower_case_words(data: Sentences) -> list[str]:
-    """Those that are often used outside names."""
+    """Those that are often used outside names. A suspected name is no witness for itself."""
     counts = Counter[str]()
     for block in data.blocks():
-        plain = (block.tags == 0) & matching(block.vocabulary, r"^\p{Ll}")[block.words]
+        is_lower = matching(block.vocabulary, r"^\p{Ll}")[block.words]
+        plain = is_lower & (block.tags == 0) & ~block.doubtful
         words, uses = np.unique(block.words[plain], return_counts=True)
         counts.update(dict(zip(block.vocabulary.take(words).to_pylist(), uses, strict=True)))
     return [word for word, uses in counts.items() if uses * _RAREST >= data.token_count]
