@@ -1,4 +1,5 @@
 import random
+import re
 import textwrap
 import unicodedata
 
@@ -17,12 +18,12 @@ PIECES = [
 ]
 
 
-def cut(*texts):
-    return cut_documents(texts, Segmenter(load_rules("en", Mappings())))
+def cut(*texts, language="en"):
+    return cut_documents(texts, Segmenter(load_rules(language, Mappings())))
 
 
-def sentences(text):
-    articles = cut(text).articles
+def sentences(text, language="en"):
+    articles = cut(text, language=language).articles
     return articles.sentence_texts().filter(articles.sentence_kept).to_pylist()
 
 
@@ -36,9 +37,32 @@ def test_each_token_is_found_at_its_offsets():
     letters = [""] * len(texts)
     for token, word, document in zip(kept, words, articles.article_at(kept), strict=True):
         written = texts[document][found.starts[token] : found.ends[token]]
-        assert unicodedata.normalize("NFC", written) == word
+        assert unicodedata.normalize("NFC", re.sub("[\u00ad\u200b]", "", written)) == word
         letters[document] += "".join(filter(str.isalnum, written))
     assert letters == ["".join(filter(str.isalnum, text)) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "written", ["Shef\xadfield", "Shef\u200bfield", "Shef\u2060field", "Shef\ufb01eld"]
+)
+def test_a_word_is_spelt_as_a_reader_sees_it(written):
+    text = f"In \u200e{written}\u200f it rains."
+    found = cut(text)
+    assert sentences(text) == ["In Sheffield it rains."]
+    assert text[found.starts[1] : found.ends[1]] == written
+
+
+def test_a_name_right_after_an_emoji_is_a_word_of_its_own():
+    found = cut("\u2764\ufe0fParis")
+    assert (found.starts[1], found.ends[1]) == (2, 7)
+
+
+def test_wrapped_text_without_capitals_is_joined_but_a_sentence_on_each_line_is_not():
+    sentence = "महाराष्ट्र हे भारताच्या पश्चिम भागातील एक मोठे राज्य आहे."
+    text = " ".join([sentence] * 9)
+    assert sentences(textwrap.fill(text, 45), "mr") == sentences(text, "mr")
+    lines = cut("\n".join([sentence] * 9), language="mr").articles
+    assert len(set(lines.sentence_paragraph[lines.sentence_kept])) == 9
 
 
 def test_wrapped_text_gives_the_sentences_of_unwrapped_text():
