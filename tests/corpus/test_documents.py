@@ -64,6 +64,14 @@ def test_a_folder_tells_what_it_leaves_out(tmp_path, caplog):
     assert "a PDF file: a/paper.pdf" in caplog.text
 
 
+def test_an_earlier_output_in_a_folder_is_not_taken_for_documents(tmp_path, caplog):
+    earlier = ("corpus/_manifest.json", "audit/mentions.csv", "work/origin.json", "types.parquet")
+    for name in ("work/a.txt", "old/b.txt", *(f"old/{name}" for name in earlier)):
+        saved(tmp_path / name, "Ada")
+    assert [document.id for document in read_documents(tmp_path)] == ["old/b.txt", "work/a.txt"]
+    assert "annotated documents: old/audit, old/corpus, old/types.parquet, old/work" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("unit", "end"),
     [("Åda went\r\nhome.\r\n\r\n", "\r\n\r\n"), ("Åda went home. ", ". "), ("åda", "")],

@@ -14,17 +14,22 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from wikiner_build.base.compression import read_chunks
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.base.reports.printing import printable
+from wikiner_build.corpus.entities import ENTITIES, TYPES
+from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
 
 PART_CHARACTERS = 1_000_000
 _READ_BYTES = 1 << 20
 _PARQUET_ROWS = 256
 _LISTED = 5
 _JSONL_NAME = re.compile(r"\.(jsonl?|ndjson|jsonlines)(\.gz|\.bz2)?$", re.IGNORECASE)
+_OF_BUILD = {"annotator", "audit", "corpus", "work", ENTITIES, TYPES}
 _PARQUET_HEAD = b"PAR1\x15"
 _NO_TEXT = {
     b"%PDF-": "a PDF file",
@@ -139,21 +144,27 @@ def _some(names: list[str]) -> str:
 
 
 def _walk(folder: Path, skipped: set[Path]) -> Iterator[Path]:
-    """A hidden folder is given, not entered. A link back to a folder above is not followed."""
+    """A folder to leave out is given, not entered. A link to a folder above is not followed."""
     skipped = skipped | {real := folder.resolve()}
     for name in sorted(os.listdir(folder)):  # noqa: PTH208 (Windows sorts paths without case)
         path = folder / name
         if real / name in skipped:
             continue
-        if name.startswith(".") or not path.is_dir():
+        if _unwanted(path) or not path.is_dir():
             yield path
         elif path.resolve() not in skipped:
             yield from _walk(path, skipped)
 
 
+def _unwanted(path: Path) -> str | None:
+    if path.name in _OF_BUILD and (corpus_folder(path.parent) / MANIFEST).is_file():
+        return "part of a build or of annotated documents"
+    return "hidden" if path.name.startswith(".") else None
+
+
 def _fault_in_folder(file: Path) -> str | None:
-    if file.name.startswith("."):
-        return "hidden"
+    if fault := _unwanted(file):
+        return fault
     if not file.is_file():
         return "no regular file"
     with suppress(OSError):  # under `> folder/out.txt`, reading it would never end
@@ -258,9 +269,6 @@ def _lenient(line: str, problem: str) -> dict[str, Any]:
 def _parquet_rows(
     file: Path, chunks: Iterable[bytes], fields: list[str]
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     with file.open("rb") as stored, tempfile.TemporaryFile() as unpacked:
         if is_packed := not file.is_file() or stored.read(len(_PARQUET_HEAD)) != _PARQUET_HEAD:
             unpacked.writelines(chunks)  # Parquet is read from its end
