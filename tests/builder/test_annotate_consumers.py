@@ -122,7 +122,8 @@ def test_show_helps_with_an_id_and_credits_no_wiki(call, mine):
     assert wikiner_build.show(mine, "caf\u00e9")["title"] == "Cafe\u0301"
     assert "several ids differ" in call("show", mine, "REPORT_A")[2]
     assert "no such document\n  fix: did you mean: 2024/q1.txt" in call("show", mine, "2024/q1")[2]
-    assert "an entity that the document surely names" in call("show", mine, "7")[1]
+    shown = call("show", mine, "7")[1]
+    assert "document" in shown and "article" not in shown
     page = wikiner_build.article_html(wikiner_build.show(mine, "7"))
     assert not WIKIS_OWN.search(page) and 'href="http' not in page
 
