@@ -16,7 +16,7 @@ from wikiner_build.builder.stages.annotate import LINKER, label_documents
 from wikiner_build.builder.stages.index import open_index
 from wikiner_build.tables import shipped
 
-EPOCHS, HIDDEN = 4, 32
+EPOCHS, HIDDEN = 6, 48
 
 
 def examples_of(build, cut, gold, start, end):

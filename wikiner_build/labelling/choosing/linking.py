@@ -93,16 +93,18 @@ def _describe(
     senses: Senses,
     paths: Ints,
 ) -> Evidence:
-    """`names` has a row for each sense. No feature is a word, so all languages can share them."""
+    """`names` has a row for each sense. Only one feature is a word, so languages share the rest."""
     tokens, index, entity, span = shard.tokens, shard.index, senses.entity, senses.span
     start, end, one, types = names.start, names.end, np.int64(1), index.type[entity]
     document, coarse = tokens.articles.article_at(start), index.coarse(types)
 
     first, of_entity = grouped(entity)
     titles = index.titles.texts(entity[first])
-    tail = pc.extract_regex(titles, r"(?P<sign>, | \().*?(?P<word>[\pL\d]+)\)?$")
+    tail = pc.extract_regex(titles, r"^(?:.*?(?P<sign>, | \().*?|.* )(?P<word>[\pL\d]+)\)?$")
     sign, word = (pc.struct_field(tail, part).fill_null("") for part in ("sign", "word"))
     word_key = string_keys(pc.utf8_lower(word))[of_entity]
+    adds_word = (word_key != 0) & (word_key != tokens.lower_key(end - 1))  # "Spanish language"
+    word_key *= adds_word
     at = np.flatnonzero(contains(word_key, tokens.lower_keys)[tokens.articles.words])
     used = pair_keys(tokens.articles.article_at(at), tokens.lower_key(at))
     around = [start + n for n in range(-5, 0)] + [end + n for n in range(4)]
@@ -135,6 +137,14 @@ def _describe(
         "stored": entity < index.titles.stored,
         "region": to_numpy(pc.equal(sign, ", "))[of_entity],
         "bracket": to_numpy(pc.equal(sign, " ("))[of_entity],
+        "adds a word": adds_word,
+        "adds a noun": adds_word & to_numpy(pc.utf8_is_lower(word))[of_entity],
+        "before a colon": tokens.has(end, Is.COLON),
+        "before a word": tokens.has(end, Is.LOWERCASE, unless=Is.FUNCTION),
+        "before a name": tokens.name_like[end],
+        "listed": tokens.has(end, Is.COMMA | Is.CONJUNCTION),
+        "after a word": tokens.follows(start, Is.LINKER),
+        "italic": tokens.italic[start],
         "dated": to_numpy(pc.match_substring_regex(titles, r"\d{4}"))[of_entity],
         "set off": tokens.is_set_off(start, end),
         "before a place": tokens.has(end, Is.COMMA) & tokens.name_like[end + 1],
@@ -176,6 +186,7 @@ def _describe(
     numbers |= {"share": senses.share, "confidence": names.confidence}
     table = np.stack(list(numbers.values()), 1, dtype=np.float32)
     subtypes = {"entity": index.subtype(types), "name": index.subtype(names.type)}
+    subtypes["added word"] = word_key
     subtypes["like the document"] = _share_of_subtype(shard, match, document, subtype)
     return Evidence(
         [(feature_keys(*own), held) for own, held in bits],
