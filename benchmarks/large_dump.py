@@ -1,9 +1,10 @@
-"""Makes a multistream dump of any size, with its index, from renamed copies of real articles.
+"""Makes a dump of any size, in parts of 1 GB, from renamed copies of real articles.
 
-    large_dump.py DUMP... --mb 4000 -o FOLDER/enwiki-4gb [--seed N] [--jobs N]
+    large_dump.py DUMP... --mb 25000 -o FOLDER [--bz2] [--seed N] [--jobs N]
 
-The size is that of the XML, to within a few percent. The same dumps, size and seed give the same
-bytes. Memory follows the size of the sources, but for a counter for each article written.
+Stubs, redirects, section links and namesakes come in about English Wikipedia's shares. The size is
+that of the XML, to within a few percent. The same dumps, size and seed give the same
+bytes. Memory follows the size of the sources.
 """
 
 import argparse
@@ -13,12 +14,13 @@ import random
 import re
 from collections import Counter, defaultdict
 from functools import lru_cache, partial
-from itertools import accumulate, cycle, takewhile
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree.ElementTree import XMLPullParser
 from xml.sax.saxutils import escape
 
-import numpy as np
+from blanks import BLANK, Form, id_blank
 from page_copies import (
     ARTICLES_PER_STREAM,
     LINK,
@@ -27,29 +29,29 @@ from page_copies import (
     Copier,
     Plan,
     bare,
-    cut_up,
+    lots,
     normal_title,
     shape_of,
     split_title,
 )
 
 from wikiner_build.base.compression import read_chunks
-from wikiner_build.base.workers import progress_bar, run_calls, worker_count
-from wikiner_build.tables import Mappings
-from wikiner_build.wiki.dump import open_dump, plan_shards, read_pages
+from wikiner_build.base.workers import run_calls, worker_count
 
-PAGES_PER_STREAM = ARTICLES_PER_STREAM + REDIRECTS_PER_STREAM
-MOST_HUBS = 2_000
-SAMPLED_BATCHES = 40  # for word frequencies
-COMMON_SHARE, FIXED_SHARE = 0.002, 0.04  # of the articles that have the word
-GROWTH = 1.035  # of wikitext, by respelling and longer link targets
+PART_BYTES = 1e9
+STUBS = 0.65  # samples favour long articles, so this many are cut down to their leads
+MOST_HUBS, SAMPLED_ARTICLES = 2_000, 1_500
+COMMON_SHARE, FIXED_SHARE = 0.002, 0.03  # of the articles that have the word
+GROWTH = 1.2  # at most, from wikitext to XML with longer words
+HEADING = re.compile(r"\n==+ *([\w ]*\w)?")
+CATEGORY = re.compile(r"\n\[\[Category:.*")
 
 PAGE = """  <page>
     <title>{title}</title>
     <ns>0</ns>
     <id>{id}</id>{redirect}
     <revision>
-      <id>{revision}</id>
+      <id>{id}0</id>
       <timestamp>2020-01-01T00:00:00Z</timestamp>
       <contributor>
         <username>Wikipedia contributors</username>
@@ -80,115 +82,23 @@ def load_plan(folder):
     return load(folder / "plan")
 
 
-class Sources:
-    """The real articles, in files of a stream's worth each, and what the plan needs of them."""
-
-    def __init__(self, dumps, folder):
-        self.folder = folder
-        self.batches = []  # for each file: its titles, and the XML bytes that it will become
-        self.redirects, self.concepts, self.in_degrees = {}, set(), Counter()
-        seen, batch = set(), []
-        for page in (page for dump in dumps for page in pages_of(dump, folder)):
-            if page.redirect:
-                self.redirects[page.title] = page.redirect
-            elif page.title not in seen:
-                seen.add(page.title)
-                batch.append((page.title, page.wikitext))
-            if len(batch) == ARTICLES_PER_STREAM:
-                self._add(batch)
-                batch = []
-        if not self.batches:
-            raise SystemExit(f"the dumps must have at least {ARTICLES_PER_STREAM} articles")
-
-    def _add(self, batch):
-        size = PAGES_PER_STREAM * len(PAGE) + REDIRECTS_PER_STREAM * 80
-        for title, text in batch:
-            size += GROWTH * len(escaped(text).encode())
-            self.in_degrees.update(list({normal_title(t): 1 for t, _ in LINK.findall(text)}))
-            name = bare(title)
-            if name.lower() in text or re.match(r"\d|\w+ [a-z]+( |$)(?![A-Z])", name):
-                self.concepts.add(title)
-        save(self.folder / f"{len(self.batches)}.text", batch)
-        self.batches.append(([title for title, _ in batch], size))
-
-    def word_frequencies(self, batches):
-        """The share of articles that have each word."""
-        counts = Counter()
-        for batch in batches:
-            for _, text in load(self.folder / f"{batch}.text"):
-                counts.update(set(WORD.findall(" ".join(set(text.split())))))
-        articles = len(batches) * ARTICLES_PER_STREAM
-        return Counter({word: count / articles for word, count in counts.items() if count > 1})
-
-
-def pages_of(path, folder):
-    mappings = Mappings()
-    dump = open_dump([path], mappings)
-    for shard in plan_shards(dump, 1 << 30, folder):
-        yield from read_pages(shard, dump.site, mappings, Counter())
-
-
-def make_plan(sources, megabytes, seed):
-    """The plan, and the source batch of each stream. Every copy has the same shuffled order."""
-    order = list(range(len(sources.batches)))
-    random.Random(seed).shuffle(order)
-    sizes = accumulate(sources.batches[batch][1] for batch in cycle(order))
-    streams = max(1, sum(1 for _ in takewhile(lambda size: size <= megabytes * 1e6, sizes)))
-    places = streams * ARTICLES_PER_STREAM
-    titles = [title for batch in order for title in sources.batches[batch][0]]
-    numbers = {title: number for number, title in enumerate(titles)}
-    hubs = place_hubs(sources.in_degrees, numbers, min(places, len(titles)), seed)
-    pools = defaultdict(list)
-    for number, title in enumerate(titles[:places]):
-        pools[shape_of(title, title not in sources.concepts)].append(number)
-    shares = sources.word_frequencies(order[:SAMPLED_BATCHES])
-    common = {word for word, share in shares.items() if share >= COMMON_SHARE}
-    fixed = {word for word, share in shares.items() if share >= FIXED_SHARE}
-    ordinary = {word.capitalize() for word in common if shares[word] > shares[word.capitalize()]}
-    plan = Plan(
-        seed=seed,
-        places=places,
-        titles=[split_title(title, shares) for title in titles],
-        numbers={old: numbers[new] for old, new in sources.redirects.items() if new in numbers}
-        | numbers,
-        pools=dict(pools),
-        hubs=hubs,
-        hub_titles={place: split_title(title, shares) for title, place in hubs.items()},
-        common=frozenset(common | ordinary),
-        fixed=frozenset(fixed | ordinary),
-    )
-    return plan, [order[stream % len(order)] for stream in range(streams)]
-
-
-def place_hubs(in_degrees, numbers, room, seed):
-    """The most linked titles take the first copy of their own article, or else of any other."""
-    titles = [title for title, _ in in_degrees.most_common(min(MOST_HUBS, room // 6)) if title]
-    hubs = {title: numbers[title] for title in titles if numbers.get(title, room) < room}
-    homeless = [title for title in titles if title not in hubs]
-    free = random.Random(seed).sample(sorted(set(range(room)) - set(hubs.values())), len(homeless))
-    return hubs | dict(zip(homeless, free, strict=True))
-
-
-def cut_up_batch(folder, batch):
-    articles = load(folder / f"{batch}.text")
-    save(folder / f"{batch}.cut", [cut_up(load_plan(folder), *article) for article in articles])
-
-
-def make_stream(folder, stream, batch):
-    """The compressed pages, the ends of their index lines, and counts."""
-    copier, pages = Copier(load_plan(folder)), []
-    for place, pattern in enumerate(load(folder / f"{batch}.cut"), stream * ARTICLES_PER_STREAM):
-        title = copier.title(place)
-        pages.append((title, "", copier.text(place, pattern)))
-        element = f'\n    <redirect title="{escaped(title)}" />'
-        pages += [(name, element, f"#REDIRECT [[{title}]]") for name in copier.redirects(place)]
-    parts, entries = [], []
-    for number, (title, redirect, text) in enumerate(pages, stream * PAGES_PER_STREAM + 1):
-        fields = {"title": escaped(title), "redirect": redirect, "text": escaped(text)}
-        parts.append(PAGE.format(id=number, revision=10**9 + number, **fields))
-        entries.append(f"{number}:{fields['title']}\n")
-    xml = "".join(parts).encode()
-    return bz2.compress(xml, 9), entries, copier.links + Counter(xml=len(xml)), copier.in_degrees
+def read_source(dump):
+    """Its articles, many as stubs, and its redirects."""
+    articles, redirects, parser = {}, {}, XMLPullParser()
+    for _, chunk in read_chunks(dump):
+        parser.feed(chunk)
+        for _, page in parser.read_events():
+            if not page.tag.endswith("}page"):
+                continue
+            title, text = page.findtext("{*}title"), page.findtext("{*}revision/{*}text")
+            if (redirect := page.find("{*}redirect")) is not None:
+                redirects[title] = redirect.get("title")
+            elif text and page.findtext("{*}ns") == "0" and not BLANK.search(title):
+                if lots(title, 0)[0] < STUBS and (heading := HEADING.search(text)):
+                    text = text[: heading.start()] + "".join(CATEGORY.findall(text))
+                articles[title] = BLANK.sub("", text)
+            page.clear()
+    return articles, redirects
 
 
 def header_of(dump):
@@ -200,70 +110,157 @@ def header_of(dump):
     return xml.partition(b"<page>")[0].rstrip() + b"\n"
 
 
-def generate(dumps, prefix, megabytes, seed=0, jobs=None):
-    """Returns the paths of the dump and its index, and the shape that it has."""
-    dump = Path(f"{prefix}-pages-articles-multistream.xml.bz2")
-    index = Path(f"{prefix}-pages-articles-multistream-index.txt.bz2")
-    dump.parent.mkdir(parents=True, exist_ok=True)
-    jobs, counts = worker_count(jobs), Counter()
-    with TemporaryDirectory(dir=dump.parent) as name:
+def whole_streams(items):
+    return items[: len(items) - len(items) % ARTICLES_PER_STREAM]
+
+
+def is_name(title, text):
+    name = bare(title)
+    return not (name.lower() in text or re.match(r"\d|\w+ [a-z]+( |$)(?![A-Z])", name))
+
+
+def word_frequencies(texts):
+    """The share of articles that have each word."""
+    counts = Counter()
+    for text in texts:
+        counts.update(set(WORD.findall(" ".join(set(text.split())))))
+    return Counter({word: count / len(texts) for word, count in counts.items() if count > 1})
+
+
+def make_plan(articles, redirects, size, seed):
+    """The plan, and for each place the real title and text. The dump holds at least one copy."""
+    order = list(articles.items())
+    random.Random(seed).shuffle(order)
+    shares = word_frequencies([text for _, text in order[:SAMPLED_ARTICLES]])
+    needed = sum(GROWTH * len(text) + 3 * len(PAGE) for _, text in order) * (1 + 1 / 6)
+    order = whole_streams(order[: max(int(len(order) * size / needed), ARTICLES_PER_STREAM)])
+    if not order:
+        raise SystemExit(f"the dumps must have at least {ARTICLES_PER_STREAM} articles")
+    linked = Counter(target for _, text in order for target in dict(LINK.findall(text)))
+    ranked = (normal_title(target) for target, _ in linked.most_common(2 * MOST_HUBS))
+    hubs = whole_streams([*filter(None, dict.fromkeys(ranked))][: min(MOST_HUBS, len(order) // 6)])
+    # A hub that is not among the sources borrows the text of another article.
+    pages = [(t, articles[t]) if t in articles else order[-n] for n, t in enumerate(hubs)] + order
+    titles = [*hubs, *(title for title, _ in order)]
+    places = {title: place for place, title in reversed(list(enumerate(titles)))}
+    pools = defaultdict(list)
+    for place, (title, text) in enumerate(order, len(hubs)):
+        pools[shape_of(title, is_name(title, text))].append(place)
+    common = {word for word, share in shares.items() if share >= COMMON_SHARE}
+    fixed = {word for word, share in shares.items() if share >= FIXED_SHARE}
+    ordinary = {word.capitalize() for word in common if shares[word] > shares[word.capitalize()]}
+    sections = (heading and heading[1] for heading in (HEADING.search(text) for _, text in pages))
+    plan = Plan(
+        seed=seed,
+        titles=[
+            split_title(title, section or "History", shares)
+            for title, section in zip(titles, sections, strict=True)
+        ],
+        hubs=len(hubs),
+        places={old: places[new] for old, new in redirects.items() if new in places} | places,
+        pools=dict(pools),
+        common=frozenset(common | ordinary),
+        fixed=frozenset(fixed | ordinary),
+    )
+    return plan, pages
+
+
+def make_form(folder, number, articles):
+    """Saves the form of a stream, and gives its counts."""
+    copier, pages = Copier(load_plan(folder)), []
+    for place, article in enumerate(articles, number * ARTICLES_PER_STREAM):
+        title = copier.title(place)
+        pages.append((title, "", copier.text(place, *article)))
+        element = f'\n    <redirect title="{escaped(title)}" />'
+        for name, section in copier.redirects(place):
+            pages.append((name, element, f"#REDIRECT [[{title}{section}]]"))
+    xml = "".join(
+        PAGE.format(id=id_blank(page), title=escaped(title), redirect=redirect, text=escaped(text))
+        for page, (title, redirect, text) in enumerate(pages)
+    )
+    save(folder / str(number), Form.of(xml))
+    return copier.counts + Counter(articles=len(articles), redirects=REDIRECTS_PER_STREAM)
+
+
+def lay_out(lengths, hub_streams, size):
+    """The parts, as lists of (stream, form, copy), and how many copies are whole."""
+    parts, written = defaultdict(list), 0
+    for stream in count():
+        copy, form = divmod(stream - hub_streams, len(lengths) - hub_streams)
+        copy, form = (0, stream) if stream < hub_streams else (copy, hub_streams + form)
+        if copy and written + lengths[form] / 2 > size:
+            return list(parts.values()), copy
+        parts[written // PART_BYTES].append((stream, form, copy))
+        written += lengths[form]
+
+
+def write_part(folder, path, header, streams, filling):
+    """Gives the size of its XML."""
+    packed, size = bz2.compress if path.suffix == ".bz2" else bytes, 0
+    with (folder / path.name).open("wb") as file:
+        file.write(packed(header))
+        for stream, form, copy in streams:
+            xml = load(folder / str(form)).filled(stream, copy, *filling)
+            file.write(packed(xml))
+            size += len(xml)
+        file.write(packed(b"</mediawiki>\n"))
+    (folder / path.name).replace(path)
+    return size
+
+
+def make_forms(dumps, folder, size, seed, jobs):
+    """Saves them in `folder`, and gives the plan and the counts of each."""
+    articles, redirects = {}, {}
+    for source in run_calls((partial(read_source, dump) for dump in dumps), jobs, "read"):
+        articles |= source[0]
+        redirects |= source[1]
+    plan, pages = make_plan(articles, redirects, size, seed)
+    save(folder / "plan", plan)
+    calls = (
+        partial(make_form, folder, number, pages[first : first + ARTICLES_PER_STREAM])
+        for number, first in enumerate(range(0, len(pages), ARTICLES_PER_STREAM))
+    )
+    return plan, list(run_calls(calls, jobs, "make forms"))
+
+
+def generate(dumps, out, size, suffix, seed, jobs):
+    """Returns what the dump has, by name."""
+    out.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out) as name:
         folder = Path(name)
-        plan, batches = make_plan(Sources(dumps, folder), megabytes, seed)
-        save(folder / "plan", plan)
-        in_degrees = np.zeros(plan.places, np.int32)
-        list(run_calls((partial(cut_up_batch, folder, b) for b in set(batches)), jobs, "cut up"))
-        calls = (partial(make_stream, folder, *numbers) for numbers in enumerate(batches))
-        with (
-            (folder / "dump").open("wb") as pages,
-            bz2.open(folder / "index", "wt", encoding="utf-8", newline="\n") as lines,
-            progress_bar("write", int(megabytes * 1e6)) as bar,
-        ):
-            pages.write(bz2.compress(header_of(dumps[0])))
-            for data, entries, own, reached in run_calls(calls, jobs, "write"):
-                lines.writelines(f"{pages.tell()}:{entry}" for entry in entries)
-                pages.write(data)
-                counts.update(own)
-                np.add.at(in_degrees, list(reached), list(reached.values()))
-                bar.update(own["xml"])
-            pages.write(bz2.compress(b"</mediawiki>\n"))
-        (folder / "dump").replace(dump)
-        (folder / "index").replace(index)
-    return dump, index, describe(plan, counts, in_degrees)
-
-
-def describe(plan, counts, in_degrees):
-    """A link counts once for each article that has it."""
-    inside = counts["direct"] + counts["through redirects"]
-    links = max(1, inside + counts["outside"])
-    ranked, copier = np.argsort(-in_degrees), Copier(plan)
-    ranks = takewhile(lambda rank: rank <= len(ranked), (10**power for power in range(9)))
-    return {
-        "MB of XML": round(counts["xml"] / 1e6, 1),
-        "copies": round(plan.places / len(plan.titles), 2),
-        "articles": plan.places,
-        "redirects": plan.places // ARTICLES_PER_STREAM * REDIRECTS_PER_STREAM,
-        "links": links,
-        "share of links inside": round(inside / links, 3),
-        "share of links through redirects": round(counts["through redirects"] / links, 3),
-        "top in-degrees": {
-            copier.title(place): int(in_degrees[place]) for place in ranked[:5].tolist()
-        },
-        "in-degree by rank": {rank: int(in_degrees[ranked[rank - 1]]) for rank in ranks},
-    }
+        plan, counts = make_forms(dumps, folder, size, seed, jobs)
+        adverbs = sorted(w.encode() for w in plan.common if w.islower() and w.endswith("ly"))
+        adverbs = adverbs or [b"too"]
+        forms, copies = map(load, (folder / str(n) for n in range(len(counts)))), 1
+        copies += int(size / sum((folder / str(n)).stat().st_size for n in range(len(counts))))
+        # Later copies have longer names, so a form is measured as one from the middle.
+        lengths = [len(form.filled(0, copies // 2, copies, adverbs, seed)) for form in forms]
+        parts, copies = lay_out(lengths, plan.hubs // ARTICLES_PER_STREAM, size)
+        header, filling = header_of(dumps[0]), (copies, adverbs, seed)
+        calls = (
+            partial(write_part, folder, out / f"part{n:03}{suffix}", header, streams, filling)
+            for n, streams in enumerate(parts, 1)
+        )
+        written = sum(run_calls(calls, jobs, "write"))
+    total = sum((counts[form] for streams in parts for _, form, _ in streams), Counter())
+    return {"MB of XML": round(written / 1e6), "parts": len(parts), "whole copies": copies, **total}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("dumps", metavar="DUMP", type=Path, nargs="+", help="real, of one wiki")
     parser.add_argument("--mb", type=float, required=True, help="megabytes of XML to write")
-    parser.add_argument("-o", dest="prefix", required=True, help="such as FOLDER/enwiki-4gb")
+    parser.add_argument("-o", dest="out", type=Path, required=True, help="an empty or new folder")
+    parser.add_argument("--bz2", action="store_true", help="multistream, which takes far longer")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
-    dump, _, shape = generate(args.dumps, args.prefix, args.mb, args.seed, args.jobs)
-    print(dump)
+    if any(args.out.glob("*")):
+        parser.error(f"{args.out} is not empty")
+    suffix, jobs = ".xml.bz2" if args.bz2 else ".xml", worker_count(args.jobs)
+    shape = generate(args.dumps, args.out, args.mb * 1e6, suffix, args.seed, jobs)
     for name, value in shape.items():
-        print(f"{name}: {value}")
+        print(f"{name}: {value:,}")
 
 
 if __name__ == "__main__":

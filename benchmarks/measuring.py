@@ -5,11 +5,13 @@ counts a page that processes share once.
 """
 
 import os
+import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ class Sample(NamedTuple):
     pid: int
     cpu_seconds: float
     megabytes: float
+    mapped_megabytes: float  # the part of them that is files, which the system can drop
 
 
 class Cost(NamedTuple):
@@ -39,21 +42,23 @@ def sample_family(process):
     samples = []
     with suppress(psutil.Error):
         for member in [process, *process.children(recursive=True)]:
-            with suppress(psutil.Error):
-                used, memory = member.cpu_times(), member.memory_full_info()
-                samples.append(Sample(member.pid, used.user + used.system, memory.pss / 1e6))
+            with suppress(psutil.Error, OSError, KeyError):  # it has ended meanwhile
+                rollup = Path(f"/proc/{member.pid}/smaps_rollup").read_text(encoding="ascii")
+                sizes = dict(re.findall(r"(\w+): +(\d+) kB", rollup))
+                megabytes = (int(sizes[name]) * 1024 / 1e6 for name in ("Pss", "Pss_File"))
+                samples.append(Sample(member.pid, sum(member.cpu_times()[:2]), *megabytes))
     return samples
 
 
-def measure(command, on_sample=None, **popen_options):
+def measure(command, on_sample=None, log=None, **popen_options):
     """Run `command` and give its `Cost`; if it fails, exit with what it printed.
 
     `on_sample(seconds since the start, samples)` sees each reading of the processes, the command's
-    own first. Peaks that fall between two readings are missed.
+    own first. Peaks that fall between two readings are missed. `log` keeps what it prints.
     """
     command = [str(word) for word in command]
     peak, cpu_by_pid = 0.0, {}
-    with TemporaryFile() as printed, ThreadPoolExecutor(1) as waiter:
+    with log.open("w+b") if log else TemporaryFile() as printed, ThreadPoolExecutor(1) as waiter:
         started = time.perf_counter()
         process = psutil.Popen(command, stdout=printed, stderr=subprocess.STDOUT, **popen_options)
         ending = waiter.submit(lambda: (os.wait4(process.pid, 0), time.perf_counter()))

@@ -1,196 +1,188 @@
-"""How the whole build's time, memory and disk grow with the dump and shrink with workers.
+"""How the time, memory and disk of a build, and of what reads it, grow with the dump.
 
-    scaling.py SMALL_DUMP LARGE_DUMP STORE [--runs small,large,one-worker] [--json FILE]
+    scaling.py FOLDER [--dump DUMP... --kb STORE] [--steps STEP...] [--beside SMALLER_FOLDER]
 
-`large_dump.py` makes such dumps. Times are wall times, so nothing else should run meanwhile.
-Memory is the proportional set size, which needs Linux.
+`large_dump.py` makes such dumps. Only the step `run` needs one; it builds in FOLDER/build. What the
+others write is deleted. Each row is printed and added to FOLDER/figures.jsonl as its step ends, and
+each step's messages go to FOLDER/STEP.log. Nothing else should run meanwhile. It needs Linux.
 """
 
 import argparse
 import json
+import os
+import shutil
 import sys
-import threading
 import time
-from collections import Counter
-from contextlib import contextmanager, suppress
-from itertools import count, pairwise
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-import psutil
 from measuring import measure
 
-from wikiner_build.base.compression import read_chunks
+from wikiner_build.base.compression import Compression, compression_of, read_chunks
+from wikiner_build.corpus.reader import Corpus, read_shard
 
-RUNS = ("small", "large", "one-worker")
 COMMAND = [sys.executable, "-m", "wikiner_build"]
-CPU_PAUSE = 0.1
-READINGS_PER_SEARCH = 5  # finding new processes costs more than reading their CPU times
-WORKING = 0.5  # of the time between two readings
+ANNOTATED_SENTENCES = 10_000
+READERS = {
+    "stats": "stats {build}",
+    "show": "show {build} {title}",
+    "audit": "audit sample {build} --audit {out}",
+    "train": "train {build} -o {out} --sample 5000 --algorithm pa",
+    "annotate": "annotate {build} {documents} -o {out} --jobs {jobs}",
+    "export": "export {build} -o {out} --jobs {jobs}",
+    "best": "export {build} -o {out} --jobs {jobs} --best 100000",
+    "labels": "export {build} -o {out} --jobs {jobs} --labels ontonotes",
+}
+COLUMNS = ("seconds", "CPU s", "ms per MB", "own MB", "mapped MB", "peak disk MB", "written MB")
 
 
-def busy_seconds(process):
-    """Waiting for a core counts, or else other programs would make parallel work look serial."""
-    waited = Path(f"/proc/{process.pid}/schedstat").read_text(encoding="ascii").split()[1]
-    return sum(process.cpu_times()[:2]) + int(waited) / 1e9
+class Reading(NamedTuple):
+    time: float
+    cpu_seconds: float  # so far
+    own: float
+    mapped: float
+    disk: float  # in use on the whole file system
 
 
-@contextmanager
-def watching_cpu():
-    """Gives a growing list of (time, how many child processes worked since the last entry).
+def watch(command, log):
+    """The readings while it runs, and one from before and after."""
+    cpu = {}
 
-    Memory is costly to read, so `measure` samples too seldom to see a short serial step.
-    """
-    readings, stop = [(time.time(), 0)], threading.Event()
+    def disk():
+        return shutil.disk_usage(log.parent).used / 1e6
 
-    def watch():
-        used = Counter()
-        for number in count():
-            if stop.wait(CPU_PAUSE):
-                return
-            if number % READINGS_PER_SEARCH == 0:
-                family = psutil.Process().children(recursive=True)
-            now, working = time.time(), 0
-            for process in family:
-                with suppress(psutil.Error, FileNotFoundError, ProcessLookupError):
-                    seconds = busy_seconds(process)
-                    working += seconds - used[process.pid] >= WORKING * (now - readings[-1][0])
-                    used[process.pid] = seconds
-            readings.append((now, working))
+    def note(_, samples):
+        cpu.update((sample.pid, sample.cpu_seconds) for sample in samples)
+        mapped = sum(sample.mapped_megabytes for sample in samples)
+        own = sum(sample.megabytes for sample in samples) - mapped
+        readings.append(Reading(time.time(), sum(cpu.values()), own, mapped, disk()))
 
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield readings
-    finally:
-        stop.set()
-        watcher.join()
-        readings.append((time.time(), 0))
+    readings = [Reading(time.time(), 0, 0, 0, disk())]
+    cost = measure([*COMMAND, *command], note, log, env=os.environ | {"TMPDIR": str(log.parent)})
+    return [*readings, Reading(readings[0].time + cost.seconds, cost.cpu_seconds, 0, 0, disk())]
 
 
-def serial_seconds(readings, start, end):
-    """The time between `start` and `end` in which at most one process worked."""
-    return sum(
-        max(0, min(after, end) - max(before, start))
-        for (before, _), (after, working) in pairwise(readings)
-        if working <= 1
-    )
+def figures(readings, start=None, end=None):
+    start, end = start or readings[0].time, end or readings[-1].time
+    before = [reading for reading in readings if reading.time <= start][-1]
+    within = [reading for reading in readings if start < reading.time <= end] or [before]
+    return {
+        "seconds": end - start,
+        "CPU s": within[-1].cpu_seconds - before.cpu_seconds,
+        "own MB": max(reading.own for reading in within),
+        "mapped MB": max(reading.mapped for reading in within),
+        "peak disk MB": max(reading.disk for reading in within) - readings[0].disk,
+    }
 
 
-def stage_spans(out, start, end):
+def disk_megabytes(folder, seen):
+    """Files that are `seen` already, under any name, do not count again."""
+    statuses = (path.stat() for path in folder.rglob("*") if path.is_file())
+    sizes = {status.st_ino: status.st_size for status in statuses if status.st_ino not in seen}
+    seen.update(sizes)
+    return sum(sizes.values()) / 1e6
+
+
+def xml_megabytes(dump):
+    if compression_of(dump) is Compression.NONE:
+        return dump.stat().st_size / 1e6
+    return sum(len(chunk) for _, chunk in read_chunks(dump)) / 1e6
+
+
+def stage_spans(build, start, end):
     """A stage ends with its last task's mark. The first includes the start of the program."""
     ends = {}
-    for mark in (out / "work").glob("*/*/*.done"):
-        stage = mark.parent.parent.name
-        ends[stage] = max(ends.get(stage, 0), mark.stat().st_mtime)
+    for mark in (build / "work").glob("*/**/*.done"):
+        stage = mark.relative_to(build / "work").parts[0]
+        ends[stage] = max(ends.get(stage, start), mark.stat().st_mtime)
     ends = dict(sorted(ends.items(), key=lambda item: item[1])) | {"publish": end}
     return dict(zip(ends, pairwise([start, *ends.values()]), strict=True))
 
 
-def disk_megabytes(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+def build_rows(args):
+    build, megabytes = args.folder / "build", sum(map(xml_megabytes, args.dump))
+    (args.folder / "megabytes").write_text(str(megabytes))
+    with TemporaryDirectory(dir=args.folder) as folder:
+        measure([*COMMAND, "demo", "-o", f"{folder}/out"])  # so that no step pays for compiling
+    command = ["run", *args.dump, "--kb", args.kb, "--jobs", args.jobs, "-o", build]
+    readings = watch(command, args.folder / "run.log")
+    yield "run", figures(readings)
+    for stage, span in stage_spans(build, readings[0].time, readings[-1].time).items():
+        yield f"run: {stage}", figures(readings, *span)
+    seen = set()
+    disk_megabytes(args.kb, seen)  # the annotator has links to the store's files
+    for name in ("corpus", "annotator", "work"):
+        yield f"files: {name}", {"written MB": disk_megabytes(build / name, seen)}
+    yield "files: others", {"written MB": disk_megabytes(build, seen)}
 
 
-def xml_megabytes(dump):
-    return sum(len(chunk) for _, chunk in read_chunks(dump)) / 1e6
+def reader_rows(args, step):
+    build = args.folder / "build"
+    files = Corpus(build, defer_check=True).files
+    rows = read_shard(files[len(files) // 2], ["title", "text"])[:ANNOTATED_SENTENCES]
+    articles = rows.group_by("title", use_threads=False).aggregate([("text", "list")]).to_pylist()
+    with TemporaryDirectory(dir=args.folder) as folder:
+        out, documents = Path(folder, "out"), Path(folder, "documents.jsonl")
+        texts = ({"id": row["title"], "text": " ".join(row["text_list"])} for row in articles)
+        documents.write_text("".join(json.dumps(text) + "\n" for text in texts))
+        values = {"build": build, "out": out, "documents": documents, "jobs": args.jobs}
+        command = [w.format(title=articles[-1]["title"], **values) for w in READERS[step].split()]
+        readings = watch(command, args.folder / f"{step}.log")
+        yield step, figures(readings) | {"written MB": disk_megabytes(out, set())}
 
 
-def build(dump, megabytes, store, jobs, out):
-    """The figures of one whole build, and of its rerun."""
-    command = [*COMMAND, "run", dump, "--kb", store, "--jobs", jobs, "--quiet", "-o", out]
-    peaks = Counter()
-
-    def note_peaks(_, samples):
-        main, *others = (sample.megabytes for sample in samples)
-        peaks["main"] = max(peaks["main"], main)
-        peaks["worker"] = max([peaks["worker"], *others])
-
-    with watching_cpu() as readings:
-        cost = measure(command, note_peaks)
-    start, end = readings[0][0], readings[-1][0]
-    spans = stage_spans(out, start, end)
-    figures = {
-        "workers": jobs,
-        "MB of XML": megabytes,
-        "seconds": cost.seconds,
-        "CPU seconds": cost.cpu_seconds,
-        "ms per MB": 1000 * cost.seconds / megabytes,
-        "peak MB, all processes": cost.peak_megabytes,
-        "peak MB, main process": peaks["main"],
-        "peak MB, largest worker": peaks["worker" if jobs > 1 else "main"],
-    }
-    figures |= {f"seconds in {stage}": last - first for stage, (first, last) in spans.items()}
-    if jobs > 1:
-        figures["serial part, %"] = 100 * serial_seconds(readings, start, end) / (end - start)
-        for stage, span in spans.items():
-            figures[f"serial seconds in {stage}"] = serial_seconds(readings, *span)
-    return figures | {
-        "MB of intermediates": disk_megabytes(out / "work"),
-        "MB of corpus": disk_megabytes(out / "corpus"),
-        "seconds of a rerun": measure(command).seconds,
-    }
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def ratios(runs):
-    small, large, alone = map(runs.get, RUNS)
-    found = {}
-    if small and large:
-        for figure in ("ms per MB", "peak MB, all processes", "peak MB, largest worker"):
-            found[f"{figure}: large over small"] = large[figure] / small[figure]
-    if large and alone:
-        workers, speed_up = large["workers"], alone["seconds"] / large["seconds"]
-        found[f"speed-up of {workers} workers over one"] = speed_up
-        found["serial part by Amdahl's law, %"] = 100 * (workers / speed_up - 1) / (workers - 1)
-    return found
-
-
-def print_figures(runs):
-    print(f"| | {' | '.join(runs)} |\n|{' --- |' * (len(runs) + 1)}")
-    for figure in {figure: None for figures in runs.values() for figure in figures}:
-        cells = (f"{run[figure]:,.1f}" if figure in run else "" for run in runs.values())
-        print(f"| {figure} | {' | '.join(cells)} |")
-    print()
-    for name, ratio in ratios(runs).items():
-        print(f"{name}: {ratio:.2f}")
+def record(folder, name, row, smaller):
+    if "seconds" in row:
+        row["ms per MB"] = 1000 * row["seconds"] / float((folder / "megabytes").read_text())
+    with (folder / "figures.jsonl").open("a") as file:
+        print(json.dumps({"step": name} | row), file=file)
+    base = smaller.get(name, {}).get("ms per MB")
+    cells = (f"{row[column]:,.1f}" if column in row else "" for column in COLUMNS)
+    print_row(name, *cells, f"{row['ms per MB'] / base:.2f}" if base else "")
 
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    for name in ("small", "large", "store"):
-        parser.add_argument(name, type=Path)
-    parser.add_argument("--runs", default=",".join(RUNS), help="default: %(default)s")
+    steps = ["run", *READERS]
+    parser.add_argument("folder", type=Path, help="for the build, the logs and the figures")
+    parser.add_argument("--dump", type=Path, nargs="+", help="its parts")
+    parser.add_argument("--kb", type=Path, help="an imported store")
+    parser.add_argument("--steps", nargs="+", choices=steps, help="default: all; run if --dump")
     parser.add_argument("--jobs", type=int, default=2, help="workers (default: 2)")
-    parser.add_argument("--json", type=Path, help="written after each build")
-    parser.add_argument("--work", type=Path, help="where to build (default: the temporary folder)")
-    for size in ("small", "large"):
-        parser.add_argument(
-            f"--{size}-mb", type=float, help="its XML's size, to spare unpacking it"
-        )
+    parser.add_argument("--beside", type=Path, help="another FOLDER, to compare time per MB with")
     args = parser.parse_args()
-    args.runs = args.runs.split(",")
-    if not set(args.runs) <= set(RUNS):
-        parser.error(f"--runs takes some of {','.join(RUNS)}")
-    if args.jobs < 2:
-        parser.error("--jobs must be 2 or more; the run one-worker has one")
+    args.steps = args.steps or (steps if args.dump else list(READERS))
+    if "run" in args.steps and not (args.dump and args.kb):
+        parser.error("the step run needs --dump and --kb")
+    if "run" not in args.steps and not (args.folder / "megabytes").exists():
+        parser.error(f"the step run has not built in {args.folder}")
     return args
 
 
 def main():
-    args = parse_arguments()
-    sizes, runs = {args.small: args.small_mb, args.large: args.large_mb}, {}
-    with TemporaryDirectory(dir=args.work) as folder:
-        measure([*COMMAND, "demo", "-o", f"{folder}/out"])  # so that no build pays for compiling
-    for name in args.runs:
-        dump = args.small if name == "small" else args.large
-        sizes[dump] = sizes[dump] or xml_megabytes(dump)
-        jobs = 1 if name == "one-worker" else args.jobs
-        with TemporaryDirectory(dir=args.work) as folder:
-            runs[name] = build(dump, sizes[dump], args.store, jobs, Path(folder) / "out")
-        print(f"{name}: {runs[name]['seconds']:.1f} s", file=sys.stderr)
-        if args.json:
-            text = json.dumps({"runs": runs, "ratios": ratios(runs)}, indent=1)
-            args.json.write_text(text + "\n", encoding="utf-8")
-    print_figures(runs)
+    args, failed = parse_arguments(), False
+    args.folder = args.folder.resolve()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    lines = (args.beside / "figures.jsonl").read_text().splitlines() if args.beside else []
+    smaller = {row["step"]: row for row in map(json.loads, lines)}
+    print_row("step", *COLUMNS, "time per MB, over that --beside")
+    print_row(*["---"] * (len(COLUMNS) + 2))
+    for step in args.steps:
+        try:
+            for name, row in build_rows(args) if step == "run" else reader_rows(args, step):
+                record(args.folder, name, row, smaller)
+        except SystemExit as failure:
+            if step == "run":
+                raise
+            print(failure, file=sys.stderr, flush=True)  # the other readers may still work
+            failed = True
+    sys.exit(failed)
 
 
 if __name__ == "__main__":

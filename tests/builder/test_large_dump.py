@@ -18,36 +18,32 @@ MEGABYTES = 0.6
 
 def generate(folder, *options):
     command = [sys.executable, SCRIPT, DEMO / "enwiki-demo.xml", "--mb", str(MEGABYTES)]
-    subprocess.run([*command, "-o", folder / "enwiki", *options], check=True, capture_output=True)
-    index, dump = sorted(folder.iterdir(), key=lambda path: path.name)
-    return dump, index
+    subprocess.run([*command, "-o", folder, *options], check=True, capture_output=True)
+    [part] = folder.iterdir()
+    return part
 
 
 @pytest.fixture(scope="module")
-def files(tmp_path_factory):
+def dump(tmp_path_factory):
     return generate(tmp_path_factory.mktemp("large"), "--jobs", "1")
 
 
 @pytest.fixture(scope="module")
-def pages(files):
-    return etree.fromstring(bz2.decompress(files[0].read_bytes())).findall("{*}page")
+def pages(dump):
+    return etree.fromstring(dump.read_bytes()).findall("{*}page")
 
 
-def test_the_seed_alone_decides_the_bytes(files, tmp_path):
-    same, _ = generate(tmp_path / "same", "--jobs", "2")
-    other, _ = generate(tmp_path / "other", "--jobs", "1", "--seed", "1")
-    assert files[0].read_bytes() == same.read_bytes() != other.read_bytes()
+def test_the_seed_alone_decides_the_xml(dump, tmp_path):
+    same = generate(tmp_path / "same", "--jobs", "2", "--bz2")
+    other = generate(tmp_path / "other", "--jobs", "1", "--seed", "1")
+    assert dump.read_bytes() == bz2.decompress(same.read_bytes()) != other.read_bytes()
+    assert dump.stat().st_size == pytest.approx(MEGABYTES * 1e6, rel=0.2)
 
 
-def test_the_index_leads_to_streams_of_a_hundred_pages(files, pages):
-    data, lines = files[0].read_bytes(), bz2.decompress(files[1].read_bytes()).splitlines()
-    assert len(bz2.decompress(data)) == pytest.approx(MEGABYTES * 1e6, rel=0.2)
-    assert len(lines) == len(pages)
-    for line in lines[::33]:
-        offset, _, title = line.split(b":", 2)
-        stream = bz2.BZ2Decompressor().decompress(data[int(offset) :])
-        assert stream.count(b"<page>") == 100
-        assert b"<title>%s</title>" % title in stream
+def test_a_tenth_of_the_redirects_lead_to_sections(pages):
+    texts = [page.findtext("{*}revision/{*}text") for page in pages]
+    redirects = [text for text in texts if text.startswith("#REDIRECT")]
+    assert sum("#" in text[1:] for text in redirects) / len(redirects) == pytest.approx(0.1, 0.6)
 
 
 def test_titles_are_new_and_links_stay_inside(pages):
@@ -62,8 +58,8 @@ def test_titles_are_new_and_links_stay_inside(pages):
     assert sum(target in redirects for target in targets) > 0.05 * len(targets)
 
 
-def test_a_build_finds_the_new_subjects_in_their_text(files, tmp_path):
-    api.run(list(files), tmp_path, kb=[DEMO / "kb"], jobs=1, quiet=True)
+def test_a_build_finds_the_new_subjects_in_their_text(dump, tmp_path):
+    api.run(dump, tmp_path, kb=[DEMO / "kb"], jobs=1, quiet=True)
     rows = list(api.Corpus(tmp_path).sentences())
     named = {row["title"] for row in rows for m in row["mentions"] if m["entity"] == row["title"]}
     assert len(named) > 0.7 * len({row["title"] for row in rows}) > 70
