@@ -189,9 +189,10 @@ def lay_out(lengths, hub_streams, size):
         copy, form = divmod(stream - hub_streams, len(lengths) - hub_streams)
         copy, form = (0, stream) if stream < hub_streams else (copy, hub_streams + form)
         if copy and written + lengths[form] / 2 > size:
-            return list(parts.values()), copy
+            break
         parts[written // PART_BYTES].append((stream, form, copy))
         written += lengths[form]
+    return list(parts.values()), copy
 
 
 def write_part(folder, path, header, streams, filling):
