@@ -37,7 +37,8 @@ def pack_annotator(build: Build, folder: Path) -> None:
         if tables := getattr(build.config, name):
             for table in Path(tables).rglob("[!.]*.[tn][sp][vz]"):
                 copy_file(table, folder / name / table.relative_to(tables))
-    merge_rules(folder / _RULES, build.folder("parse").glob("*.rules"))
+    rules = (file for own in build.shard_folders("parse") for file in own.glob("*.rules"))
+    merge_rules(folder / _RULES, rules)
     files = sorted(filter(Path.is_file, folder.rglob("*")))
     record = {
         "format_version": FORMAT_VERSION,

@@ -111,10 +111,10 @@ def run_pipeline(
         _keep_demo_apart(paths, workspace)
         knowledge = Knowledge(sources, dump.site.wiki, workspace, jobs, quiet)
         checksums = [file["sha256"] for file in workspace.describe_inputs(dump.files)]
-        source: tuple[object, ...] = (checksums, vars(dump.site), version("spacy"))
+        source: tuple[object, ...] = (vars(dump.site), version("spacy"))
         if segmenter := installed_segmenter(dump.site.language):
             source += (segmenter,)
-        config = studied(config, dump, source, workspace.work)
+        config = studied(config, dump, (checksums, source), workspace.work)
         check_own_tables(config, dump.site.language)
         marked = knowledge.disambiguations()
 
@@ -129,12 +129,13 @@ def run_pipeline(
                 inputs,
                 store,
                 index.STAGE,
+                checksums,
             )
             return replace(build, options={"disambiguations": marked})
 
         @cache
         def shards() -> list[Shard]:
-            unpacked = plan(None).folder("parse") / "unpacked"
+            unpacked = [folder / "unpacked" for folder in plan(None).shard_folders("parse")]
             return plan_shards(dump, int(config.parse.shard_mb * 1e6), unpacked)
 
         ran: list[str] = []
@@ -227,7 +228,7 @@ def _record_origin(build: Build, store: Store | None, workspace: Workspace) -> N
     origin = {
         "store": store.fingerprint if store else None,
         "store_paths": ways_to(store.path, workspace.out) if store else [],
-        "parse": build.folder("parse").name,
+        "parse": [folder.name for folder in build.shard_folders("parse")],
         "capitals": build.site.capitalises_titles,
     }
     workspace.record_origin(build.fingerprint, origin)

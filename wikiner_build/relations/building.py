@@ -41,7 +41,7 @@ from wikiner_build.relations.notice import notice
 from wikiner_build.relations.origin import (
     capitalises_titles,
     chosen_store,
-    parse_folder,
+    parsed_shards,
     url_prefix,
 )
 from wikiner_build.relations.stages import INFOBOX_STAGES, STAGES, read_rates
@@ -118,7 +118,7 @@ def build_relations(
         ran: tuple[str, ...] = ()
         if not _is_published(out, job.fingerprint):
             provenance = {"licence": licence_id(manifest), "prefix": url_prefix(corpus)}
-            parsed = None if store else parse_folder(corpus)
+            parsed = [] if store else list(map(str, parsed_shards(corpus)))  # quick to pickle
             job = replace(job, provenance=provenance, options=options | {"parsed": parsed})
             files = [file.resolve() for file in corpus.files]
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]

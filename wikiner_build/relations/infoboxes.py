@@ -36,11 +36,9 @@ def field_links(infobox: str) -> Iterator[tuple[str, str]]:
             field = "_".join(re.findall(r"[^\W\d_]+", piece["field"].lower()))
 
 
-def write_fields(
-    path: Path, parsed: Path, shard: int, names: RelationNames, capitalise: bool
-) -> None:
-    """One shard's facts and redirects, with keys for titles."""
-    articles = read_table(parsed / f"{shard:06}.articles")
+def write_fields(path: Path, parsed: Path, names: RelationNames, capitalise: bool) -> None:
+    """One shard's facts and redirects, with keys for titles. `parsed` has its articles."""
+    articles = read_table(parsed)
     boxes = zip(articles["title"].to_pylist(), articles["infobox_text"].to_pylist(), strict=True)
     facts = [
         (title, INFOBOX + field, target)
@@ -49,7 +47,7 @@ def write_fields(
         if names.of(INFOBOX + field)[0] != IGNORED
     ]
     titles, fields, targets = (pa.array([fact[n] for fact in facts], pa.string()) for n in range(3))
-    others = read_table(parsed / f"{shard:06}.others")
+    others = read_table(parsed.with_suffix(".others"))
     redirects = others.filter(pa.array(to_numpy(others["reason"]) == "redirect", pa.bool_()))
     columns = {
         "head": string_keys(titles),

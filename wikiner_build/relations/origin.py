@@ -66,19 +66,20 @@ def _places(workspace: Workspace, recorded: list[str]) -> Iterator[Path]:
                 yield Path(folder)
 
 
-def parse_folder(corpus: Corpus) -> Path:
-    """Where the build's first stage left the infoboxes and the redirects."""
+def parsed_shards(corpus: Corpus) -> list[Path]:
+    """For each shard, the file in which the build's first stage left the infoboxes."""
     if is_documents(corpus.manifest):
         cause = "annotated documents have no infoboxes"
         fix = "name a store with --kb, such as OUT/annotator/kb of the build that labelled them"
         raise InputError(f"cannot find facts for {corpus.folder}", cause, fix)
     workspace = _workspace(corpus)
-    name = workspace.origin(corpus.manifest["fingerprint"]).get("parse")
-    for folder in fingerprint_folders(workspace.work / "parse"):
-        kinds = ("articles", "others")
-        files = [folder / f"{n:06}.{kind}" for n in range(len(corpus.files)) for kind in kinds]
-        if name in (None, folder.name) and all(file.is_file() for file in files):
-            return folder
+    parse = workspace.work / "parse"
+    names = workspace.origin(corpus.manifest["fingerprint"]).get("parse")
+    if not isinstance(names, list):  # earlier releases have one folder for all files of a dump
+        names = [names] if names else [folder.name for folder in fingerprint_folders(parse)[:1]]
+    files = [file for name in names for file in sorted((parse / name).glob("*.articles"))]
+    if len(files) == len(corpus.files) and all(f.with_suffix(".others").is_file() for f in files):
+        return files
     raise InputError(
         f"cannot read the infoboxes of {workspace.out}",
         "they lie in its `work` folder, which has been cleaned or belongs to another build",

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise, starmap
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +48,11 @@ def _facts(build: Build) -> RelationFacts:
 
 
 def _fields(build: Build, task: Task) -> Outcome:
-    path, parsed = build.file("fields", task.number, "arrow"), build.options["parsed"]
-    infoboxes.write_fields(path, parsed, task.number, _names(build), build.site.capitalises_titles)
+    path, parsed = (
+        build.file("fields", task.number, "arrow"),
+        Path(build.options["parsed"][task.number]),
+    )
+    infoboxes.write_fields(path, parsed, _names(build), build.site.capitalises_titles)
     return Outcome([path])
 
 

@@ -68,7 +68,7 @@ class Chain:
     def _run_last(self, stages: Sequence[Stage]) -> Counts | None:
         """None if the stages must be gone through again."""
         stage, build = stages[-1], self.build
-        _tidy(build.folder(stage.name))
+        _tidy(build.shard_folders(stage.name))
         tasks = self._tasks(stage)
         try:
             return add_counts(self._counts_of(stages, tasks))
@@ -139,8 +139,9 @@ class Chain:
         return timeout
 
 
-def _tidy(folder: Path) -> None:
+def _tidy(folders: Sequence[Path]) -> None:
     """Removes a stage's work under other fingerprints, and what killed writers left."""
-    for other in set(fingerprint_folders(folder.parent)) - {folder}:
+    for other in set(fingerprint_folders(folders[0].parent)).difference(folders):
         shutil.rmtree(other, ignore_errors=True)  # on Windows another program may map a file
-    remove_temporaries(folder, below=True)
+    for folder in folders:
+        remove_temporaries(folder, below=True)

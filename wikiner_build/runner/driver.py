@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from wikiner_build.base.files import Stamp, stamp_of
+from wikiner_build.base.files import Stamp, fingerprint, stamp_of
 from wikiner_build.base.records import Site
 from wikiner_build.base.version import __version__
 from wikiner_build.base.workers import Pool
@@ -35,20 +35,26 @@ def plan_build(
     inputs: Mapping[Path, Stamp],
     store: Store | None,
     store_from: Stage,
+    files: Sequence[str] = (),
 ) -> Build:
     """Names each stage's folder by its fingerprint, so that stale work is never found.
 
-    `source` identifies what the first stage reads. `store_from` is the first to use the store.
+    `source` identifies what the first stage reads, beside the `files` of a dump, given by their
+    checksums. `store_from` is the first stage to use the store.
     """
     upstream: object = (source, __version__)
-    folders = []
+    folders, file_folders = [], {}
     for stage in stages:
         if stage is store_from:
             upstream = (upstream, store.fingerprint if store else None)
         upstream = digest = stage.fingerprint(upstream, config, site)
-        folders.append((stage.name, work.resolve() / stage.name / digest))
+        name = fingerprint(digest, files) if files else digest
+        folders.append((stage.name, work.resolve() / stage.name / name))
+        if stage.by_file:
+            file_folders[stage.name] = [fingerprint(digest, file) for file in files]
     stamps = {**inputs, **{path: stamp_of(path) for path in store_files(store)}}
-    return Build(tuple(folders), site, config, store.path if store else None, 0, {}, stamps)
+    path = store.path if store else None
+    return Build(tuple(folders), site, config, path, 0, {}, stamps, file_folders=file_folders)
 
 
 def run_build(
@@ -61,7 +67,8 @@ def run_build(
     of_dump: bool = True,
 ) -> BuildRun:
     """Only the shards `of_dump` have pages that can be skipped."""
-    build = replace(build, shard_count=len(shards))
+    firsts = [number for number, shard in enumerate(shards) if not shard.start]
+    build = replace(build, shard_count=len(shards), first_shards=firsts if of_dump else ())
     if scheduler is None:
         pool = Pool.for_shards(len(shards), jobs)
     else:

@@ -10,23 +10,22 @@ from wikiner_build.runner.stage import Build, Counts, Outcome, Stage, Task, add_
 
 
 def write_mark(stage: Stage, build: Build, task: Task, outcome: Outcome) -> None:
-    folder = build.folder(stage.name)
+    folder = _mark_file(stage, build, task.number).parent
     files = {path.relative_to(folder).as_posix(): crc_record(path) for path in outcome.files}
     mark = {"files": files, "counts": outcome.counts, "left_out": sorted(task.left_out)}
-    write_sealed(build.file(stage.name, task.number, "done"), mark)
+    write_sealed(_mark_file(stage, build, task.number), mark)
 
 
 def finished_counts(stage: Stage, build: Build, task: Task) -> Counts | None:
     """None unless the task is done, and every byte that it wrote is still there."""
-    mark = _read_mark(stage, build, task.number)
+    mark = read_sealed(path := _mark_file(stage, build, task.number))
     if not mark or mark["left_out"] != sorted(task.left_out):
         return None
-    folder = build.folder(stage.name)
-    files = {name: crc_record(folder / name) for name in mark["files"]}
+    files = {name: crc_record(path.parent / name) for name in mark["files"]}
     if any(files[name]["crc"] != known["crc"] for name, known in mark["files"].items()):
         return None
     if files != mark["files"]:  # as after a copy; or else every later task would read them
-        write_sealed(build.file(stage.name, task.number, "done"), mark | {"files": files})
+        write_sealed(path, mark | {"files": files})
     return add_counts([mark["counts"]])
 
 
@@ -35,7 +34,7 @@ def written_files(stage: Stage, build: Build) -> dict[str, dict[str, Any]]:
     return {
         Path(name).name: record
         for number in range(stage.parts or build.shard_count)
-        for name, record in _read_mark(stage, build, number)["files"].items()
+        for name, record in read_sealed(_mark_file(stage, build, number))["files"].items()
     }
 
 
@@ -51,16 +50,17 @@ def require_unchanged(build: Build, stages: Iterable[Stage], shard: int | None) 
     redo = "run the same command: it makes that file again, and keeps the rest"
     for stage in stages:
         for number in range(stage.parts) or shards:
-            if not (mark := _read_mark(stage, build, number)):
-                raise _changed(build.file(stage.name, number, "done"), redo)
+            if not (mark := read_sealed(mark_file := _mark_file(stage, build, number))):
+                raise _changed(mark_file, redo)
             for name, file in mark["files"].items():
-                path = build.folder(stage.name) / name
+                path = mark_file.parent / name
                 if file["stamp"] != stamp_of(path) and crc_record(path)["crc"] != file["crc"]:
                     raise _changed(path, redo)
 
 
-def _read_mark(stage: Stage, build: Build, number: int) -> dict[str, Any]:
-    return read_sealed(build.file(stage.name, number, "done"))
+def _mark_file(stage: Stage, build: Build, number: int) -> Path:
+    """The files that it names lie beside it."""
+    return build.file(stage.name, number, "done")
 
 
 def _changed(path: Path, fix: str) -> InputError:

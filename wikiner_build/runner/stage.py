@@ -1,6 +1,7 @@
 """What a stage is, and what its tasks are told."""
 
 import inspect
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -30,6 +31,9 @@ class Build:
     inputs: Mapping[Path, Stamp] = field(compare=False)  # the user's files, as the build found them
     options: Mapping[str, Any] = field(compare=False, default_factory=dict)  # of its command
     identity: str = ""  # keeps builds apart in caches, where their folders' names do not
+    # For each stage that works by file, the names of its folders, one for each file of the dump.
+    file_folders: Mapping[str, Sequence[str]] = field(compare=False, default_factory=dict)
+    first_shards: Sequence[int] = field(compare=False, default=())  # of each file
 
     @property
     def fingerprint(self) -> str:
@@ -39,8 +43,18 @@ class Build:
     def folder(self, stage: str) -> Path:
         return dict(self.folders)[stage]
 
+    def shard_folders(self, stage: str) -> list[Path]:
+        """Those that hold the files of its shards, in dump order."""
+        folder = self.folder(stage)
+        return [folder.with_name(name) for name in self.file_folders.get(stage, [folder.name])]
+
     def file(self, stage: str, shard: int, kind: str) -> Path:
-        return self.folder(stage) / f"{shard:06}.{kind}"
+        folder = self.folder(stage)
+        if stage in self.file_folders and shard < self.shard_count:  # a trial is of no file
+            file = bisect(self.first_shards, shard) - 1
+            folder = folder.with_name(self.file_folders[stage][file])
+            shard -= self.first_shards[file]
+        return folder / f"{shard:06}.{kind}"
 
 
 @dataclass
@@ -66,6 +80,7 @@ class Stage:
     settings: Sequence[str] = ()  # sections of the config, or dotted keys
     parts: int = 0  # tasks that each see the whole wiki; 0 for one task per shard
     runs_tagger: bool = False  # it may be slow, and needs all of its libraries
+    by_file: bool = False  # a task needs only its own shard, so other files of the dump may change
 
     def fingerprint(self, upstream: object, config: Config, site: Site) -> str:
         files = imported_files(Path(inspect.getfile(inspect.unwrap(self.work))))

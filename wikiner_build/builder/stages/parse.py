@@ -175,5 +175,9 @@ def _other_table(others: list[tuple[str, str | None, str]], site: Site) -> pa.Ta
 
 
 STAGE = Stage(
-    "parse", _parse, tables=["wikitext/*", "languages/{language}/*.tsv"], settings=["parse"]
+    "parse",
+    _parse,
+    tables=["wikitext/*", "languages/{language}/*.tsv"],
+    settings=["parse"],
+    by_file=True,
 )

@@ -81,4 +81,5 @@ STAGE = Stage(
         "languages/{language}/labels/names.npz",
         "languages/{language}/labels/name_odds.tsv",
     ],
+    by_file=True,
 )

@@ -15,7 +15,7 @@ from wikiner_build.relations import infoboxes
 from wikiner_build.relations.facts import RelationFacts
 from wikiner_build.relations.names import IGNORED, RelationNames
 from wikiner_build.relations.openie.gaps import sides
-from wikiner_build.relations.origin import capitalises_titles, chosen_store, parse_folder
+from wikiner_build.relations.origin import capitalises_titles, chosen_store, parsed_shards
 from wikiner_build.tables import Mappings
 
 _MOST_LISTED = 50
@@ -39,10 +39,10 @@ class Knowledge:
             self._facts = RelationFacts.of_store(store, names)
             self._source = "the knowledge base has"
             return
-        parsed, capitalise = parse_folder(corpus), capitalises_titles(corpus)
+        parsed, capitalise = parsed_shards(corpus), capitalises_titles(corpus)
         shards = [scratch / f"{n}.fields" for n in range(len(corpus.files))]
         for number, path in enumerate(shards):
-            infoboxes.write_fields(path, parsed, number, names, capitalise)
+            infoboxes.write_fields(path, parsed[number], names, capitalise)
         if not infoboxes.join_fields(scratch / "facts", shards):
             cause = "no knowledge base is in use, and no infobox of the dump has a link"
             raise InputError("found no relations", cause, "pass --kb PATH, or give a phrase")

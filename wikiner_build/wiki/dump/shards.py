@@ -1,7 +1,7 @@
 """Byte ranges of a dump's files, which workers read on their own."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,14 +43,15 @@ class Shard:
         return self.end - self.start
 
 
-def plan_shards(dump: Dump, shard_bytes: int, scratch: Path) -> list[Shard]:
+def plan_shards(dump: Dump, shard_bytes: int, scratch: Path | Sequence[Path]) -> list[Shard]:
     """Shards of about `shard_bytes` of XML each, in dump order.
 
-    A file that cannot be split (gzip, UTF-16) is unpacked into `scratch`, once.
+    A file that cannot be split (gzip, UTF-16) is unpacked once, into `scratch` or its own of them.
     """
     shards = []
-    for source in dump.files:
-        path = source if is_splittable(source) else _unpacked(source, scratch, dump.salvage)
+    folders = [scratch] * len(dump.files) if isinstance(scratch, Path) else scratch
+    for source, folder in zip(dump.files, folders, strict=True):
+        path = source if is_splittable(source) else _unpacked(source, folder, dump.salvage)
         ratio = BZ2_RATIO if compression_of(path) is Compression.BZ2 else 1
         ranges = split_evenly(path.stat().st_size, shard_bytes // ratio)
         shards += [
