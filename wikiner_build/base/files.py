@@ -248,21 +248,36 @@ def fingerprint(*values: object) -> str:
 
 
 def write_columns(
-    path: Path, columns: Mapping[str, NDArray[Any] | pa.Array], compression: str | None = None
+    path: Path, columns: Mapping[str, NDArray[Any] | pa.Array], packed: bool = False
 ) -> None:
-    """Arrays of different lengths in one Arrow file, as the cells of its single row."""
-    cells = {
-        name: pa.LargeListArray.from_arrays([0, len(values)], pa.array(values))
-        for name, values in columns.items()
-    }
-    write_table(path, pa.table(cells), compression)
+    """Arrays of different lengths in one Arrow file, as the cells of its single row.
+
+    Unless it is `packed`, `read_columns` maps it and copies nothing.
+    """
+    cells, fields = [], []
+    for name, values in columns.items():
+        layout = None
+        if packed and isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+            rises = bool((values[1:] >= values[:-1]).all())
+            layout = {"type": values.dtype.str, "gaps": "yes" * rises}
+            values = np.diff(values, prepend=values[:1] * 0) if rises else values.copy()
+            # The first bytes of all numbers, then the second: these pack smaller and faster.
+            values = values.view(np.uint8).reshape(-1, values.itemsize).T.ravel()
+        cells.append(pa.LargeListArray.from_arrays([0, len(values)], pa.array(values)))
+        fields.append(pa.field(name, cells[-1].type, metadata=layout))
+    write_table(path, pa.table(cells, schema=pa.schema(fields)), "zstd" if packed else None)
 
 
 def read_columns(path: Path) -> dict[str, Any]:
     """What `write_columns` wrote: numbers and truth values for NumPy, the rest for Arrow."""
-    table = read_table(path)
-    arrays = {name: table[name].chunk(0).values for name in table.column_names}
-    return {
-        name: array.to_numpy(zero_copy_only=False) if pa.types.is_primitive(array.type) else array
-        for name, array in arrays.items()
-    }
+    table, columns = read_table(path), {}
+    for field, cell in zip(table.schema, table.columns, strict=True):
+        values = cell.chunk(0).values
+        if pa.types.is_primitive(values.type):
+            values = values.to_numpy(zero_copy_only=False)
+        if layout := field.metadata:
+            kind = np.dtype(layout[b"type"].decode())
+            values = np.stack(np.split(values, kind.itemsize), 1).view(kind).ravel()
+            values = np.cumsum(values, dtype=kind) if layout[b"gaps"] else values
+        columns[field.name] = values
+    return columns

@@ -56,7 +56,7 @@ def write_fields(path: Path, parsed: Path, names: RelationNames, capitalise: boo
         "redirect": string_keys(redirects["title"]),
         "target": string_keys(redirects["target"]),
     }
-    write_columns(path, columns, "zstd")
+    write_columns(path, columns, packed=True)
 
 
 def join_fields(path: Path, shards: Sequence[Path]) -> int:

@@ -24,11 +24,18 @@ def offsets_of(lengths: Ints | Bools) -> Ints:
     return offsets
 
 
+@compiled()
 def expand(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Every position in the ranges, as (number of the range, position)."""
-    lengths = ends - starts
-    owner = np.repeat(np.arange(len(starts)), lengths)
-    return owner, np.arange(len(owner)) + (starts - offsets_of(lengths)[:-1]).take(owner)
+    size = 0
+    for run in range(len(starts)):
+        size += max(int(ends[run]) - int(starts[run]), 0)
+    owner, positions, size = np.empty(size, np.int64), np.empty(size, np.int64), 0
+    for run in range(len(starts)):
+        for at in range(starts[run], ends[run]):
+            owner[size], positions[size] = run, at
+            size += 1
+    return owner, positions
 
 
 def run_starts(values: Ints) -> Bools:
@@ -77,10 +84,13 @@ def owners(offsets: Ints) -> Ints:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
+@compiled()
 def covered(size: int, starts: Ints, ends: Ints) -> Bools:
     """True at the positions that lie in any of the ranges."""
-    mask = np.zeros(size, bool)
-    mask[expand(starts, ends)[1]] = True
+    mask = np.zeros(size, np.bool_)
+    for run in range(len(starts)):
+        for at in range(starts[run], ends[run]):
+            mask[at] = True
     return mask
 
 
@@ -112,7 +122,10 @@ def among(strings: pa.Array, wanted: Iterable[str]) -> Bools:
 
 def is_in(codes: Ints, members: Iterable[int]) -> Bools:
     """As `np.isin`, and much faster for the few members of an enum."""
-    return np.asarray(np.logical_or.reduce([codes == int(member) for member in members]))
+    found = np.zeros(codes.shape, bool)
+    for member in members:
+        found |= codes == int(member)
+    return found
 
 
 def distinct(values: NDArray[Number]) -> NDArray[Number]:
@@ -128,14 +141,13 @@ def appended(values: NDArray[Any], last: object) -> NDArray[Any]:
 
 def take_or(values: NDArray[Any], places: Ints, default: object) -> NDArray[Any]:
     """The values at the places, and the default where a place is -1."""
-    taken = np.full(len(places), default, values.dtype)
-    found = np.flatnonzero(places >= 0)
-    taken[found] = values.take(places.take(found))
+    taken = values.take(places) if len(values) else np.empty(len(places), values.dtype)
+    np.putmask(taken, places < 0, np.array(default, values.dtype))
     return taken
 
 
 def rows_of(columns: dict[str, NDArray[Any]], rows: Ints | Bools) -> dict[str, NDArray[Any]]:
-    places = np.flatnonzero(rows) if rows.dtype == bool else rows
+    places = np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.intp, copy=False)
     return {name: column.take(places) for name, column in columns.items()}
 
 

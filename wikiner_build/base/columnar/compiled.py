@@ -15,19 +15,20 @@ _INTERPRETED_ELEMENTS = 30_000
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 
-def compiled(*written: str, checked: bool = True) -> Callable[[Loop], Loop]:
+def compiled(*written: str, checked: bool = True, cost: int = 1) -> Callable[[Loop], Loop]:
     """For a function of arrays and numbers that uses nothing from other modules but NumPy.
 
     It may change only the arrays named in `written`. Indices are checked as NumPy checks them,
     unless the loop needs vector instructions, which a check rules out.
     Loading Numba takes a quarter of a second, so a loop is interpreted while it has had little
     to do. It must therefore mean the same to Python: beware of sums in 8 or 32 bits.
+    `cost` is the steps that it takes for each element of its arguments, roughly.
     """
 
     def decorate(loop: Loop) -> Loop:
         names = list(signature(loop).parameters)
         variants: dict[tuple[object, ...], Callable[..., Any]] = {}
-        allowance = _INTERPRETED_ELEMENTS
+        allowance = _INTERPRETED_ELEMENTS // cost
 
         @wraps(loop)
         def call(*arguments: Any) -> Any:
@@ -35,12 +36,7 @@ def compiled(*written: str, checked: bool = True) -> Callable[[Loop], Loop]:
             if allowance > 0 and (allowance := allowance - sum(map(np.size, arguments))) > 0:
                 with np.errstate(over="ignore"):
                     return loop(*arguments)
-            kinds = tuple(
-                (each.dtype, each.ndim, each.flags.c_contiguous)
-                if isinstance(each, np.ndarray)
-                else type(each)
-                for each in arguments
-            )
+            kinds = tuple(map(_kind, arguments))
             if kinds not in variants:
                 variants[kinds] = _compile(
                     loop, dict(zip(names, arguments, strict=True)), written, checked
@@ -50,6 +46,12 @@ def compiled(*written: str, checked: bool = True) -> Callable[[Loop], Loop]:
         return cast(Loop, call)
 
     return decorate
+
+
+def _kind(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.ndim, value.flags.c_contiguous
+    return type(value)
 
 
 def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], checked: bool) -> Any:

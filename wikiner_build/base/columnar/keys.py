@@ -10,20 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wikiner_build.base.columnar.arrays import (
-    Bools,
-    Ints,
-    replaced,
-    string_bytes,
-    strings_from,
-    to_numpy,
-)
+from wikiner_build.base.columnar.arrays import Bools, Bytes, Ints, string_bytes, to_numpy
 from wikiner_build.base.columnar.compiled import compiled
 
 Keys = NDArray[np.uint64]
 
 _BASE = np.uint64(0x9E3779B97F4A7C15)
 _GAP = 0x1F  # stands for a space that counts; no title or token has it
+_NO_SPACE, _SOME_SPACES, _EVERY_SPACE = range(3)  # which of them count in a key
 NOT_A_CAPITAL = r"[\p{Ll}\p{Lo}]"
 
 
@@ -65,25 +59,14 @@ def _run_keys(parts: Keys, sequence: Ints, gaps: Bools, starts: Ints, ends: Ints
     return keys
 
 
-def string_keys(strings: pa.Array | pa.ChunkedArray | list[str], ignored: bytes = b"") -> Keys:
+def string_keys(strings: pa.Array | pa.ChunkedArray | list[str]) -> Keys:
     """One key per string, the same on every machine."""
-    if isinstance(strings, list):
-        strings = pa.array(strings, pa.string())
-    counts = np.ones(256, bool)
-    counts[list(ignored)] = False
-    data, offsets = string_bytes(strings)
-    joined = JoinedKeys(np.arange(256, dtype=np.uint64) * _BASE * counts, counts, data)
-    return joined.of(offsets[:-1], offsets[1:])
+    return _byte_keys(*string_bytes(_as_array(strings)), _EVERY_SPACE)
 
 
 def name_keys(names: pa.Array | pa.ChunkedArray | list[str]) -> Keys:
     """Keys that ignore spaces, so that a name matches however it is cut into tokens."""
-    if isinstance(names, list):
-        names = pa.array(names, pa.string())
-    keys = string_keys(names, b" ")
-    foreign = np.flatnonzero(~to_numpy(pc.string_is_ascii(names)))
-    keys[foreign] = string_keys(pc.replace_substring(names.take(foreign), "’", "'"), b" ")
-    return keys
+    return _name_keys(_as_array(names), _NO_SPACE)
 
 
 def phrase_keys(names: pa.Array) -> Keys:
@@ -91,14 +74,36 @@ def phrase_keys(names: pa.Array) -> Keys:
 
     So "De Witt" is "DeWitt", while "Pakistan is" is not "Pakistanis".
     """
-    data, offsets = string_bytes(names)
-    gaps = np.flatnonzero(data[:-1] == ord(" "))
-    gaps = gaps[(data[gaps + 1] >= ord("a")) & (data[gaps + 1] <= ord("z"))]
-    data = data.copy()
-    data[gaps] = _GAP
-    marked = strings_from(data, offsets)
-    foreign = pc.invert(pc.string_is_ascii(marked))
-    return name_keys(replaced(marked, foreign, f" ({NOT_A_CAPITAL})", rf"{chr(_GAP)}\1"))
+    return _name_keys(names, _SOME_SPACES)
+
+
+def _name_keys(names: pa.Array | pa.ChunkedArray, spaces: int) -> Keys:
+    keys = _byte_keys(*string_bytes(names), spaces)
+    foreign = np.flatnonzero(~to_numpy(pc.string_is_ascii(names)))
+    others = pc.replace_substring(names.take(foreign), "’", "'")
+    if spaces == _SOME_SPACES:
+        others = pc.replace_substring_regex(others, f" ({NOT_A_CAPITAL})", rf"{chr(_GAP)}\1")
+    keys[foreign] = _byte_keys(*string_bytes(others), spaces)
+    return keys
+
+
+def _as_array(strings: pa.Array | pa.ChunkedArray | list[str]) -> pa.Array | pa.ChunkedArray:
+    return pa.array(strings, pa.string()) if isinstance(strings, list) else strings
+
+
+@compiled()
+def _byte_keys(data: Bytes, offsets: Ints, spaces: int) -> Keys:
+    keys = np.empty(len(offsets) - 1, np.uint64)
+    for row in range(len(keys)):
+        key, after = np.uint64(0), 0
+        for byte in data[offsets[row] : offsets[row + 1]][::-1]:
+            if byte != 32 or spaces == _EVERY_SPACE:
+                key = (key + np.uint64(byte)) * _BASE
+            elif spaces == _SOME_SPACES and 97 <= after <= 122:
+                key = (key + np.uint64(_GAP)) * _BASE
+            after = int(byte)
+        keys[row] = key
+    return keys
 
 
 def spaced_keys(texts: pa.Array) -> Keys:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wikiner_build.base.columnar.arrays import Ints
+from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.columnar.keys import Keys
 
 Columns = Sequence[NDArray[Any]]  # of one length; the first holds the keys
@@ -18,7 +19,7 @@ Columns = Sequence[NDArray[Any]]  # of one length; the first holds the keys
 _WAITING_ROWS = 8_000_000
 _RANGE_ROWS = 100_000  # are sorted within the processor's cache
 _GUESSES = 3  # each leaves the square root of the error before it
-_HALVINGS = (16, 8, 4, 2, 1)
+_REACH = 8  # from the last guess, within which nearly every key lies
 
 
 def merged(parts: Iterable[Columns], combine: Callable[..., Columns]) -> Columns:
@@ -64,27 +65,31 @@ def key_order(keys: Keys) -> Ints:
     return order.take(np.argsort(keys.take(order), kind="stable"))
 
 
+@compiled()
 def first_rows(keys: Keys, wanted: Keys) -> Ints:
     """The first row with each wanted key, or -1.
 
     A key's value tells where it lies, so this reads three places where bisection reads twenty.
     """
-    if not len(keys):
-        return np.full(len(wanted), -1, np.int64)
-
-    def expected(values: Keys) -> Ints:
-        return (values >> np.uint64(33)).view(np.int64) * len(keys) >> 31
-
-    goal = expected(wanted)
-    row = goal.copy()
-    for _ in range(_GUESSES):
-        row += goal - expected(keys.take(row, mode="clip"))
-    row -= _HALVINGS[0]
-    for step in _HALVINGS:
-        row += (keys.take(row + (step - 1), mode="clip") < wanted) * step
-    there = keys.take(row, mode="clip")
-    missed = np.flatnonzero((there < wanted) | (keys.take(row - 1, mode="clip") >= wanted))
-    missed = missed[np.argsort(wanted[missed])]
-    row[missed] = np.searchsorted(keys, wanted[missed])
-    there[missed] = keys.take(row[missed], mode="clip")
-    return np.where(there == wanted, row, -1)
+    rows, size, shift = np.full(len(wanted), -1, np.int64), len(keys), np.uint64(33)
+    if not size:
+        return rows
+    for at in range(len(wanted)):
+        rows[at] = np.int64(wanted[at] >> shift) * size >> 31
+    for _ in range(_GUESSES):  # a round for all at once, so that reads need not wait for each other
+        for at in range(len(wanted)):
+            error = np.int64(wanted[at] >> shift) - np.int64(keys[rows[at]] >> shift)
+            rows[at] = min(max(rows[at] + (error * size >> 31), 0), size - 1)
+    for at in range(len(wanted)):
+        key, reach = wanted[at], _REACH
+        while (rows[at] >= reach and keys[rows[at] - reach] >= key) or (
+            rows[at] + reach < size and keys[rows[at] + reach] < key
+        ):
+            reach *= 2
+        row = rows[at] - reach + 1
+        while reach:
+            probe = row + reach - 1
+            row += reach * int((probe < 0) | (keys[min(max(probe, 0), size - 1)] < key))
+            reach >>= 1
+        rows[at] = row if row < size and keys[row] == key else -1
+    return rows

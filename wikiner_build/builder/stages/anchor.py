@@ -62,7 +62,7 @@ def read_anchored(build: Build, shard: int, tokens: ShardTokens) -> Anchored:
     mentions, spans, out = (
         read_columns(build.file("anchor", shard, kind)) for kind in ("mentions", "spans", "out")
     )
-    start = np.cumsum(spans["gap"], dtype=np.int64)
+    start = spans["start"].astype(np.int64)
     candidates = Candidates.of(tokens, start, start + spans["size"], spans["form"])
     return Mentions(**mentions), candidates, OutLinks(**out)
 
@@ -84,7 +84,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
     outputs = {
         "mentions": vars(mentions),
         "spans": {
-            "gap": np.diff(spans.start, prepend=0).astype(np.int32),
+            "start": spans.start.astype(np.int32),
             "size": (spans.end - spans.start).astype(np.int8),
             "form": spans.form,
         },
@@ -95,7 +95,7 @@ def _anchor(build: Build, task: Task) -> Outcome:
     }
     outputs |= {f"term_{kind}": vars(seen) for kind, seen in term_usage(tokens, mentions).items()}
     for kind, columns in outputs.items():
-        write_columns(build.file("anchor", task.number, kind), columns, "lz4")
+        write_columns(build.file("anchor", task.number, kind), columns, packed=True)
     return Outcome([build.file("anchor", task.number, kind) for kind in outputs])
 
 

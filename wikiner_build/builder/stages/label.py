@@ -129,7 +129,7 @@ def write_labelled(
     file = corpus_folder(build.folder(stage)) / shard_name(number)
     write_shard(file, columns_of(build, found, pages, places), build.provenance)
     uses = build.file(stage, number, "uses")
-    write_columns(uses, vars(EntityUses.of(tokens, mentions)), "lz4")
+    write_columns(uses, vars(EntityUses.of(tokens, mentions)), packed=True)
     verdicts = _count(Doubt, found.doubts[tokens.articles.sentence_kept])
     counts = {
         "read": Counter({"complete sentences": verdicts.pop("none")}),

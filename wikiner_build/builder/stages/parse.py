@@ -68,6 +68,7 @@ def open_segmenter(build: Build) -> Segmenter:
     return Segmenter(kept_rules(kept, _rules_stamp(build), load) if kept else load())
 
 
+@lru_cache(maxsize=1)
 def _rules_stamp(build: Build) -> str:
     libraries = version("spacy"), version("regex"), installed_segmenter(build.site.language)
     return replace(STAGE, settings=()).fingerprint(libraries, build.config, build.site)
@@ -88,6 +89,7 @@ def _disambiguations(build: Build) -> frozenset[int]:
 def _parse(build: Build, task: Task) -> Outcome:
     extractor, segmenter = _extractor(build), open_segmenter(build)
     extractor.unknown_templates.clear()
+    known_cuts = len(segmenter.rules.known_cuts)
     dropped: Counter[str] = Counter()
     over_limit: Counter[str] = Counter()
     unreadable: Counter[str] = Counter()
@@ -116,7 +118,7 @@ def _parse(build: Build, task: Task) -> Outcome:
 
     kinds = ("text", "articles", "others", "ids")
     files = [build.file("parse", task.number, kind) for kind in kinds]
-    write_columns(files[0], articles.columns(), "zstd")
+    write_columns(files[0], articles.columns(), packed=True)
     write_table(files[1], _article_table(pages, prose), "zstd")
     write_table(files[2], _other_table(others, build.site), "zstd")
     identities = {
@@ -127,7 +129,7 @@ def _parse(build: Build, task: Task) -> Outcome:
     write_columns(files[3], identities)
     if task.number < _SHARDS_THAT_KEEP_RULES:
         files.append(build.file("parse", task.number, "rules"))
-        keep_rules(files[-1], segmenter.rules, _rules_stamp(build))
+        keep_rules(files[-1], segmenter.rules, _rules_stamp(build), known_cuts)
 
     kept, read = articles.sentence_kept, count_read(articles)
     dropped.update([reason for *_, reason in others])

@@ -52,7 +52,7 @@ def _survey(build: Build, task: Task) -> Outcome:
     page_types = typer.type_articles(pages, articles)
     files = [build.file("survey", task.number, kind) for kind in ("titles", "casing", "pages")]
     titles = survey_titles(articles, pages, redirects, page_types, typer, nouns, naming)
-    write_columns(files[0], vars(titles), "lz4")
+    write_columns(files[0], vars(titles), packed=True)
     determiners = naming.grammar["indefinite"] if naming.nouns_have_capitals else []
     casing = Casing.count(articles, determiners)
     facts = {
@@ -64,10 +64,10 @@ def _survey(build: Build, task: Task) -> Outcome:
     write_columns(files[2], facts)
     if is_self_taught(build.site.language, build.config.tables()):
         files.append(build.file("survey", task.number, "features"))
-        write_columns(files[-1], vars(page_features(articles, pages)), "lz4")
+        write_columns(files[-1], vars(page_features(articles, pages)), packed=True)
         if name_odds:
             casing = Casing.merged([casing, Casing.estimated(articles, facts["title"], name_odds)])
-    write_columns(files[1], vars(casing), "lz4")
+    write_columns(files[1], vars(casing), packed=True)
     classes = Counter(page.typing.coarse.name.lower() for page in page_types)
     return Outcome(files, {"pages by their own text": classes})
 

@@ -60,7 +60,7 @@ class Chooser:
         return np.asarray(self._first[row] * (row >= 0)[:, None])
 
 
-@compiled(checked=False)
+@compiled(checked=False, cost=8)
 def _sums_of_bits(bits: Keys, weights: Floats) -> Floats:
     totals = np.zeros((len(bits), weights.shape[1]), np.float32)
     for row in range(len(bits)):

@@ -1,6 +1,7 @@
 """What the whole wiki knows of each title. Every array is mapped from disk."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -51,7 +52,11 @@ class Index:
 
     def noun_types(self, word_keys: Keys) -> Ints:
         """The type of each lower-case word as a noun; 0 if it is none."""
-        return take_or(self.noun_type, KeySet(self.noun_keys).find(word_keys), 0)
+        return take_or(self.noun_type, self._nouns.find(word_keys), 0)
+
+    @cached_property
+    def _nouns(self) -> KeySet:
+        return KeySet(self.noun_keys)
 
     def is_name_of(self, keys: Keys, entities: Ints) -> Bools:
         """Whether each name is a title, a redirect or a knowledge base's alias of its entity."""
@@ -79,9 +84,6 @@ class Index:
         return take_or(self.redirect, title, -1), take_or(self.type, title, 0)
 
     def is_a(self, types: Ints, *figer_paths: str) -> Bools:
-        numbers = (
-            n
-            for n, label in enumerate(self.inventories.labels)
-            if label in {("figer", p) for p in figer_paths}
-        )
+        wanted = {("figer", path) for path in figer_paths}
+        numbers = (n for n, label in enumerate(self.inventories.labels) if label in wanted)
         return self.types.having(numbers).take(types)

@@ -113,9 +113,10 @@ def _title_types(
 
     types = np.zeros(len(titles), np.int32)
 
-    def apply(pattern: str, typing_of: Callable[[str], Typing]) -> None:
+    def apply(pattern: str, typing_of: Callable[[str], Typing], cut: str = "") -> None:
+        """`cut` gives the same part of a matching title, and is quicker."""
         at = np.flatnonzero(matching(titles, pattern))
-        parts = pc.extract_regex(titles.take(at), pattern).field("part").dictionary_encode()
+        parts = pc.extract_regex(titles.take(at), cut or pattern).field("part").dictionary_encode()
         found = numbers.of(map(typing_of, parts.dictionary.to_pylist()))[to_numpy(parts.indices)]
         # A qualifier that says nothing leaves a head-first guess: "Gare de Lyon (Paris)".
         types[at] = np.where((found == 0) & naming.head_first, types[at], found)
@@ -123,7 +124,7 @@ def _title_types(
     if naming.head_first:
         apply(r"^(?P<part>[^(]*[^( ])", typer.targets.of_name)
     else:
-        apply(r"^[^ ]*[\p{Lu}\d].* (?P<part>\p{Ll}+)$", of_last_word)
+        apply(r"^[^ ]*[\p{Lu}\d].* \p{Ll}+$", of_last_word, "(?P<part>[^ ]+)$")
     apply(r"\((?P<part>[^()]+)\)$", typer.of_qualifier)
     if naming.surname_first:
         types[matching(without_qualifier(titles), SURNAME_FIRST)] = numbers.of(

@@ -12,10 +12,12 @@ from wikiner_build.base.columnar.arrays import (
     Floats,
     Ints,
     distinct,
+    is_in,
     matching,
     offsets_of,
     run_starts,
     string_bytes,
+    strings_from,
     take_or,
     to_numpy,
 )
@@ -37,10 +39,8 @@ _IN_WORD = np.array([byte > 127 or chr(byte).isalnum() for byte in range(256)])
 
 def term_spellings(texts: pa.Array, naming: Naming) -> pa.Array:
     """The same for "Hip-hop" and "hip hop", and for a word's inflected forms."""
-    texts = naming.spelt(pc.utf8_lower(texts))
-    for sign, plain in ((" ", GAP), ("-", GAP), ("’", "'")):
-        texts = pc.replace_substring(texts, sign, plain)
-    return texts
+    data, offsets = string_bytes(pc.replace_substring(naming.spelt(pc.utf8_lower(texts)), "’", "'"))
+    return strings_from(np.where(is_in(data, b" -"), np.uint8(ord(GAP)), data), offsets)
 
 
 def has_fine_type(index: Index, types: Ints) -> Bools:

@@ -28,8 +28,9 @@ def feature_keys(*names: str) -> Keys:
 
 def slots_of(family: str, values: Ints, present: Bools | bool = True) -> Ints:
     """Each value's slot in a table of weights. Slot 0 means "absent"."""
-    mixed = scrambled(values.astype(np.uint64) + feature_keys(family))
-    return np.asarray((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32) * present)
+    mixed = scrambled(np.add(values, feature_keys(family), dtype=np.uint64, casting="unsafe"))
+    slots = (mixed >> np.uint64(64 - SLOT_BITS)).astype(np.int32)
+    return slots if present is True else np.asarray(slots * present)
 
 
 @dataclass

@@ -9,12 +9,15 @@ from wikiner_build.labelling.mentions.columns import Mentions
 
 def without_overlaps(matches: Mentions, size: int) -> Mentions:
     """A match inside a longer one is refused. Then the earlier step wins, then the longer match."""
-    matches = matches[np.lexsort((matches.source, -matches.end, matches.start))]
-    inside = np.zeros(len(matches), bool)
-    inside[1:] = matches.end[1:] <= np.maximum.accumulate(matches.end)[:-1]
-    matches = matches[~inside]
-    order = np.lexsort((matches.start - matches.end, matches.source))
-    return matches[np.sort(order[first_apart(matches.start[order], matches.end[order], size)])]
+    start, end, source = matches.start.astype(np.int64), matches.end, matches.source
+    length = np.minimum(end - start, 0xFFFF)
+    rows = np.argsort(start << 24 | 0xFFFF - length << 8 | source, kind="stable")
+    inside = np.zeros(len(rows), bool)
+    inside[1:] = end.take(rows[1:]) <= np.maximum.accumulate(end.take(rows))[:-1]
+    rows = rows.compress(~inside)
+    order = np.lexsort(((0xFFFF - length.take(rows)).astype(np.uint16), source.take(rows)))
+    kept = first_apart(start.take(rows.take(order)), end.take(rows.take(order)), size)
+    return matches[rows.take(np.sort(order.compress(kept)))]
 
 
 @compiled()

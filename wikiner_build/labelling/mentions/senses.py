@@ -15,6 +15,7 @@ from wikiner_build.base.columnar.arrays import (
     run_starts,
 )
 from wikiner_build.base.columnar.keys import Keys
+from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.labelling.index.aliases import PAGE_TITLES, TITLES_AND_REDIRECTS, Aliases, Origin
 
 # What a name is worth to an entity by its origin, counted in links. The page that has the bare
@@ -45,7 +46,8 @@ class Senses:
 
 
 def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
-    keys, name_of_span = np.unique(span_keys, return_inverse=True)
+    distinct, name_of_span = grouped(span_keys)
+    keys = span_keys.take(distinct)
     parts = []
     for table in tables:
         name, row = table.find(keys)
@@ -53,7 +55,7 @@ def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
         origin[(redirect[title] != title) & is_in(origin, PAGE_TITLES)] = Origin.REDIRECT
         parts.append((name, redirect[title], origin, table.links[row]))
     name, entity, origin, links = (np.concatenate(column) for column in zip(*parts, strict=True))
-    order = np.argsort(name << 35 | entity.astype(np.int64) << 3 | origin)
+    order = np.argsort(name << 35 | entity.astype(np.int64) << 3 | origin, kind="stable")
     first = run_starts(name[order]) | run_starts(entity[order])
     links = np.bincount(offsets_of(first)[1:] - 1, links[order]).astype(np.int64)
     name, entity, origin = name[order[first]], entity[order[first]], origin[order[first]]

@@ -3,6 +3,8 @@
 Stored weights hold these slots: a changed feature needs a new family name, and new weights.
 """
 
+from functools import partial
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -103,22 +105,24 @@ def features(
     quoted &= tokens.has(start - 1, Is.QUOTE)
     italic = tokens.italic[start] & tokens.italic[end - 1] & ~tokens.italic[start - 1]
     setting = pair_keys(quoted + 2 * italic, end - start == 1)
-    sentence = tokens.articles.token_sentence
+    sentence = tokens.articles.token_sentence.take(start)
+    opening, closing = (tokens.articles.sentence_offsets.take(sentence + n) for n in (0, 1))
+    keys, flags = tokens.lower_keys.copy(), tokens.word_flags
+    numbers = np.flatnonzero(flags & np.uint64(Is.NUMBER))
+    keys[numbers] = 1 + (flags[numbers] & np.uint64(Is.YEAR) != 0)
+    nouns = _noun_subtype(index, keys)
 
-    def word(at: Ints) -> Keys:
-        inside = sentence.take(at, mode="wrap") == sentence[start]
-        number = np.uint64(1) + tokens.has(at, Is.YEAR)
-        key = np.where(tokens.has(at, Is.NUMBER), number, tokens.lower_key(at))
-        return np.asarray(key * inside)
+    def of_word(values: Ints, at: Ints) -> Ints:
+        """0 outside the name's sentence."""
+        return np.asarray(values.take(tokens.words(at)) * ((at >= opening) & (at < closing)))
 
-    def noun(at: Ints) -> Ints:
-        return _noun_subtype(index, word(at))
+    word, noun = partial(of_word, keys), partial(of_word, nouns)
 
     left, right = start - 1 - quoted, end + quoted
     before, after = [word(left - n) for n in range(3)], [word(right + n) for n in range(3)]
     subject = index.subtype(subject_types[tokens.articles.article_at(start)])
     apposed = tokens.has(right, Is.COMMA) & tokens.has(right + 1, Is.DETERMINER)
-    apposition = np.where(noun(right + 3) > 0, noun(right + 3), noun(right + 2))
+    apposition = np.where((last := noun(right + 3)) > 0, last, noun(right + 2))
     columns = [
         *name_features(tokens, index, start, end),
         slots_of("setting", setting),
@@ -161,11 +165,12 @@ def _neighbours(tokens: ShardTokens, index: Index, names: Mentions, known: Menti
 def _target_title(tokens: ShardTokens, index: Index, names: Mentions) -> list[Ints]:
     """What a link's target adds to its anchor: "[[Hull City A.F.C.|Hull]]"."""
     linked = np.flatnonzero((names.entity >= 0) & is_in(names.source, BACKED_BY_ARTICLE))
-    titles = index.titles.texts(names.entity[linked])
-    naming = tokens.lexicon.naming
-    differs = naming.keys(titles) != tokens.keys(names.start[linked], names.end[linked])
-    titles, place = titles.filter(differs), np.full(len(names), -1)
-    place[linked[differs]] = np.arange(len(titles))
+    first, title = grouped(names.entity[linked])
+    titles, keys = index.titles.texts(names.entity[linked[first]]), tokens.lexicon.naming.keys
+    differs = keys(titles).take(title) != tokens.keys(names.start[linked], names.end[linked])
+    place = np.full(len(names), -1)
+    first, place[linked[differs]] = grouped(title[differs])
+    titles = titles.take(title[differs][first])
     bare = without_region(without_qualifier(titles))
 
     def part(family: str, strings: pa.Array, pattern: str) -> Ints:

@@ -65,7 +65,7 @@ class TypeTable:
 
     def having(self, labels: Iterable[int]) -> Bools:
         """For each type, whether it has any of the labels."""
-        seen = offsets_of(np.isin(self.label, list(labels)))
+        seen = offsets_of(is_in(self.label, labels))
         return np.diff(seen[self.label_offsets]) > 0
 
 

@@ -59,6 +59,7 @@ class ShardTokens:
         self._profile[articles.sentence_offsets] |= 2
         if self.size:  # a look past either end of the shard finds a margin too
             self._profile[self.size :] = self._profile[self.size - MARGIN_TOKENS : self.size]
+        self._words = np.concatenate([articles.words, articles.words[-MARGIN_TOKENS:]])
         if lexicon.naming.nouns_have_capitals:
             self.name_like[common_nouns(self, self.name_like)] = False
         if lexicon.naming.grammar["name head"] or lexicon.naming.grammar["name tail"]:
@@ -114,7 +115,7 @@ class ShardTokens:
         return places_of(self._meaning(facts), self._profile[: self.size])
 
     def words(self, at: Ints) -> Ints:
-        return self.articles.words.take(at, mode="wrap")
+        return self._words.take(at)
 
     def lower_key(self, at: Ints) -> Keys:
         return self.lower_keys.take(self.words(at))
@@ -147,7 +148,9 @@ class ShardTokens:
         curly = to_numpy(pc.match_substring(vocabulary, "’"))
         straight = pc.replace_substring(vocabulary.filter(curly), "’", "'")
         keys[curly], lengths[curly] = string_keys(straight), to_numpy(pc.binary_length(straight))
-        gaps = matching(vocabulary, f"^{NOT_A_CAPITAL}").take(words) & self.articles.spaced
+        letters = pc.utf8_slice_codeunits(vocabulary, 0, 1).dictionary_encode()
+        small = matching(letters.dictionary, NOT_A_CAPITAL).take(to_numpy(letters.indices))
+        gaps = small.take(words) & self.articles.spaced
         return JoinedKeys(keys, lengths, words, gaps)
 
     @cached_property

@@ -1,19 +1,24 @@
 """Rules and cuts that a build got from spaCy, so that a short text seldom has to import it."""
 
-import json
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import islice
 from pathlib import Path
+
+import msgspec
 
 from wikiner_build.base.files import atomic, read_json
 from wikiner_build.wiki.text.rules import TextRules
 
 
-def keep_rules(path: Path, rules: TextRules, stamp: str) -> None:
-    """`stamp` stands for all that the rules depend on, the format of this file included."""
+def keep_rules(path: Path, rules: TextRules, stamp: str, older: int = 0) -> None:
+    """`stamp` stands for all that the rules depend on, the format of this file included.
+
+    The first `older` cuts are in other files.
+    """
     facts = {name: value for name, value in vars(rules).items() if name != "cut"}
-    if not rules.spaces_between_words:  # whole sentences do not come again
-        facts["known_cuts"] = {}
+    cuts = rules.known_cuts if rules.spaces_between_words else {}  # sentences do not come again
+    facts["known_cuts"] = dict(islice(cuts.items(), older, None))
     _write(path, facts | {"stamp": stamp})
 
 
@@ -36,4 +41,4 @@ def kept_rules(path: Path, stamp: str, load: Callable[[], TextRules]) -> TextRul
 
 def _write(path: Path, facts: dict[str, object]) -> None:
     with atomic(path) as temporary:
-        temporary.write_text(json.dumps(facts, default=sorted, sort_keys=True), encoding="ascii")
+        temporary.write_bytes(msgspec.json.encode(facts, order="deterministic"))
