@@ -187,3 +187,24 @@ def places_of(wanted: Bools, codes: Ints) -> Ints:
         places[count] = at
         count += int(wanted[codes[at]])
     return places[:count]
+
+
+@compiled(checked=False)
+def group_sums(rows: Floats, group: Ints, count: int) -> Floats:
+    sums = np.zeros((count, rows.shape[1]), np.float64)
+    for row in range(len(rows)):
+        total, own = sums[group[row]], rows[row]
+        for column in range(len(own)):
+            total[column] += own[column]
+    return sums
+
+
+def best_of(group: Ints, ranks: Iterable[NDArray[Any]]) -> Ints:
+    """The row of each group that `np.lexsort(ranks)` puts first. `group` is sorted."""
+    starts = run_starts(group)
+    rivals = np.flatnonzero(~starts | ~np.roll(starts, -1))  # most rows have none
+    best, own = np.flatnonzero(starts), group.take(rivals)
+    order = np.lexsort([*(rank.take(rivals) for rank in ranks), own])
+    first = np.flatnonzero(run_starts(own))
+    best[np.searchsorted(best, rivals.take(first))] = rivals.take(order.take(first))
+    return best

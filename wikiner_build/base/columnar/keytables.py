@@ -19,7 +19,7 @@ Columns = Sequence[NDArray[Any]]  # of one length; the first holds the keys
 _WAITING_ROWS = 8_000_000
 _RANGE_ROWS = 100_000  # are sorted within the processor's cache
 _GUESSES = 3  # each leaves the square root of the error before it
-_REACH = 8  # from the last guess, within which nearly every key lies
+_WINDOW = 16  # around the last guess, within which nearly every key lies
 
 
 def merged(parts: Iterable[Columns], combine: Callable[..., Columns]) -> Columns:
@@ -65,7 +65,7 @@ def key_order(keys: Keys) -> Ints:
     return order.take(np.argsort(keys.take(order), kind="stable"))
 
 
-@compiled()
+@compiled(checked=False)
 def first_rows(keys: Keys, wanted: Keys) -> Ints:
     """The first row with each wanted key, or -1.
 
@@ -80,16 +80,11 @@ def first_rows(keys: Keys, wanted: Keys) -> Ints:
         for at in range(len(wanted)):
             error = np.int64(wanted[at] >> shift) - np.int64(keys[rows[at]] >> shift)
             rows[at] = min(max(rows[at] + (error * size >> 31), 0), size - 1)
-    for at in range(len(wanted)):
-        key, reach = wanted[at], _REACH
-        while (rows[at] >= reach and keys[rows[at] - reach] >= key) or (
-            rows[at] + reach < size and keys[rows[at] + reach] < key
-        ):
-            reach *= 2
-        row = rows[at] - reach + 1
-        while reach:
-            probe = row + reach - 1
-            row += reach * int((probe < 0) | (keys[min(max(probe, 0), size - 1)] < key))
-            reach >>= 1
-        rows[at] = row if row < size and keys[row] == key else -1
+    for at, key in enumerate(wanted):
+        first = max(min(rows[at] - _WINDOW // 2, size - _WINDOW), 0)
+        window, below = keys[first : first + _WINDOW], 0
+        for near in range(len(window)):
+            below += int(window[near] < key)
+        row = first + below if 0 < below < _WINDOW else int(np.searchsorted(keys, key))
+        rows[at] = row if keys[min(row, size - 1)] == key else -1
     return rows

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, count_in, expand, take_or
+from wikiner_build.base.columnar.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    count_in,
+    expand,
+    group_sums,
+    take_or,
+)
 from wikiner_build.base.columnar.keys import Keys, pair_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains, grouped
 from wikiner_build.labelling.documents.usage import usage_features
@@ -78,7 +86,7 @@ def document_numbers(
         own = usage_features(shard, names[asked], usual)
         scores = documents.usage(names[asked], np.column_stack([guesses.features, *own]))
         uses = np.bincount(group)[group, None]
-        pooled = np.stack([np.bincount(group, column)[group] for column in scores.T], 1) / uses
+        pooled = group_sums(scores, group, len(guesses.by_links)).take(group, axis=0) / uses
         for name, each in (("here", scores), ("in document", pooled * np.minimum(uses, 8) ** 0.15)):
             chances = np.zeros((len(names), scores.shape[1]), np.float32)
             chances[asked] = softmax(np.asfortranarray(each))

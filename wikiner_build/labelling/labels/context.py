@@ -120,7 +120,7 @@ class Relations:
     ) -> None:
         """Finds, for the mentions `asking`, the related entities of the same article."""
         articles = tokens.articles
-        self._entity, self._sentence = mentions.entity, articles.token_sentence[mentions.start]
+        self._sentence = articles.token_sentence[mentions.start]
         article = articles.sentence_article[self._sentence].astype(np.int64)
         asking = asking[(mentions.entity[asking] >= 0) & (mentions.entity[asking] < len(store))]
         in_article = article << 32 | mentions.entity
@@ -139,11 +139,13 @@ class Relations:
         )
         self._mention, self._other = asking[asker], store.relation_targets[fact[at]]
         self._relation, self._implied = store.relation_ids[fact[at]], implied
+        named = contains(article[self._mention] << 32 | self._other, in_article)
+        self._named, self._named_sentence = mentions.entity[named], self._sentence[named]
 
     def supports(self, scope: Ints, mention: Ints, label: Ints) -> Bools:
         near = contains(
-            pair_keys(scope[self._sentence], self._entity),
-            pair_keys(scope[self._sentence[self._mention]], self._other),
+            pair_keys(scope.take(self._named_sentence), self._named),
+            pair_keys(scope.take(self._sentence.take(self._mention)), self._other),
         )
         owner, labels = self._implied.expand(self._relation[near])
         return contains(pair_keys(self._mention[near][owner], labels), pair_keys(mention, label))

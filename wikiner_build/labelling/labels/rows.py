@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Ints, expand, offsets_of, take_or, to_numpy
+from wikiner_build.base.columnar.arrays import Ints, distinct, expand, offsets_of, take_or, to_numpy
+from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.flat import as_lists, coded, codes_of
 from wikiner_build.corpus.mentions import MentionForm, MentionKind, MentionSource
@@ -76,7 +77,8 @@ def _tags(mentions: Mentions, coarse: Ints, size: int) -> Ints:
 def _fields(
     mentions: Mentions, fine: FineTypes, sentence_start: Ints, index: Index
 ) -> dict[str, pa.Array]:
-    entities, entity = np.unique(np.maximum(mentions.entity, 0), return_inverse=True)
+    entities = distinct(known := np.maximum(mentions.entity, 0))
+    entity = KeySet(entities).find(known)
     store, titles = index.titles.store, index.titles.texts(entities)
     coarse = index.coarse(mentions.type)
     unlinked = (mentions.entity < 0) | (to_numpy(pc.binary_length(titles)) == 0)[entity]  # [[_]]

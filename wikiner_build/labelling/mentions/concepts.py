@@ -6,12 +6,12 @@ import pyarrow.compute as pc
 from wikiner_build.base.columnar.arrays import (
     Bools,
     Ints,
+    best_of,
     count_in,
     expand,
     offsets_of,
     owners,
     places_of,
-    run_starts,
     to_numpy,
 )
 from wikiner_build.base.columnar.compiled import compiled
@@ -108,8 +108,7 @@ def restore_concepts(
     linked = (source != MentionSource.TERM) | (entity == shard.subjects.entity[page])
     usual = (terms.leads[row] > 0) & (share >= _OFTEN)
     fits = own | ~contains(anchors, used) & (linked | usual)
-    order = np.lexsort((entity, -share, ~linked, ~own, ~fits, term))
-    best = order[run_starts(term[order])]
+    best = best_of(term, (entity, -share, ~linked, ~own, ~fits))
     near = linked[best] | (graph.two_hop_paths(out, page[best], entity[best]) > 0)
 
     fits[best] &= near | (share[best] >= _MOSTLY)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, is_in, run_starts, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, best_of, is_in, take_or
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.columnar.keytables import first_rows
@@ -185,10 +185,7 @@ class Matcher:
         distance = np.abs(take_or(self._links.start, link, 0) - start)
         distance[link < 0] = self._tokens.size
         untyped = ~has_class(self._index.coarse(self._index.type[senses.entity]))
-        order = np.lexsort(
-            (untyped, -senses.links, ~senses.dominant, distance, source, senses.span)
-        )
-        return order[run_starts(senses.span[order])]
+        return best_of(senses.span, (untyped, -senses.links, ~senses.dominant, distance, source))
 
     def _settle_concepts(self, rows: Ints, found: Mentions) -> None:
         """A match with a common noun explains a capital only if the article links that noun."""

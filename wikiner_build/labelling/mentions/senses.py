@@ -8,6 +8,7 @@ from wikiner_build.base.columnar.arrays import (
     Bools,
     Floats,
     Ints,
+    distinct,
     expand,
     is_in,
     offsets_of,
@@ -15,7 +16,7 @@ from wikiner_build.base.columnar.arrays import (
     run_starts,
 )
 from wikiner_build.base.columnar.keys import Keys
-from wikiner_build.base.columnar.keysets import grouped
+from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.labelling.index.aliases import PAGE_TITLES, TITLES_AND_REDIRECTS, Aliases, Origin
 
 # What a name is worth to an entity by its origin, counted in links. The page that has the bare
@@ -46,8 +47,8 @@ class Senses:
 
 
 def senses_of(span_keys: Keys, tables: list[Aliases], redirect: Ints) -> Senses:
-    distinct, name_of_span = grouped(span_keys)
-    keys = span_keys.take(distinct)
+    keys = distinct(span_keys)  # in order, they are found faster in large tables
+    name_of_span = KeySet(keys).find(span_keys)
     parts = []
     for table in tables:
         name, row = table.find(keys)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Floats, Ints
+from wikiner_build.base.columnar.arrays import Bools, Floats, Ints, group_sums
 from wikiner_build.base.columnar.keys import Keys, pair_keys
 from wikiner_build.base.columnar.keysets import contains, grouped
 from wikiner_build.base.columnar.keytables import first_rows
@@ -57,9 +57,10 @@ def guess(
     classes, keys = index.coarse(np.arange(len(subtypes))), keys[first]
     totals = np.stack([subtypes[classes == coarse].sum(axis=0) for coarse in Coarse], 1)
     best = np.tile(np.arange(len(Coarse), dtype=np.int32), (len(totals) + 1, 1))
+    least = np.where(np.arange(len(Coarse)) == Coarse.PER, _TRADE_SHARE, _SUBTYPE_SHARE)
+    least = np.ascontiguousarray(totals.T) * least.astype(np.float32)[:, None]
     for fine, coarse in enumerate(classes):
-        share = _TRADE_SHARE if coarse == Coarse.PER else _SUBTYPE_SHARE
-        best[:-1][subtypes[fine] > share * totals[:, coarse], coarse] = fine
+        best[np.flatnonzero(subtypes[fine] > least[coarse]), coarse] = fine
     in_wiki = spelt = np.zeros_like(totals)
     if tokens.lexicon.is_self_taught:
         spelt, row = name_priors(tokens, index, names[first]), first_rows(model.names, keys)
@@ -86,8 +87,8 @@ def _pooled(
     keys = pair_keys(tokens.is_set_off(names.start, names.end), keys) * np.uint64(3)
     first, group = grouped(pair_keys(tokens.articles.article_at(names.start), keys))
     uses = np.bincount(group)
-    sums = np.stack([np.bincount(group, column) for column in scores.T])
-    pooled = (sums * (np.minimum(uses, 8) ** 0.15 / uses)).astype(np.float32)
+    sums = group_sums(scores, group, len(uses)).T
+    pooled = np.ascontiguousarray(sums * (np.minimum(uses, 8) ** 0.15 / uses), np.float32)
     return first, group, softmax(pooled.T).T
 
 

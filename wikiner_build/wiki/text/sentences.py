@@ -11,6 +11,7 @@ from wikiner_build.base.columnar.arrays import (
     Bools,
     Ints,
     among,
+    count_codes,
     covered,
     matching,
     places_of,
@@ -170,7 +171,7 @@ def sentence_flaws(
     """A Flaw for each sentence. `lost_text` have a hole; `guessed` may go on the one before."""
 
     def has(kind_of_word: Bools) -> Bools:
-        return np.logical_or.reduceat(kind_of_word.take(tokens.words), offsets[:-1])
+        return count_codes(kind_of_word, tokens.words, offsets[:-1], offsets[1:]) > 0
 
     last = offsets[1:] - 1
     for _ in range(_MAX_CLOSERS):
