@@ -3,15 +3,13 @@
     documents.py WORK DUMP KB --test CONLL...
 
 DUMP is built twice: whole, and without a tenth of its articles and those that the test sets quote.
-The second build annotates. Names are scored by their exact characters, and also on the test set's own
-tokens, where "German" in the token "German-born" counts for the whole. Entities are scored on the
-names that editors had linked in the held-out tenth.
+The second build annotates. Names are scored by their exact characters, and entities on the names
+that editors had linked in the held-out tenth.
 """
 
 import argparse
 import json
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from pathlib import Path
 
@@ -40,7 +38,7 @@ def annotated(build, texts, folder):
 
 
 def score_names(build, test, work):
-    documents, bounds = zip(*raw_documents(test, with_tokens=True), strict=True)
+    documents = raw_documents(test)
     gold = [[(m.start, m.end, m.type) for m in document.mentions] for document in documents]
     labels = {label for spans in gold for *_, label in spans}
     exact = [
@@ -53,20 +51,8 @@ def score_names(build, test, work):
             build, [d.text for d in documents], work / test.name.split(".")[0]
         )
     ]
-    on_tokens = [
-        [
-            (
-                starts[bisect_right(starts, a) - 1],
-                ends[min(bisect_left(ends, b), len(ends) - 1)],
-                label,
-            )
-            for a, b, label in spans
-        ]
-        for spans, (starts, ends) in zip(exact, bounds, strict=True)
-    ]
-    for way, found in (("exact characters", exact), ("its own tokens", on_tokens)):
-        score = score_spans(gold, found).overall
-        print(f"{test.name}, {way}: {score.precision:.1f} / {score.recall:.1f} / {score.f1:.1f}")
+    score = score_spans(gold, exact).overall
+    print(f"{test.name}: {score.precision:.1f} / {score.recall:.1f} / {score.f1:.1f}")
 
 
 def linked_names(corpus):

@@ -14,9 +14,8 @@ from wikiner_build.gold.conll import composed, read_conll, tagged_spans
 from wikiner_build.gold.passages import GoldMention, Passage
 
 
-def raw_documents(path, with_tokens=False):
-    """`with_tokens`, each comes with the starts and the ends of its tokens."""
-    conll, documents, bounds = read_conll(path), {}, {}
+def raw_documents(path):
+    conll, documents = read_conll(path), {}
     written = re.findall(r"^# text = (.*)", composed(path.read_text(encoding="utf-8")), re.M)
     numbers = conll.documents.tolist() if conll.documents.any() else range(len(conll))
     for row, ((tokens, tags), number) in enumerate(zip(conll, numbers, strict=True)):
@@ -27,14 +26,11 @@ def raw_documents(path, with_tokens=False):
         for token in tokens:
             found = document.text.find(token, at)
             starts.append((found, at := found + len(token)) if found >= 0 else (at, at))
-        bounds.setdefault(number, []).extend(starts)
         document.mentions += [
             GoldMention(start=starts[start][0], end=starts[end - 1][1], type=label)
             for start, end, label in tagged_spans(tags)
         ]
         document.text += " " if tokens[-1] in ".!?" else "\n"
-    if with_tokens:
-        return [(documents[n], list(zip(*bounds[n], strict=True))) for n in documents]
     return list(documents.values())
 
 

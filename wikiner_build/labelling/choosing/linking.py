@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from wikiner_build.base.columnar.arrays import (
     Floats,
     Ints,
+    best_of,
     first_of_run,
-    run_starts,
     take_or,
     to_numpy,
 )
@@ -54,8 +54,8 @@ def link_names(
         evidence = _describe(shard, shard.documents, match, asked, senses, paths)
         asked.entity = senses.entity
         chance = linker(asked, evidence)[:, 1]
-        best = np.lexsort((-chance, senses.span))
-        best = best[run_starts(senses.span[best]) & (chance[best] >= least)]
+        best = best_of(senses.span, [-chance])
+        best = best[chance[best] >= least]
         entity[senses.span[best]] = senses.entity[best]
 
     # A surname or an acronym means what its full name does, whatever page has it for a title.
@@ -100,9 +100,11 @@ def _describe(
 
     first, of_entity = grouped(entity)
     titles = index.titles.texts(entity[first])
-    tail = pc.extract_regex(titles, r"^(?:.*?(?P<sign>, | \().*?|.* )(?P<word>[\pL\d]+)\)?$")
-    sign, word = (pc.struct_field(tail, part).fill_null("") for part in ("sign", "word"))
-    word_key = string_keys(pc.utf8_lower(word))[of_entity]
+    region, bracket = (to_numpy(pc.match_substring(titles, sign)) for sign in (", ", " ("))
+    parts = pc.split_pattern(titles, " ", max_splits=1, reverse=True)
+    bounds = to_numpy(parts.offsets)
+    word = pc.utf8_trim(parts.values.take(bounds[1:] - 1), "()")
+    word_key = (string_keys(pc.utf8_lower(word)) * (np.diff(bounds) > 1))[of_entity]
     adds_word = (word_key != 0) & (word_key != tokens.lower_key(end - 1))  # "Spanish language"
     word_key *= adds_word
     at = np.flatnonzero(contains(word_key, tokens.lower_keys)[tokens.articles.words])
@@ -135,8 +137,8 @@ def _describe(
         "proposed": entity == names.entity,
         "dominant": senses.dominant,
         "stored": entity < index.titles.stored,
-        "region": to_numpy(pc.equal(sign, ", "))[of_entity],
-        "bracket": to_numpy(pc.equal(sign, " ("))[of_entity],
+        "region": (region & ~bracket)[of_entity],
+        "bracket": bracket[of_entity],
         "adds a word": adds_word,
         "adds a noun": adds_word & to_numpy(pc.utf8_is_lower(word))[of_entity],
         "before a colon": tokens.has(end, Is.COLON),

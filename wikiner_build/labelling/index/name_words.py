@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Floats, to_numpy
 from wikiner_build.base.columnar.keys import Keys, string_keys
+from wikiner_build.base.columnar.keysets import grouped
 from wikiner_build.base.records import CLASSES
 from wikiner_build.labelling.index.aliases import Aliases, Origin
 from wikiner_build.labelling.index.lookup import Index
@@ -35,7 +36,8 @@ def name_words(index: Index, naming: Naming) -> Aliases:
 
 
 def word_counts(table: Aliases, words: Keys) -> Floats:
-    counts = np.zeros((len(words), 2 * len(CLASSES)), np.float32)
-    word, row = table.find(words)
+    first, place = grouped(words)
+    counts = np.zeros((len(first), 2 * len(CLASSES)), np.float32)
+    word, row = table.find(words[first])
     counts[word, table.entity[row]] = table.links[row]
-    return counts
+    return counts.take(place, axis=0)

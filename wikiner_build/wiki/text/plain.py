@@ -57,7 +57,9 @@ def cut_documents(texts: Sequence[str], segment: Segmenter) -> CutDocuments:
 
 def _paragraphs(text: str, spaced: bool) -> list[str]:
     """A line is a paragraph, unless the document is wrapped at a fixed width."""
-    text = _ODD_SPACE.sub(" ", _UNSEEN_SIGN.sub("", text))
+    if not text.isascii():
+        text = _UNSEEN_SIGN.sub("", text)
+    text = _ODD_SPACE.sub(" ", text)
     lines = [line.strip(" ") for line in text.splitlines()]
     # How long each line would be with the next word; 0 at the end of a paragraph.
     reach = [len(a) + len(b.partition(" ")[0]) if a and b else 0 for a, b in pairwise(lines)]
