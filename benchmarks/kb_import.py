@@ -1,35 +1,44 @@
-"""Measures `kb import`: speed against rdflib, the share of unpacking, and peak memory.
+"""Measures `kb import`: speed against rdflib, time against unpacking, and peak memory.
 
     python benchmarks/kb_import.py speed TYPES.ttl.bz2 RELATIONS.ttl.bz2
-    python benchmarks/kb_import.py shares FREEBASE.gz WIKIDATA.json.gz TYPES.ttl.bz2
+    python benchmarks/kb_import.py ratios SAMPLES/ WHOLE-ENTITIES.json
     python benchmarks/kb_import.py memory TYPES.ttl.bz2 RELATIONS.ttl.bz2
 
 Times are CPU time in one process. The files are samples, small enough to unpack in memory.
+`ratios` takes a folder with samples of all three knowledge bases, and the first lines of a real
+Wikidata dump, whose labels and statements bring the sample's entities to their real size.
 """
 
 import argparse
 import bz2
 import gzip
 import io
+import json
+import random
+import re
+import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import psutil
 import rdflib
+from isal import igzip
 from rdflib.plugins.parsers.ntriples import W3CNTriplesParser
 
-from wikiner_build.base.compression import read_chunks
+from wikiner_build.base.compression import Compression, compression_of, read_chunks
 from wikiner_build.kb import import_kb
 from wikiner_build.kb.facts import Facts
 from wikiner_build.kb.inputs import find_inputs
 from wikiner_build.kb.ntriples import Triples
-from wikiner_build.kb.pieces import BATCH_BYTES, gzip_pieces
+from wikiner_build.kb.pieces import BATCH_BYTES
 
 RDFLIB_LINES = 200_000
-PACKED_BYTES = 24 << 20
+ENTITIES = 3000
+WIKIS = ("enwiki",)
 NS = b"http://rdf.freebase.com/ns/"
 
 
@@ -61,19 +70,19 @@ def source_of(path):
 
 
 def parse(source, text):
-    exhaust(source.read(run, ("enwiki",), Facts()) for run in runs_of_lines(text))
+    exhaust(source.read(source.sift(run, WIKIS)[0], WIKIS, Facts()) for run in runs_of_lines(text))
 
 
 def as_in_the_full_dump(kb, text):
-    """Makes three lines in four of Freebase, and four entities in five of Wikidata, useless."""
+    """Makes three lines in four of Freebase useless."""
     lines = text.splitlines(keepends=True)
     if kb == "freebase":
-        filler = b'<%sg.1%x>\t<%scommon.notable_for.display_name>\t"Musical Recording"@%s\t.\n'
+        filler = b'<%sg.1%x>\t<%scommon.notable_for.display_name>\t"%s"@%s\t.\n'
+        rng, names = random.Random(0), re.findall(rb'"([^"\n]*)"@', text)
         for i in range(len(lines)):
-            lines[i] += b"".join(filler % (NS, i, NS, code) for code in (b"en", b"fr", b"de"))
-    elif kb == "wikidata":
-        for i in (i for i in range(len(lines)) if i % 5):
-            lines[i] = lines[i].replace(b'"enwiki"', b'"cebwiki"').replace(b'"P279"', b'"P361"')
+            node = rng.getrandbits(24)
+            for code in b"en", b"fr", b"de":
+                lines[i] += filler % (NS, node, NS, rng.choice(names), code)
     return b"".join(lines)
 
 
@@ -104,28 +113,86 @@ def speed(paths, work):
         print(f"{name:15}{rate:12,.0f} lines/s {rate / graph:5.1f}x graph {rate / bare:5.1f}x bare")
 
 
-def shares(paths, work):
-    for path in paths:
-        source = source_of(path)
-        text = as_in_the_full_dump(source.kb, unpacked(path))
-        text = text[: text.rfind(b"\n", 0, PACKED_BYTES) + 1]
-        (work / "gzip").write_bytes(gzip.compress(text, 6))
-        (work / "bz2").write_bytes(bz2.compress(text))
-        parsing = seconds(lambda: parse(source, text), 3)  # noqa: B023
-        print(f"{source.kb}: parses {len(text) / parsing / 1e6:,.0f} MB/s")
-        for name, step in {
-            "gzip": lambda: exhaust(gzip_pieces(work / "gzip", BATCH_BYTES)),
-            "gzip, standard library": lambda: exhaust(read_gzip(work / "gzip")),
-            "bz2": lambda: exhaust(read_chunks(work / "bz2")),
-        }.items():
-            spent = seconds(step, 3)
-            share = spent / (spent + parsing)
-            print(f"  {name:24}{len(text) / spent / 1e6:6,.0f} MB/s, {share:.0%} of reading")
+def whole_entities(sample, donors):
+    """Of 12 kB on average, as in a dump. One in ten has an article, and is twice as large."""
+    rng = random.Random(0)
+    donors, sample = (
+        [json.loads(line.rstrip(b",")) for line in unpacked(path).splitlines() if len(line) > 9]
+        for path in (donors, sample)
+    )
+
+    def renewed(found):
+        return re.sub("[0-9a-f]{4}", lambda _: rng.randbytes(2).hex(), found[0])
+
+    for number, entity in enumerate(rng.sample(sample, ENTITIES)):
+        size, donor = 1 if number % 10 else 2, rng.choice(donors)
+        for part, count in ("labels", 12), ("descriptions", 30), ("sitelinks", 1):
+            some = rng.sample(list(donor[part].items()), min(size * count, len(donor[part])))
+            entity[part] = dict(some) | (entity.get(part) or {})
+        claims = entity["claims"] = entity.get("claims") or {}
+        for name, statements in rng.choices(list(donor["claims"].items()), k=10 * size):
+            claims[name] = statements[:3]
+        if size == 1:
+            entity["sitelinks"].pop("enwiki", None)
+        if number % 25:
+            claims.pop("P279", None)
+        else:
+            claims["P279"] = claims.get("P279") or claims.get("P31", [])
+        line = json.dumps(entity, separators=(",", ":"))
+        yield re.sub(r"\$[\w-]{36}", renewed, line).encode() + b",\n"
 
 
-def read_gzip(path):
-    with gzip.open(path) as file:
-        yield from iter(lambda: file.read(BATCH_BYTES), b"")
+def ratio_inputs(samples, donors, work):
+    """Wikidata and Freebase repeat one packed stream, since packing is slow."""
+    files = {}
+    for path, source in find_inputs([samples], work).files.items():
+        files.setdefault(source.kb, []).append(path)
+    entities = b"".join(whole_entities(files["wikidata"][0], donors))
+    topics = as_in_the_full_dump("freebase", unpacked(files["freebase"][0]))
+    for name, text, pack, copies in (
+        ("wikidata.bz2", entities, bz2.compress, 5),
+        ("wikidata.gz", entities, partial(gzip.compress, compresslevel=6), 25),
+        ("freebase.gz", topics, partial(gzip.compress, compresslevel=6), 3),
+    ):
+        (work / name).write_bytes(pack(text) * copies)
+        yield name, [work / name]
+    yield "DBpedia", files["dbpedia"]
+    yield "all samples", [path for paths in files.values() for path in paths]
+
+
+def command_seconds(*command):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - sum(before[:2])
+
+
+def unpack(path):
+    """As the import does it: with ISA-L, or indexed_bzip2."""
+    if compression_of(path) is Compression.BZ2:
+        return exhaust(read_chunks(path))
+    buffer = bytearray(1 << 20)
+    with igzip.open(path) as file:
+        return exhaust(iter(partial(file.readinto, buffer), 0))
+
+
+def ratios(paths, work):
+    def imported(files):
+        return seconds(lambda: import_kb(files, mkdtemp(dir=work), jobs=1, quiet=True))
+
+    print(f"{'':14}{'import':>8}{'gzip/bzip2 -dc':>18}{'ISA-L/indexed_bzip2':>22}")
+    for name, files in ratio_inputs(*paths, work):
+        packed = [path for path in files if compression_of(path) is not Compression.NONE]
+        tools = {Compression.BZ2: "bzip2", Compression.GZIP: "gzip"}
+        standard = sum(command_seconds(tools[compression_of(p)], "-dc", p) for p in packed)
+        fast = sum(seconds(partial(unpack, path)) for path in packed)
+        spent = imported(files)
+        print(
+            f"{name:14}{spent:6.2f} s{standard:10.2f} s{spent / standard:5.2f}x"
+            f"{fast:14.2f} s{spent / fast:5.2f}x"
+        )
+    command = sys.executable, "-m", "wikiner_build", "kb", "import", "-q", "--jobs", "1", "-o"
+    spent = command_seconds(*command, mkdtemp(dir=work), paths[0])
+    print(f"{' with start-up':14}{spent:6.2f} s{spent / standard:17.2f}x{spent / fast:21.2f}x")
 
 
 def memory(paths, work):
@@ -158,7 +225,7 @@ def size_of(folder):
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (speed, shares, memory)}
+    measures = {measure.__name__: measure for measure in (speed, ratios, memory)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measure", choices=measures)
     parser.add_argument("paths", type=Path, nargs="+")

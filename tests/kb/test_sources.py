@@ -185,6 +185,19 @@ def test_malformed_lines_are_counted_and_spoil_no_others(tmp_path):
     assert "took enwiki, since no wiki was named" in str(report)
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_sifted_lines_are_counted_when_whole_batches_are_of_no_use(tmp_path, pack):
+    useless = [item(14, labels={"en": 1000 * "x"})] * 5000
+    write(tmp_path / "in" / "wd", pack(dump(*useless, *ITEMS, *useless).encode()))
+    filler = topic("m.1", ("common.topic.description", f'"{1000 * "x"}"@en')) * 5000
+    write(tmp_path / "in" / "fb", pack((filler + FREEBASE + filler).encode()))
+    report = import_kb(tmp_path / "in", tmp_path / "store", jobs=1, quiet=True)
+    lines = [10_000 + FREEBASE.count("\n"), 10_002 + len(ITEMS)]
+    assert [(file.lines, file.malformed) for file in report.files] == [(n, 0) for n in lines]
+    clean = build(tmp_path / "clean", FREEBASE, dump(*ITEMS))
+    assert Store(tmp_path / "store").fingerprint == clean.fingerprint
+
+
 def test_dbpedia_tells_the_wiki_of_the_other_sources(tmp_path):
     french = typed("Adèle_Quill", "Person", base="http://fr.dbpedia.org/resource/")
     store = build(tmp_path, french, FREEBASE, dump(*ITEMS))

@@ -20,7 +20,10 @@ ONTOLOGY = f"""<?xml version="1.0"?>
          xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#">
  <rdf:Description rdf:about="{ONT}Choir"><rdfs:subClassOf rdf:resource="{ONT}Ensemble"/>
  </rdf:Description>
- <rdf:Description rdf:about="{ONT}Ensemble"><rdfs:subClassOf rdf:resource="{ONT}Group"/>
+ <!-- what is pruned before rdflib reads the rest -->
+ <rdf:Description rdf:about="{ONT}voice"><rdfs:range rdf:resource="{ONT}Choir"/></rdf:Description>
+ <rdf:Description rdf:about="{ONT}Ensemble"><rdfs:label xml:lang="de">Gruppe</rdfs:label>
+  <rdfs:subClassOf rdf:resource="{ONT}Group"/>
   <rdfs:subClassOf rdf:resource="{ONT}Choir"/></rdf:Description>
 </rdf:RDF>"""
 

@@ -44,7 +44,8 @@ def test_the_reader_agrees_with_rdflib(statements, gap):
     }
     triples = Triples(text.encode())
     literal = triples.has_literal
-    texts = zip(*(column.to_pylist() for column in triples.literals(literal)), strict=True)
+    columns = triples.literals(literal), triples.languages(literal)
+    texts = zip(*(column.to_pylist() for column in columns), strict=True)
     found = set()
     for chosen, objects in (literal, texts), (~literal, triples.objects(~literal).to_pylist()):
         subjects, predicates = triples.subjects(chosen), triples.predicates.filter(chosen)
@@ -61,9 +62,31 @@ def test_a_malformed_line_spoils_no_other(parts):
     assert (triples.line_count, len(triples.malformed)) == (4, 1)
 
 
+@pytest.mark.parametrize(
+    ("line", "statements", "malformed"),
+    [
+        (b"", 0, 0),
+        (b" # <a> <b> <c> .", 0, 0),
+        (b'\t<a><b>"x"^^<t> <graph>. # "why"\r\n', 1, 0),
+        (b'<a> <b> "x\\\\" .', 1, 0),
+        (b"<a> <b> _:c .", 0, 0),
+        (b'<a> <b> "x\\" .', 0, 1),
+        (b'<a> <b> "x\\', 0, 1),
+        (b'<a> <b> "\xff" .', 0, 1),
+        (b'<a> "b" <c> .', 0, 1),
+        (b"<a> <b> <c>@en .", 0, 1),
+        (b"<a> <b> <c d> .", 0, 1),
+        (b"<a> <b> <c>", 0, 1),
+    ],
+)
+def test_a_line_is_a_statement_or_malformed_or_neither(line, statements, malformed):
+    triples = Triples(line)
+    assert (len(triples.predicates), len(triples.malformed)) == (statements, malformed)
+
+
 def test_escapes_of_surrogates_and_of_no_character_are_survived():
     triples = Triples(rb'<a> <b> "\uD83D\uDE00" .' + b"\n" + rb'<a> <b> "\UFFFFFFFF" .')
-    assert triples.literals(triples.has_literal)[0].to_pylist() == ["😀", r"\UFFFFFFFF"]
+    assert triples.literals(triples.has_literal).to_pylist() == ["😀", r"\UFFFFFFFF"]
 
 
 @quick

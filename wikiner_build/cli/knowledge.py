@@ -21,7 +21,7 @@ def add_commands(commands: Commands) -> None:
         "if repeated, the stores are STORE/enwiki, STORE/frwiki and so on",
     )
     add_jobs(importer)
-    importer.set_defaults(command=_import)
+    importer.set_defaults(command=_import, unused=("pandas", "scipy"))
 
     show = actions.add_parser(
         "show", help="what a store knows of a title, and why it has its types"

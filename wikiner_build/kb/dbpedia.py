@@ -11,7 +11,8 @@ from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, st
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import FactKind, Facts, KbFormat, UnreadableError, texts
-from wikiner_build.kb.ntriples import Triples, cut, decoded, unescape
+from wikiner_build.kb.ntriples import Triples, decoded, unescape
+from wikiner_build.kb.scanning import cut, cut_encoded
 from wikiner_build.kb.store import Gender
 
 _ONTOLOGY = r"^https?://dbpedia\.org/ontology/"
@@ -54,15 +55,15 @@ def _read_triples(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
             _add(facts, kind, triples.subjects(chosen), targets, names)
 
     if (chosen := triples.with_predicate(_ALIAS) & ~to_iri).any():
-        _add(facts, FactKind.ALIAS, triples.subjects(chosen), labels=triples.literals(chosen)[0])
+        _add(facts, FactKind.ALIAS, triples.subjects(chosen), labels=triples.literals(chosen))
 
     if (chosen := triples.with_predicate(f"{_FOAF}gender$") & ~to_iri).any():
         words = pa.array([gender.name.lower() for gender in Gender])
-        genders = pc.index_in(triples.literals(chosen)[0], words).fill_null(Gender.UNKNOWN.value)
+        genders = pc.index_in(triples.literals(chosen), words).fill_null(Gender.UNKNOWN.value)
         _add(facts, FactKind.GENDER, triples.subjects(chosen), genders.to_numpy().astype(np.uint64))
 
     if (chosen := triples.with_predicate(_SAME_AS) & to_iri).any():
-        items = triples.objects(chosen)
+        items = triples.objects(chosen).cast(pa.string())
         chosen[chosen] = known = matching(items, _WIKIDATA)
         numbers = pc.replace_substring_regex(items.filter(known), _WIKIDATA, r"\1")
         numbers = numbers.cast(pa.uint64()).to_numpy()
@@ -75,13 +76,18 @@ def _read_triples(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
 def _read_ontology(document: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
     from xml.sax import SAXException
 
+    from lxml import etree
     from rdflib import RDFS, Graph
     from rdflib.exceptions import ParserError
 
     facts.lines += document.count(b"\n")
     try:
-        graph = Graph().parse(data=document, format="xml")
-    except (SAXException, ParserError, ValueError) as error:
+        # rdflib is slow, and nine tenths of an ontology are labels and properties.
+        root = etree.fromstring(document)
+        root[:] = [each for each in root if each.find(f".//{{{RDFS}}}subClassOf") is not None]
+        etree.strip_elements(root, f"{{{RDFS}}}label", f"{{{RDFS}}}comment")
+        graph = Graph().parse(data=etree.tostring(root), format="xml")
+    except (etree.XMLSyntaxError, SAXException, ParserError, ValueError) as error:
         raise UnreadableError(f"it is not sound RDF/XML ({error})") from None
     pairs = list(graph.subject_objects(RDFS.subClassOf))
     children, parents = (pa.array([str(pair[i]) for pair in pairs], pa.string()) for i in (0, 1))
@@ -121,7 +127,7 @@ def _nodes(facts: Facts, iris: pa.Array) -> tuple[Keys, Bools]:
     data, offsets = string_bytes(encoded.dictionary)
     lengths = pc.find_substring(encoded.dictionary, _RESOURCE).to_numpy()
     host_ends = offsets[:-1] + np.maximum(lengths, 0)
-    hosts = cut(data, offsets[:-1], host_ends).dictionary_encode()
+    hosts = cut_encoded(data, offsets[:-1], host_ends)
     wikis = texts(_wiki_of(host) for host in hosts.dictionary.to_pylist())
     articles = matching(wikis, ".").take(hosts.indices.to_numpy())
     titles = _titles(cut(data, host_ends[articles] + len(_RESOURCE), offsets[1:][articles]))

@@ -145,14 +145,20 @@ class UnreadableError(Exception):
     """Raised by a source, with the cause, when nothing of a file can be trusted."""
 
 
+def _unsifted(lines: bytes, wikis: tuple[str, ...]) -> tuple[bytes, int]:
+    return lines, 0
+
+
 @dataclass(frozen=True)
 class KbFormat:
     """One format of one knowledge base."""
 
     kb: str
     recognises: Callable[[str], bool]  # given the start of the text
-    # Given whole lines, and the wikis that are wanted (none unless it is `multilingual`).
+    # Given sifted lines, and the wikis that are wanted (none unless it is `multilingual`).
     read: Callable[[bytes, tuple[str, ...], Facts], None]
     lacking: str  # why its files may say nothing about the articles of a {wiki}
     by_line: bool = True  # False if `read` needs the whole file at once
     multilingual: bool = False  # True if a file covers many wikis, and `read` takes those wanted
+    # Spares `read` the lines that are plainly of no use. Gives the others, and how many it dropped.
+    sift: Callable[[bytes, tuple[str, ...]], tuple[bytes, int]] = _unsifted

@@ -1,17 +1,18 @@
 """Freebase's RDF dump. A node is the key of a machine id, such as "m.04m6h"."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Bools, matching, string_bytes, strings_from, to_numpy
+from wikiner_build.base.columnar.arrays import Bools, string_bytes, strings_from, to_numpy
 from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.titles import normalise_titles
 from wikiner_build.kb.facts import FactKind, Facts, KbFormat, language_of, repeated, wiki_key
-from wikiner_build.kb.ntriples import Triples, cut, decoded
+from wikiner_build.kb.ntriples import Triples, decoded, each_matching
+from wikiner_build.kb.scanning import cut_encoded, places
 from wikiner_build.kb.store import Gender
 
 _BASE = "http://rdf.freebase.com/ns/"
@@ -31,7 +32,6 @@ _AS_TYPE = np.uint64(1 << 63)
 
 
 def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
-    chunk, unused = _without_unused(chunk, wikis)
     triples = Triples(chunk)
     to_iri = ~triples.has_literal
     _read_keys(triples, wikis, facts)
@@ -43,7 +43,7 @@ def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
 
     if (chosen := triples.with_predicate(rf"{_NS}common\.topic\.notable_types$") & to_iri).any():
         subjects, types = _subjects(triples, chosen), triples.objects(chosen)
-        by_id = matching(types, rf"{_NS}[mg]\.")
+        by_id = each_matching(types, rf"{_NS}[mg]\.")
         prefixes = repeated("freebase-notable:", by_id.sum())
         nodes = _nodes(types.filter(by_id)) ^ _AS_TYPE
         facts.add(FactKind.CLASS_NODE, subjects[by_id], nodes, prefixes)
@@ -67,22 +67,22 @@ def _read(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
         names = _paths("freebase:", triples.predicates.filter(chosen))
         objects = _nodes(triples.objects(chosen))
         facts.add(FactKind.RELATION, _subjects(triples, chosen), objects, names)
-    facts.count_lines(unused + triples.line_count, triples.malformed)
+    facts.count_lines(triples.line_count, triples.malformed)
 
 
-def _without_unused(chunk: bytes, wikis: tuple[str, ...]) -> tuple[bytes, int]:
+def _sift(chunk: bytes, wikis: tuple[str, ...]) -> tuple[bytes, int]:
     """Drops and counts the lines, four fields between tabs, whose predicate is of no use."""
     data = np.frombuffer(chunk, np.uint8)
-    marks = np.flatnonzero(data <= ord("\n"))
+    marks = places(data <= ord("\n"))
     breaks = np.flatnonzero(data.take(marks) == ord("\n"))
     edges = np.concatenate([[0], marks.take(breaks) + 1, [len(data)]])
     lines = np.flatnonzero(np.diff(breaks, prepend=-1) == 4)
     last = breaks.take(lines)
     starts, ends = marks.take(last - 3) + 1, marks.take(last - 2)
-    predicates = cut(data, starts, ends).view(pa.binary()).dictionary_encode()
+    predicates = cut_encoded(data, starts, ends)
     which = predicates.indices.to_numpy()
-    used = "|".join([_USED, *(rf"/key/wikipedia\.{_code(wiki)}(?:_title)?>" for wiki in wikis)])
-    unused = matching(predicates.dictionary, _UNUSED) & ~matching(predicates.dictionary, used)
+    names = predicates.dictionary.view(pa.binary()).to_pylist()
+    unused = np.array([_is_unused(name, wikis) for name in names], bool)
     closed = data.take(marks.take(last - 1) + 1) == ord(".")
     dropped = lines[unused.take(which) & closed]
     kept = np.ones(len(edges) - 1, bool)
@@ -90,11 +90,18 @@ def _without_unused(chunk: bytes, wikis: tuple[str, ...]) -> tuple[bytes, int]:
     return string_bytes(strings_from(data, edges).filter(kept))[0].tobytes(), len(dropped)
 
 
+@lru_cache(1 << 14)
+def _is_unused(predicate: bytes, wikis: tuple[str, ...]) -> bool:
+    name = predicate.decode(errors="replace")
+    used = "|".join([_USED, *(rf"/key/wikipedia\.{_code(wiki)}(?:_title)?>" for wiki in wikis)])
+    return bool(re.search(_UNUSED, name)) and not re.search(used, name)
+
+
 def _read_keys(triples: Triples, wikis: tuple[str, ...], facts: Facts) -> None:
     """A key is stated by a predicate for its namespace, or whole, as a path or as an IRI."""
     whole = triples.with_predicate(rf"{_NS}type\.object\.(?:key|id)$")
     as_path, as_iri = whole & triples.has_literal, whole & ~triples.has_literal
-    paths, iris = triples.literals(as_path)[0], triples.objects(as_iri)
+    paths, iris = triples.literals(as_path), triples.objects(as_iri).cast(pa.string())
 
     chosen, types = _narrowed(as_path, paths, _TYPE_PATH)
     facts.add(FactKind.NODE_NAME, _subjects(triples, chosen) ^ _AS_TYPE, labels=types)
@@ -103,7 +110,7 @@ def _read_keys(triples: Triples, wikis: tuple[str, ...], facts: Facts) -> None:
         # "en_title" has the article's title, and "en" has those of its redirects too.
         for namespace, secondary in (f"{_code(wiki)}_title", False), (_code(wiki), True):
             chosen = triples.with_predicate(rf"{_KEY}wikipedia\.{namespace}$") & triples.has_literal
-            found = [(chosen, triples.literals(chosen)[0])]
+            found = [(chosen, triples.literals(chosen))]
             for chosen, keys, prefix in (
                 (as_path, paths, f"^/wikipedia/{namespace}/"),
                 (as_iri, iris, rf"{_NS}wikipedia\.{namespace}\."),
@@ -120,12 +127,15 @@ def _read_names(triples: Triples, wikis: tuple[str, ...], facts: Facts) -> None:
     chosen = (names | triples.with_predicate(rf"{_NS}common\.topic\.alias$")) & triples.has_literal
     if not chosen.any():
         return
-    (texts, languages), nodes = triples.literals(chosen), _subjects(triples, chosen)
-    english = names[chosen] & matching(languages, "^en$")
-    facts.add(FactKind.NODE_NAME, nodes[english], labels=texts.filter(english))
+    languages = triples.languages(chosen)
+    english, _ = _narrowed(chosen, languages, "^en$")
+    english &= names
+    facts.add(FactKind.NODE_NAME, _subjects(triples, english), labels=triples.literals(english))
     for wiki in wikis:
-        own = matching(languages, f"^(?:{language_of(wiki)}|{wiki.removesuffix('wiki')})(?:-|$)")
-        facts.add(FactKind.ALIAS, nodes[own], np.full(own.sum(), wiki_key(wiki)), texts.filter(own))
+        tag = f"^(?:{language_of(wiki)}|{wiki.removesuffix('wiki')})(?:-|$)"
+        own, _ = _narrowed(chosen, languages, tag)
+        keys = np.full(own.sum(), wiki_key(wiki))
+        facts.add(FactKind.ALIAS, _subjects(triples, own), keys, triples.literals(own))
 
 
 def _code(wiki: str) -> str:
@@ -135,7 +145,7 @@ def _code(wiki: str) -> str:
 
 def _narrowed(chosen: Bools, values: pa.Array, pattern: str) -> tuple[Bools, pa.Array]:
     """Those chosen statements whose values match, and their values."""
-    found, narrowed = matching(values, pattern), chosen.copy()
+    found, narrowed = each_matching(values, pattern), chosen.copy()
     narrowed[chosen] = found
     return narrowed, values.filter(found)
 
@@ -144,18 +154,19 @@ def _subjects(triples: Triples, chosen: Bools) -> Keys:
     return _nodes(triples.subjects(chosen))
 
 
-def _nodes(iris: pa.Array) -> Keys:
-    return string_keys(pc.binary_replace_slice(iris, 0, len(_BASE), ""))
+def _nodes(iris: pa.DictionaryArray) -> Keys:
+    keys = string_keys(pc.binary_replace_slice(iris.dictionary, 0, len(_BASE), ""))
+    return np.asarray(keys.take(iris.indices.to_numpy()))
 
 
-def _paths(prefix: str, iris: pa.Array) -> pa.DictionaryArray:
+def _paths(prefix: str, iris: pa.DictionaryArray) -> pa.DictionaryArray:
     """Names such as "freebase:/music/artist"."""
-    encoded = iris.dictionary_encode()
+    used = iris.indices.dictionary_encode()
     names = [
         f"{prefix}/{iri.rpartition('/')[2].replace('.', '/')}"
-        for iri in encoded.dictionary.to_pylist()
+        for iri in iris.dictionary.take(used.dictionary).to_pylist()
     ]
-    return pa.DictionaryArray.from_arrays(encoded.indices, pa.array(names, pa.string()))
+    return pa.DictionaryArray.from_arrays(used.indices, pa.array(names, pa.string()))
 
 
 def _titles(keys: pa.Array) -> pa.Array:
@@ -175,4 +186,4 @@ def _has_triples(head: str) -> bool:
 
 
 _LACKING = "no Freebase topic has both facts and a Wikipedia key of {wiki}"
-SOURCES = (KbFormat("freebase", _has_triples, _read, _LACKING, multilingual=True),)
+SOURCES = (KbFormat("freebase", _has_triples, _read, _LACKING, multilingual=True, sift=_sift),)

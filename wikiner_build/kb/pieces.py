@@ -6,6 +6,7 @@ A piece is a folder of Arrow files. It is done once it has its summary, which is
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from isal import igzip
@@ -28,11 +29,14 @@ from wikiner_build.kb.store import FORMAT
 SUMMARY = "summary.json"
 PIECE_BYTES = 32 << 20  # of text
 MAX_RECORD_BYTES = 64 << 20  # a line, or a file that is not read by line
-BATCH_BYTES = 4 << 20
+BATCH_BYTES = 8 << 20
+_SIFTED_BYTES = 2 << 20
+_MOST_SIFTED = 8  # a piece of a gzip file ends after so many times its size in text
 _BZ2_RATIO = 16
 
 Task = Callable[[], int]  # gives the bytes of the file that it stands for
-Text = Callable[[], Iterator[bytes]]  # called by a worker
+Sifted = tuple[bytes, int]  # whole lines, and how many others were dropped
+Text = Callable[[], Iterator[Sifted]]  # called by a worker
 
 
 def stamp(path: Path) -> str:
@@ -94,44 +98,58 @@ class Extraction:
         """Each piece's size in the file, and its text."""
         size, compression = self.path.stat().st_size, compression_of(self.path)
         if not self.source.by_line:
-            yield size, partial(_range_of_lines, self.path, 0, size)
+            yield size, partial(self._read_range, 0, size)
         elif compression is Compression.GZIP:
             yield from self._unpack()
         else:
             ratio = _BZ2_RATIO if compression is Compression.BZ2 else 1
             for start, end in split_evenly(size, self.piece_bytes // ratio):
-                yield end - start, partial(_range_of_lines, self.path, start, end)
+                yield end - start, partial(self._read_range, start, end)
+
+    def _read_range(self, start: int, end: int) -> Iterator[Sifted]:
+        return self._sifted(_range_of_lines(self.path, start, end))
 
     def _unpack(self) -> Iterator[tuple[int, Text]]:
-        """One process unpacks for all workers. A pipe to them would be slower than they are.
+        """One process unpacks and sifts for all workers. A pipe would be slower than they are.
 
         The text goes through a few files, which are overwritten and so stay in the system's cache.
         """
         self.folder.mkdir(parents=True, exist_ok=True)
         holders: dict[Path, Path] = {}  # the piece whose text a file has
         counted = 0
-        for number, (reached, parts) in enumerate(gzip_pieces(self.path, self.piece_bytes)):
-            free = (spool for spool, piece in holders.items() if _is_done(piece))
-            spool = next(free, self.folder / f"text-{len(holders)}")
-            holders[spool] = self.folder / str(number)
-            if not _is_done(holders[spool]):
+        with self.path.open("rb") as file, igzip.open(file) as text, gzip_faults(self.path, file):
+            read = partial(text.read, min(_SIFTED_BYTES, self.piece_bytes))
+            batches = self._sifted(iter(read, b""))
+            for number, first in enumerate(batches):
+                free = (spool for spool, piece in holders.items() if _is_done(piece))
+                spool = next(free, self.folder / f"text-{len(holders)}")
+                holders[spool] = self.folder / str(number)
+                most = text.tell() + _MOST_SIFTED * self.piece_bytes
                 spool.touch()
-                with spool.open("r+b") as file:
-                    file.writelines(parts)
-            yield reached - counted, partial(_first_bytes, spool, sum(map(len, parts)))
-            counted = reached
+                sizes = []
+                with spool.open("r+b") as kept:
+                    for lines, dropped in chain([first], batches):
+                        sizes.append((kept.write(lines), dropped))
+                        if kept.tell() >= self.piece_bytes or text.tell() >= most:
+                            break
+                yield file.tell() - counted, partial(_spooled, spool, sizes)
+                counted = file.tell()
 
     def _extract(self, piece: Path, text: Text, size: int) -> int:
         if _is_done(piece):  # on a retry, its text may have made way for another piece's
             return size
         facts = Facts()
-        for batch in self._batches(text(), BATCH_BYTES):
+        for batch in _joined(text(), facts):
             try:
                 self.source.read(batch, self.wikis, facts)
             except UnreadableError as error:
                 raise InputError(f"cannot import {self.path}", str(error), DOWNLOAD_AGAIN) from None
         write_piece(piece, facts)
         return size
+
+    def _sifted(self, chunks: Iterable[bytes]) -> Iterator[Sifted]:
+        for lines in self._batches(chunks, min(_SIFTED_BYTES, self.piece_bytes)):
+            yield self.source.sift(lines, self.wikis)
 
     def _batches(self, chunks: Iterable[bytes], size: int) -> Iterator[bytes]:
         """Runs of whole lines, or the whole text if the source is not read by line."""
@@ -160,20 +178,23 @@ def _too_long(path: Path, what: str) -> InputError:
     return InputError(f"cannot import {path}", cause, WHAT_IS_READ)
 
 
-def gzip_pieces(path: Path, piece_bytes: int) -> Iterator[tuple[int, tuple[memoryview, bytes]]]:
-    """The place reached in the file, and whole lines in two parts, valid until the next."""
-    buffer = memoryview(bytearray(piece_bytes))
-    with path.open("rb") as file, igzip.open(file) as unpacked, gzip_faults(path, file):
-        while length := unpacked.readinto(buffer):
-            if len(rest := unpacked.readline(MAX_RECORD_BYTES + 1)) > MAX_RECORD_BYTES:
-                raise _too_long(path, "a line")
-            yield file.tell(), (buffer[:length], rest)
-
-
-def _first_bytes(path: Path, count: int) -> Iterator[bytes]:
+def _spooled(path: Path, sizes: list[tuple[int, int]]) -> Iterator[Sifted]:
     with path.open("rb") as file:
-        for at in range(0, count, BATCH_BYTES):
-            yield file.read(min(BATCH_BYTES, count - at))
+        for size, dropped in sizes:
+            yield file.read(size), dropped
+
+
+def _joined(text: Iterable[Sifted], facts: Facts) -> Iterator[bytes]:
+    """Batches that are worth a reader's fixed costs. Counts the dropped lines in `facts`."""
+    parts, held = [], 0
+    for lines, dropped in text:
+        facts.lines += dropped
+        parts.append(lines)
+        if (held := held + len(lines)) >= BATCH_BYTES:
+            yield b"".join(parts)
+            parts, held = [], 0
+    if held:
+        yield b"".join(parts)
 
 
 def _range_of_lines(path: Path, start: int, end: int) -> Iterator[bytes]:

@@ -63,8 +63,10 @@ class SortedRuns:
         columns = [batch[name].to_numpy() for name in self._by]
         order = np.argsort(columns[0], kind="stable")  # merges the sorted runs
         starts = run_starts(columns[0][order])
-        tied = np.flatnonzero(~(starts & appended(starts[1:], True)))
-        order[tied] = order[tied][np.lexsort([column[order[tied]] for column in columns[::-1]])]
+        if len(columns) > 1:
+            tied = np.flatnonzero(~(starts & appended(starts[1:], True)))
+            rows = order[tied]
+            order[tied] = rows[np.lexsort([column[rows] for column in columns[::-1]])]
         for column in columns[1:]:
             starts |= run_starts(column[order])
         return batch.take(order[starts])

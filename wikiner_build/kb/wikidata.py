@@ -24,6 +24,7 @@ from wikiner_build.kb.facts import (
     texts,
     wiki_key,
 )
+from wikiner_build.kb.scanning import occurrences
 from wikiner_build.kb.store import Gender
 
 CLASS_PREFIX, OCCUPATION_PREFIX = "wikidata:Q", "wikidata-occupation:Q"
@@ -39,6 +40,7 @@ _EVERY_LANGUAGE = "mul"
 _ITEM = re.compile(r"[Qq]([1-9][0-9]{0,8})")
 _ENTITY_KEY = r'"(?:labels|descriptions|aliases|claims|sitelinks)"\s*:'
 _BAD_JSON = msgspec.DecodeError, UnicodeDecodeError, RecursionError
+_BRACES = tuple(b"{}")
 _Empty = tuple[()]  # some dumps write an empty object as []
 
 
@@ -100,7 +102,7 @@ def _items(statements: list[_Statement]) -> list[int]:
         data = statement.mainsnak.datavalue
         if data and type(value := data.value) is _Value and statement.rank != "deprecated":
             number = value.numeric_id if value.entity_type == "item" else 0
-            if 0 < (number := number or _number(value.id)) < 1 << 31:
+            if 0 < (number := number or (_number(value.id) if value.id else 0)) < 1 << 31:
                 numbers.append(number)
     return numbers
 
@@ -123,7 +125,8 @@ class _Entities:
         self._titles: list[tuple[int, str, str]] = []
         self._aliases: list[tuple[int, str, str]] = []
         self._genders: list[tuple[int, int]] = []
-        self._claims: list[tuple[int, str, int]] = []  # the item, the property, how many values
+        self._claims: list[int] = []  # in threes: the item, the property's place, how many values
+        self._properties: dict[str, int] = {}
         self._values: list[int] = []
 
     def add(self, entity: Any) -> None:
@@ -136,7 +139,8 @@ class _Entities:
             self._genders.append((item, _gender(claims.pop(_GENDER))))
         for name, statements in claims.items():
             if values := _items(statements):
-                self._claims.append((item, name, len(values)))
+                place = self._properties.setdefault(name, len(self._properties))
+                self._claims += item, place, len(values)
                 self._values += values
 
     def _add_names(self, item: int, entity: Any, claims: dict[str, list[_Statement]]) -> bool:
@@ -172,11 +176,9 @@ class _Entities:
             self._give_claims(facts)
 
     def _give_claims(self, facts: Facts) -> None:
-        items, names, counts = zip(*self._claims, strict=True)
-        encoded = texts(names).dictionary_encode()
-        properties = np.array(encoded.dictionary.to_pylist())
-        which = np.repeat(encoded.indices.to_numpy(), counts)
-        subjects = np.repeat(np.array(items, np.uint64), counts)
+        items, places, counts = np.array(self._claims, np.int32).reshape(-1, 3).T
+        properties = np.array(list(self._properties))
+        which, subjects = np.repeat(places, counts), np.repeat(items.astype(np.uint64), counts)
         values = np.array(self._values, np.uint64)
 
         for name, prefix in (_INSTANCE_OF, CLASS_PREFIX), (_OCCUPATION, OCCUPATION_PREFIX):
@@ -210,35 +212,32 @@ def _lines(chunk: bytes) -> Iterator[tuple[int, int]]:
         start = following
 
 
+def _sift(chunk: bytes, wikis: tuple[str, ...]) -> tuple[bytes, int]:
+    """Keeps the entities that name one of the wikis or a superclass, and those cut short."""
+    signs = [at for key in (*wikis, _SUBCLASS_OF) for at in occurrences(chunk, f'"{key}"'.encode())]
+    signs = [len(chunk), *sorted(signs, reverse=True)]
+    kept, dropped, text = [], 0, memoryview(chunk)
+    for start, end in _lines(chunk):
+        if signs[-1] < end or (start < end and (chunk[start], chunk[end - 1]) != _BRACES):
+            kept.append(text[start:end])
+            while signs[-1] < end:
+                signs.pop()
+        else:
+            dropped += 1
+    return b"\n".join([*kept, b""]), dropped
+
+
 def _read_lines(chunk: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
     decode = msgspec.json.Decoder(_entity_type(wikis)).decode
-    sites = [f'"{wiki}"'.encode() for wiki in wikis]
-    ending = b'wiki"' if len(sites) > 1 else sites[0]  # one search serves all Wikipedias
-    if not all(site.endswith(ending) for site in sites):
-        ending = b"wik"
-    reach = max(map(len, sites))
-
-    def is_wanted(start: int, end: int) -> bool:
-        first = chunk.find(ending, start, end)
-        if first >= 0 and any(chunk.find(s, max(start, first - reach), end) >= 0 for s in sites):
-            return True
-        return chunk.find(b'"P279"', start, end) >= 0
-
     entities, text = _Entities(wikis), memoryview(chunk)
-    count, malformed = 0, []
-    for start, end in _lines(chunk):
-        count += 1
-        if start == end:
-            continue
-        whole = chunk[start] == ord("{") and chunk[end - 1] == ord("}")
-        if whole and not is_wanted(start, end):
-            continue
+    lines, malformed = list(_lines(chunk)), []
+    for start, end in lines:
         try:
             entities.add(decode(text[start:end]))
         except _BAD_JSON:
             malformed.append(chunk[start : min(end, start + 200)].decode(errors="replace"))
     entities.give(facts)
-    facts.count_lines(count, pa.array(malformed, pa.string()))
+    facts.count_lines(len(lines), pa.array(malformed, pa.string()))
 
 
 def _read_document(document: bytes, wikis: tuple[str, ...], facts: Facts) -> None:
@@ -269,6 +268,6 @@ def _has_entity_lines(head: str) -> bool:
 
 _LACKING = "no Wikidata item has a sitelink to an article of {wiki}"
 SOURCES = (
-    KbFormat("wikidata", _has_entity_lines, _read_lines, _LACKING, multilingual=True),
+    KbFormat("wikidata", _has_entity_lines, _read_lines, _LACKING, multilingual=True, sift=_sift),
     KbFormat("wikidata", _has_entities, _read_document, _LACKING, by_line=False, multilingual=True),
 )
