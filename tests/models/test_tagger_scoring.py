@@ -3,6 +3,7 @@
 from itertools import pairwise, product
 
 import numpy as np
+import pyarrow as pa
 import pycrfsuite
 import pytest
 from hypothesis import given, settings
@@ -11,7 +12,8 @@ from seqeval.metrics import classification_report
 
 from wikiner_build.base.columnar.arrays import offsets_of
 from wikiner_build.models.taggers.kinds.chains import best_tags
-from wikiner_build.models.taggers.kinds.crf import _read_weights, _sequences
+from wikiner_build.models.taggers.kinds.crf import _chains, _read_weights, _sequences
+from wikiner_build.models.taggers.kinds.passive_aggressive import PassiveAggressive
 from wikiner_build.models.taggers.sources import TagReader
 from wikiner_build.models.training.data import Block, tag_names
 from wikiner_build.models.training.options import DataOptions
@@ -59,11 +61,28 @@ def test_viterbi_finds_the_best_valid_tags(seed):
 def test_the_arrays_predict_what_crfsuite_does(demo_build, tmp_path):
     data, file = TagReader(DataOptions()).read([demo_build], {}, 0, True), str(tmp_path / "model")
     trainer = pycrfsuite.Trainer("lbfgs", {"max_iterations": 30}, verbose=False)
-    for sequence in _sequences(Block.joined(list(data.train.blocks())), None):
+    for sequence in _sequences(_chains(Block.joined(list(data.train.blocks())), None)):
         trainer.append(*sequence)
     trainer.train(file)
     dev, tagger = Block.joined(list(data.dev.blocks())), pycrfsuite.Tagger()
     with tagger.open(file):
-        expected = [int(tag) for items, _ in _sequences(dev, None) for tag in tagger.tag(items)]
+        sequences = _sequences(_chains(dev, None))
+        expected = [int(tag) for items, _ in sequences for tag in tagger.tag(items)]
     assert any(expected)
-    assert _read_weights(file, data.train.tags, None).best(dev).tolist() == expected
+    assert _read_weights(file, data.train.tags).best(dev).tolist() == expected
+
+
+def test_passive_aggressive_learning_takes_the_steps_of_crfsuite(tmp_path):
+    """With a single run of tokens, the order of the runs cannot differ."""
+    tokens = ["of", "Ada", "Byron", "and", "of", "New", "York", "City", "and", "Ada", "of", "York"]
+    tags = np.array([0, 1, 2, 0, 0, 3, 4, 4, 0, 1, 0, 3])
+    chains, file = _chains(Block.of(pa.array([tokens]), tags), None), str(tmp_path / "model")
+    trainer = pycrfsuite.Trainer("pa", {"c": 0.1, "max_iterations": 4}, verbose=False)
+    trainer.append(*next(_sequences(chains)))
+    trainer.train(file)
+    theirs, ours = _read_weights(file, list("abcde")), PassiveAggressive([chains], 5)
+    for _ in range(4):
+        ours.learn(np.array([0]))
+    weights, moves = ours.averaged()
+    assert np.sort(weights[weights != 0]) == pytest.approx(np.sort(theirs.weights), abs=1e-6)
+    assert moves.any() and moves == pytest.approx(theirs.moves, abs=1e-6)

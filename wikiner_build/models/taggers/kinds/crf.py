@@ -1,9 +1,8 @@
-"""A linear-chain CRF. CRFsuite learns it; its weights are then plain arrays, used by NumPy."""
+"""A linear-chain CRF. Its weights are plain arrays, learnt by CRFsuite's L-BFGS or online."""
 
-import ctypes
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -16,6 +15,7 @@ from wikiner_build.base.columnar.arrays import (
     appended,
     expand,
     find,
+    offsets_of,
     owners,
     run_bounds,
     run_starts,
@@ -24,15 +24,13 @@ from wikiner_build.base.columnar.keys import Keys, string_keys
 from wikiner_build.base.files import naming, read_arrays, write_arrays
 from wikiner_build.models.taggers.kinds.chains import best_tags
 from wikiner_build.models.taggers.kinds.crf_features import Feature, features
+from wikiner_build.models.taggers.kinds.passive_aggressive import Chains, PassiveAggressive
 from wikiner_build.models.training.data import Block, Sentences
 from wikiner_build.models.training.folder import listed_files
 from wikiner_build.models.training.options import Options
 
 _FILE = "crf-{}.npz"  # a fine-tuned model has those of its forebears too, from 0
-_SETTINGS = {
-    "lbfgs": {"c1": 0.05, "c2": 0.1, "max_iterations": 80},
-    "pa": {"c": 0.1, "max_iterations": 8},
-}
+_PASSES, _PENALTIES = {"lbfgs": 80, "pa": 8}, {"c1": 0.05, "c2": 0.1}
 _LBFGS_WORK = 20_000_000  # tokens times tags squared; beyond, L-BFGS takes minutes
 
 
@@ -131,36 +129,67 @@ def learn(
     """The model and its mean loss."""
     small = data.token_count * len(data.tags) ** 2 <= _LBFGS_WORK
     algorithm = options.algorithm or ("lbfgs" if small else "pa")
-    passes = options.epochs or int(_SETTINGS[algorithm]["max_iterations"])
-    trainer = pycrfsuite.Trainer(algorithm, _SETTINGS[algorithm] | {"max_iterations": passes})
-    told = 0
+    passes, told = options.epochs or _PASSES[algorithm], 0
 
     def report(share: float) -> None:
         nonlocal told
         advance(int(share * len(data)) - told)
         told = int(share * len(data))
 
-    fed = 0
-    for block in data.shuffled_blocks(options.seed):
-        for items, tags in _sequences(block, base):
-            trainer.append(items, tags)
-        report((fed := fed + len(block)) / len(data) / 3)
+    def parts() -> Iterator[Chains]:
+        fed = 0
+        for block in data.shuffled_blocks(options.seed):
+            yield _chains(block, base)
+            report((fed := fed + len(block)) / len(data) / 3)
+
+    def after_pass(done: int) -> None:
+        report((1 + 2 * done / passes) / 3)
+
+    if algorithm == "lbfgs":
+        model, loss = _by_lbfgs(parts(), data.tags, passes, after_pass)
+    else:
+        model, loss = _by_pa(parts(), data.tags, passes, after_pass, options.seed)
+    report(1)
+    return replace(model, base=base), None if loss is None else loss / len(data)
+
+
+def _by_pa(
+    parts: Iterable[Chains],
+    tags: list[str],
+    passes: int,
+    after_pass: Callable[[int], None],
+    seed: int,
+) -> tuple[Crf, float | None]:
+    learner = PassiveAggressive(list(parts), len(tags))
+    random, loss = np.random.default_rng(seed), None
+    for number in range(passes):
+        loss = learner.learn(random.permutation(learner.runs))
+        after_pass(number + 1)
+    weights, moves = learner.averaged()
+    moves[:, np.bincount(learner.tags, minlength=len(tags)) == 0] = -np.inf
+    used = weights != 0
+    return _crf(tags, learner.features[used], learner.tags[used], weights[used], moves), loss
+
+
+def _by_lbfgs(
+    parts: Iterable[Chains], tags: list[str], passes: int, after_pass: Callable[[int], None]
+) -> tuple[Crf, float | None]:
+    trainer = pycrfsuite.Trainer("lbfgs", _PENALTIES | {"max_iterations": passes})
+    for part in parts:
+        for items, own_tags in _sequences(part):
+            trainer.append(items, own_tags)
 
     def on_message(message: str) -> None:
         if trainer.logparser.feed(message) == "iteration":
-            report((1 + 2 * len(trainer.logparser.iterations) / passes) / 3)
+            after_pass(len(trainer.logparser.iterations))
 
     trainer.message = on_message
-    # CRFsuite shuffles with C's rand(), and has no seed of its own.
-    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(options.seed + 1)
     with TemporaryDirectory() as scratch:
         trainer.train(str(file := Path(scratch, "model.crfsuite")))
         trainer.clear()
         _require_room(file)
-        model = _read_weights(str(file), data.tags, base)
-    report(1)
-    last = trainer.logparser.last_iteration
-    return model, last["loss"] / len(data) if last else None
+        last = trainer.logparser.last_iteration
+        return _read_weights(str(file), tags), last["loss"] if last else None
 
 
 def _require_room(model: Path) -> None:
@@ -173,25 +202,29 @@ def _require_room(model: Path) -> None:
         probe.write(bytes(model.stat().st_size * 3 // 2 + 4096))
 
 
-def _sequences(block: Block, base: Crf | None) -> Iterator[tuple[list[list[bytes]], list[str]]]:
+def _chains(block: Block, base: Crf | None) -> Chains:
     """Each run of trusted tokens. Its features still see the doubtful tokens beside it."""
     parts = list(_features(block, base))
     numbers = np.full((len(block.words), len(parts)), -1, np.int32)
     for column, feature in enumerate(parts):
         numbers[feature.tokens, column] = feature.numbers[feature.codes]
-    present = numbers >= 0
-    used, places = np.unique(numbers[present], return_inverse=True)
-    names = np.array([b"%x" % number for number in used.tolist()], object)[places].tolist()
-    ends = np.cumsum(present.sum(1)).tolist()
-    items = list(map(slice, [0, *ends], ends))
-    tags = block.tags.astype(str).tolist()
-    trusted = np.flatnonzero(~block.doubtful)
+    present, trusted = (numbers >= 0) & ~block.doubtful[:, None], np.flatnonzero(~block.doubtful)
     joined = (np.diff(trusted) == 1) & (np.diff(owners(block.offsets)[trusted]) == 0)
-    for first, end in zip(*run_bounds(trusted, joined), strict=True):
-        yield [names[item] for item in items[first:end]], tags[first:end]
+    starts, ends = run_bounds(trusted, joined)
+    return Chains(numbers[present], present.sum(1)[trusted], block.tags[trusted], ends - starts)
 
 
-def _read_weights(file: str, tags: list[str], base: Crf | None) -> Crf:
+def _sequences(chains: Chains) -> Iterator[tuple[list[list[bytes]], list[str]]]:
+    """As CRFsuite takes them."""
+    used, places = np.unique(chains.features, return_inverse=True)
+    names = np.array([b"%x" % number for number in used.tolist()], object)[places].tolist()
+    items = [names[a:b] for a, b in pairwise(offsets_of(chains.feature_counts).tolist())]
+    tags = chains.tags.astype(str).tolist()
+    for first, end in pairwise(offsets_of(chains.lengths).tolist()):
+        yield items[first:end], tags[first:end]
+
+
+def _read_weights(file: str, tags: list[str]) -> Crf:
     tagger = pycrfsuite.Tagger()
     with tagger.open(file):
         dump = tagger.info()
@@ -202,9 +235,12 @@ def _read_weights(file: str, tags: list[str], base: Crf | None) -> Crf:
     weight_tags = np.array([int(tag) for _, tag in dump.state_features], np.int16)
     weights = np.array(list(dump.state_features.values()), np.float32)
     moves[:, [str(number) not in dump.labels for number in range(len(tags))]] = -np.inf
+    return _crf(tags, numbers, weight_tags, weights, moves)
+
+
+def _crf(tags: list[str], numbers: Ints, weight_tags: Ints, weights: Floats, moves: Floats) -> Crf:
+    """From a feature, a tag and a value for each weight."""
     order = np.argsort(numbers, kind="stable")
-    starts = np.flatnonzero(run_starts(numbers[order]))
-    offsets = appended(starts, len(order))
-    return Crf(
-        tags, numbers[order][starts], offsets, weight_tags[order], weights[order], moves, base
-    )
+    starts = np.flatnonzero(run_starts(numbers := numbers[order].astype(np.int32)))
+    offsets, weight_tags = appended(starts, len(order)), weight_tags[order].astype(np.int16)
+    return Crf(tags, numbers[starts], offsets, weight_tags, weights[order], moves)
