@@ -1,4 +1,4 @@
-"""Time and peak memory of each command and its Python call, on the demo and on a large input.
+"""Time and peak memory of each command and its Python call, on a dump or else on the demo.
 
 A command is timed as a whole process. A call is timed in a new process too, but from when its
 module has been imported. Memory is summed over the processes; it needs psutil and Linux.
@@ -10,17 +10,18 @@ import json
 import sys
 from collections.abc import Callable
 from importlib.resources import files
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from measuring import measure
 
+from wikiner_build.corpus.reader import Corpus, read_shard
+
 COMMAND = [sys.executable, "-m", "wikiner_build"]
 PEER = "wikiextractor"
-FORMATS = ("conll", "jsonl", "spacy", "huggingface", "winer")
-TRAINED_SENTENCES, TAGGED_SENTENCES = 20_000, 50_000
+FORMATS = ("conll", "jsonl", "spacy", "huggingface", "gliner", "instructions", "winer", "linking")
+TRAINED_SENTENCES, TAGGED_SENTENCES = 20_000, 10_000
 CHANGED_MAPPING = (
     "class\tparents\tcoarse\tpriority\tstrength\tchief\tfiger\tgillick\n"
     "City\tSettlement\tLOC\t90\t\t\t/location\t/location\n"
@@ -29,9 +30,9 @@ TIMED_CALL = """
 import json, sys, time, wikiner_build as wb
 globals().update(json.loads(sys.argv[1]))
 wb.{entry_point}
-started = time.perf_counter()
+started, cpu_before = time.perf_counter(), time.process_time()
 {call}
-print("\\ncall took", time.perf_counter() - started)
+print("\\ncall took", time.perf_counter() - started, cpu_before)
 """
 
 
@@ -45,22 +46,20 @@ class Step(NamedTuple):
 
 
 def last_title(folder):
-    with (folder / "conll" / "articles.tsv").open(encoding="utf-8", newline="") as file:
-        return {"title": list(csv.DictReader(file, delimiter="\t"))[-1]["title"]}
+    return {"title": read_shard(Corpus(folder / "out").files[-1], ["title"])["title"][-1].as_py()}
 
 
 def make_up_verdicts(folder):
     """One mention in ten is wrong."""
-    with next((folder / "out").rglob("mentions.csv")).open(encoding="utf-8-sig") as file:
+    with next((folder / "audit").rglob("mentions.csv")).open(encoding="utf-8-sig") as file:
         ids = [row["id"] for row in csv.DictReader(file)]
     rows = [f"{id},{'right' if n % 10 else 'wrong class'}\n" for n, id in enumerate(ids)]
     (folder / "verdicts.csv").write_text("id,verdict\n" + "".join(rows))
-    measure([*COMMAND, "audit", "import", "out", "verdicts.csv"], cwd=folder)
+    measure([*COMMAND, "audit", "import", "out", "verdicts.csv", "--audit", "audit"], cwd=folder)
 
 
 def write_text(folder):
-    with (folder / "jsonl" / "train.jsonl").open(encoding="utf-8") as file:
-        lines = [json.loads(line)["text"] for line in islice(file, TAGGED_SENTENCES)]
+    lines = next(Corpus(folder / "out").tables(["text"]))["text"][:TAGGED_SENTENCES].to_pylist()
     (folder / "text.txt").write_text("\n".join(lines), encoding="utf-8")
 
 
@@ -86,10 +85,15 @@ STEPS = {
     "run": build_step("kb import"),
     "run, nothing to do": build_step("run"),
     "stats": Step("stats out", "wb.stats('out')", ("run",)),
-    "show": Step("show out {title}", "wb.show('out', title)", ("export conll",), last_title),
-    "audit sample": Step("audit sample out", "wb.Audit('out').sample()", ("run",)),
+    "show": Step("show out {title}", "wb.show('out', title)", ("run",), last_title),
+    "audit sample": Step(
+        "audit sample out --audit audit", "wb.Audit('out', 'audit').sample()", ("run",)
+    ),
     "audit report": Step(
-        "audit report out", "wb.Audit('out').report()", ("audit sample",), make_up_verdicts
+        "audit report out --audit audit",
+        "wb.Audit('out', 'audit').report()",
+        ("audit sample",),
+        make_up_verdicts,
     ),
     **{
         f"export {name}": Step(
@@ -99,6 +103,29 @@ STEPS = {
         )
         for name in FORMATS
     },
+    "export --best": Step(
+        f"export out --best {TRAINED_SENTENCES} --augment -o best",
+        f"wb.export('out', 'best', best={TRAINED_SENTENCES}, augment=True)",
+        ("run",),
+    ),
+    "export --labels": Step(
+        "export out --labels ontonotes -o set",
+        "wb.export('out', 'set', labels='ontonotes')",
+        ("run",),
+    ),
+    "labels": Step("labels out ontonotes", "wb.preview_labels('out', 'ontonotes')", ("run",)),
+    "annotate": Step(
+        "annotate out text.txt -o annotated --jobs {jobs}",
+        "wb.annotate('out', 'text.txt', 'annotated', jobs=jobs)",
+        ("run",),
+        write_text,
+    ),
+    "pretrain lexicon": Step(
+        "pretrain lexicon out -o lexicon", "wb.pretrain_lexicon('out', 'lexicon')", ("run",)
+    ),
+    "relations build": Step(
+        "relations build out -o examples", "wb.build_relations('out', 'examples')", ("run",)
+    ),
     "train": Step(
         f"train out -o model --sample {TRAINED_SENTENCES} --algorithm pa",
         f"wb.train('out', 'model', sample={TRAINED_SENTENCES}, algorithm='pa')",
@@ -112,7 +139,7 @@ STEPS = {
     "tag": Step(
         "tag model text.txt",
         "for _ in wb.tag('model', open('text.txt', encoding='utf-8')): pass",
-        ("train", "export jsonl"),
+        ("train",),
         write_text,
     ),
     "run, changed type mapping": build_step(
@@ -120,6 +147,7 @@ STEPS = {
     ),
     "clean": Step("clean out", "wb.clean('out')", ("run",)),
 }
+BUILDING = [name for name in STEPS if name.startswith(("kb", "run", "clean"))]
 
 
 def as_command(step, values, folder):
@@ -130,23 +158,31 @@ def as_call(step, values, folder):
     entry_point = step.call.partition("wb.")[2].partition("(")[0]
     script = TIMED_CALL.format(entry_point=entry_point, call=step.call)
     cost = measure([sys.executable, "-c", script, json.dumps(values)], cwd=folder)
-    return cost._replace(seconds=float(cost.output.partition("\ncall took ")[2].split()[0]))
+    seconds, cpu_before = map(float, cost.output.partition("\ncall took ")[2].split()[:2])
+    return cost._replace(seconds=seconds, cpu_seconds=cost.cpu_seconds - cpu_before)
 
 
-def run_steps(names, way, values):
+WAYS = {"command": as_command, "call": as_call}
+
+
+def run_steps(names, way, values, built):
     """The cost of each step, and of those that it needs, all in one new folder."""
     costs = {}
 
     def run(name):
-        if name not in costs:
+        if name not in costs and not (built and name in BUILDING):
             step = STEPS[name]
             for needed in step.needs:
                 run(needed)
             prepared = step.prepare(Path(folder)) if step.prepare else None
-            costs[name] = way(step, values | (prepared or {}), folder)
-            print(f"{way.__name__} {name}: {costs[name].seconds:.2f} s", file=sys.stderr)
+            costs[name] = cost = WAYS[way](step, values | (prepared or {}), folder)
+            print(
+                f"{way} {name}: {cost.seconds:.1f} s, CPU {cost.cpu_seconds:.1f}", file=sys.stderr
+            )
 
     with TemporaryDirectory() as folder:
+        if built:
+            Path(folder, "out").symlink_to(built.resolve())
         for name in names:
             run(name)
     return costs
@@ -158,57 +194,47 @@ def run_peer(python, dump, jobs):
         return measure([python, "-m", "wikiextractor.WikiExtractor", dump, "-o", folder, *options])
 
 
-def print_table(names, demo_commands, demo_calls, commands, calls):
-    def seconds(costs):
-        return lambda name: f"{costs[name].seconds:.2f}" if name in costs else ""
+def print_table(names, results):
+    def cells(cost):
+        if not cost:
+            return [""] * 3
+        return f"{cost.seconds:.2f}", f"{cost.cpu_seconds:.1f}", f"{cost.peak_megabytes:,.0f}"
 
-    def share_of(base):
-        return lambda name: f"{commands[name].seconds / commands[base].seconds:.2f}"
-
-    bases = {"of the build's": "run", f"of {PEER}'s": PEER}
-    columns = {
-        "command": lambda name: name,
-        "demo, s": seconds(demo_commands),
-        "demo in Python, s": seconds(demo_calls),
-        "large, s": seconds(commands),
-        "large in Python, s": seconds(calls),
-        "large, CPU s": lambda name: f"{commands[name].cpu_seconds:.1f}",
-        "large, peak MB": lambda name: f"{commands[name].peak_megabytes:,.0f}",
-        **{heading: share_of(base) for heading, base in bases.items() if base in commands},
-    }
-    rows = [[cell(name) for cell in columns.values()] for name in names]
-    for row in (columns, ["---"] * len(columns), *rows):
+    headings = ["", *(f"{way}, {unit}" for way in results for unit in ("s", "CPU s", "peak MB"))]
+    rows = [[n, *(cell for own in results.values() for cell in cells(own.get(n)))] for n in names]
+    for row in (headings, ["---"] * len(headings), *rows):
         print(f"| {' | '.join(row)} |")
 
 
 def main():
+    demo = Path(str(files("wikiner_build") / "demo"))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dump", type=Path, help="a large English dump")
-    parser.add_argument("kb", type=Path, help="a knowledge-base file, or a folder of them")
+    parser.add_argument("dump", nargs="?", type=Path, default=demo / "enwiki-demo.xml")
+    parser.add_argument("kb", nargs="?", type=Path, default=demo / "kb", help="a file or a folder")
     parser.add_argument("python", nargs="?", type=Path, help=f"an interpreter with {PEER} 3.1")
+    parser.add_argument("--built", type=Path, help="time only what reads this finished build")
     parser.add_argument(
         "--rows", nargs="+", default=[""], metavar="START", help="such as: export 'audit sample'"
     )
-    parser.add_argument("--jobs", type=int, default=2, help="for the large input (2)")
+    parser.add_argument("--ways", nargs="+", choices=WAYS, default=list(WAYS))
+    parser.add_argument("--jobs", type=int, default=2, help="(2)")
     parser.add_argument("--rounds", type=int, default=1, help="the fastest counts (1)")
     args = parser.parse_args()
     if unknown := [start for start in args.rows if not any(n.startswith(start) for n in STEPS)]:
         parser.error(f"no row starts with {unknown[0]!r}; the rows are: {'; '.join(STEPS)}")
     names = [name for name in STEPS if name.startswith(tuple(args.rows))]
+    names = [name for name in names if not (args.built and name in BUILDING)]
 
-    demo = files("wikiner_build") / "demo"
-    small = {"dump": str(demo / "enwiki-demo.xml"), "kb": str(demo / "kb"), "jobs": 1}
-    large = {"dump": str(args.dump.resolve()), "kb": str(args.kb.resolve()), "jobs": args.jobs}
-    results, rounds = [], range(args.rounds)
-    for values in (small, large):
-        for way in (as_command, as_call):
-            runs = [run_steps(names, way, values) for _ in rounds]
-            results.append({name: min(costs[name] for costs in runs) for name in runs[0]})
-    demo_commands, demo_calls, commands, calls = results
+    values = {"dump": str(args.dump.resolve()), "kb": str(args.kb.resolve()), "jobs": args.jobs}
+    results, rounds = {}, range(args.rounds)
+    for way in args.ways:
+        runs = [run_steps(names, way, values, args.built) for _ in rounds]
+        results[way] = {name: min(costs[name] for costs in runs) for name in runs[0]}
     if args.python:
-        commands[PEER] = min(run_peer(args.python, args.dump, args.jobs) for _ in rounds)
+        peer = min(run_peer(args.python, args.dump, args.jobs) for _ in rounds)
+        results.setdefault("command", {})[PEER] = peer
         names.insert(0, PEER)
-    print_table(names, demo_commands, demo_calls, commands, calls)
+    print_table(names, results)
 
 
 if __name__ == "__main__":
