@@ -1,5 +1,7 @@
 """Which sentences are taken, and with which tags."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from helpers.wikis import build_rows
@@ -220,3 +222,23 @@ def test_excluded_and_unknown_titles(small, tmp_path):
     (tmp_path / "titles.txt").write_text("Atlantis\n")
     with pytest.raises(InputError, match="check the titles"):
         select(small, titles=tmp_path / "titles.txt")
+
+
+def test_only_as_much_of_a_large_corpus_is_read_as_gives_enough(tmp_path, monkeypatch):
+    words = ["".join(letters) for letters in product("abcdefgh", repeat=4)]
+    pages = {
+        f"Road {n}": " ".join(f"It is {word} in [[Oslo]]." for word in words[n::40])
+        for n in range(40)
+    }
+    build_rows(tmp_path, pages, {"Oslo": "City"}, settings={"parse.shard_mb": 0.01})
+    monkeypatch.setattr("wikiner_build.selection.sentences._SMALLEST_POOL", 1)
+
+    def some(enough, **options):
+        selection = Selection.of({"dev": 0, "test": 0, **options})
+        return SelectedSentences(tmp_path / "out", selection, enough=enough, quiet=True)
+
+    whole, part = some(None), some(50)
+    assert len(part.corpus.files) < len(whole.corpus.files) / 2
+    assert 50 < part.counts["train"] == sum(map(len, part.tables("train")))
+    (tmp_path / "most.txt").write_text("\n".join(list(pages)[1:]))
+    assert some(50, exclude_titles=tmp_path / "most.txt").counts["train"] == len(words[::40])

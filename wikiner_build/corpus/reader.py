@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from copy import copy
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -31,6 +32,24 @@ class Corpus:
         self.manifest = read_manifest(self.folder, only=() if defer_check else None)
         self.files = [self.folder / name for name in self.manifest["files"]]
 
+    def thinned(self, most: int | None) -> "Corpus":
+        """The corpus with at most so many of its files, evenly spread and checked."""
+        part, count = copy(self), len(self.files)
+        if most and most < count:
+            part.files = [self.files[(2 * n + 1) * count // (2 * most)] for n in range(most)]
+        part.check(part.files)
+        return part
+
+    @property
+    def shards(self) -> dict[str, int]:
+        return {"read": len(self.files), "all": len(self.manifest["files"])}
+
+    @property
+    def scale(self) -> float:
+        """What a count of a `thinned` corpus is multiplied by, to estimate that of the whole."""
+        sizes = self.manifest["files"]
+        return float(sum(sizes.values()) / sum(sizes[file.name] for file in self.files))
+
     @property
     def least_confidence(self) -> float:
         """Of a name in a complete sentence."""
@@ -55,12 +74,10 @@ class Corpus:
             fields = parquet.schema_arrow.field("mentions").type.value_type
         return [field.name for field in fields if pa.types.is_list(field.type)]
 
-    def map(
-        self, work: Callable[[Path], Result], jobs: int | None = None, files: Sequence[Path] = ()
-    ) -> Iterator[Result]:
+    def map(self, work: Callable[[Path], Result], jobs: int | None = None) -> Iterator[Result]:
         """`work` on each file, in threads; the results in dump order. They should be small."""
         with ThreadPoolExecutor(jobs or pa.cpu_count()) as pool:
-            yield from pool.map(work, files or self.files)
+            yield from pool.map(work, self.files)
 
     def titles(self) -> Iterator[pa.Array]:
         """The titles of each file's articles, with those that had no sentence to keep."""

@@ -23,18 +23,12 @@ _EXAMPLES = 4  # of the commonest, and as many drawn at random
 
 def preview_labels(build: str | Path, labels: str | Path) -> dict[str, Any]:
     """`labels` is a TOML file or a shipped set."""
-    corpus = Corpus(build, defer_check=True)
-    files = corpus.files[:: -(-len(corpus.files) // _SHARDS)]
-    corpus.check(files)
-    return count_labels(corpus, Labeller(corpus, labels), files)
+    corpus = Corpus(build, defer_check=True).thinned(_SHARDS)
+    return count_labels(corpus, Labeller(corpus, labels))
 
 
 def count_labels(
-    corpus: Corpus,
-    labeller: Labeller,
-    files: list[Path],
-    jobs: int | None = None,
-    quiet: bool = True,
+    corpus: Corpus, labeller: Labeller, jobs: int | None = None, quiet: bool = True
 ) -> dict[str, Any]:
     def read(file: Path) -> tuple[Counter[str], list[tuple[str, int, int, list[tuple[str, int]]]]]:
         flat = Flat(read_rows(file, labeller.columns))
@@ -64,9 +58,9 @@ def count_labels(
 
     sentences, mentions, usable = Counter[str](), Counter[str](), Counter[str]()
     texts: dict[str, Counter[str]] = defaultdict(Counter)
-    shards = corpus.map(read, jobs, files)
+    shards = corpus.map(read, jobs)
     for counts, groups in tqdm(
-        shards, "labels", len(files), unit="file", delay=SECONDS_BEFORE_BAR, disable=quiet
+        shards, "labels", len(corpus.files), unit="file", delay=SECONDS_BEFORE_BAR, disable=quiet
     ):
         sentences.update(counts)
         for name, count, kept, examples in groups:
@@ -84,7 +78,7 @@ def count_labels(
 
     return {
         "name": labeller.name,
-        "shards": {"read": len(files), "all": len(corpus.files)},
+        "shards": corpus.shards,
         "sentences": dict(sentences),
         "labels": {name: row(name) for name in labeller.labels},
         "in_doubt": {name[2:]: row(name) for name in mentions if name.startswith("? ")},

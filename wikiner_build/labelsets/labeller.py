@@ -1,7 +1,9 @@
 """Gives the mentions of a shard the labels of a set, and judges its sentences anew."""
 
+import pickle
+import zlib
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +26,7 @@ from wikiner_build.labelsets.words import head_words, is_quoted
 
 _KINDS = ["name", "concept", "date", "number"]  # noun phrases and pronouns get no tag
 _NAME_DOUBTS = ["doubtful_name", "unexplained_name", "untyped_link"]
+_REMEMBERED_VERDICTS = 1 << 18
 
 
 class Labelled(NamedTuple):
@@ -32,6 +35,14 @@ class Labelled(NamedTuple):
     stray: Ints  # the tokens of terms that lie in no mention, and may deserve a label
     complete: Bools  # per sentence: no name is unsure and no text is lost
     decided: Bools  # per sentence: it has no stray term, and no mention IN_DOUBT
+
+    def packed(self) -> bytes:
+        """About a byte for each mention."""
+        return zlib.compress(pickle.dumps(self), 1)
+
+    @staticmethod
+    def unpacked(packed: bytes) -> "Labelled":
+        return Labelled(*pickle.loads(zlib.decompress(packed)))
 
 
 def spelt_labels(labels: Sequence[Label], catalogue: Catalogue, problem: str) -> list[Label]:
@@ -57,7 +68,7 @@ class Labeller:
             (rows.select(["title", "terms"]), profile)
             for rows, profile in self.profiler.scan(corpus, ["terms"])
         ]
-        self._judge = cache(Judge(self.rules, self.profiler.meaning))
+        self._judge = lru_cache(_REMEMBERED_VERDICTS)(Judge(self.rules, self.profiler.meaning))
         keys = np.concatenate([string_keys([]), *(string_keys(rows["title"]) for rows, _ in parts)])
         order = np.argsort(keys)
         self._keys = keys[order]

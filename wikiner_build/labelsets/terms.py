@@ -51,7 +51,7 @@ class Terms:
         order = np.argsort(self._signs, kind="stable")  # so that a main sense is found first
         terms, self._signs = pa.concat_arrays(texts).take(order), self._signs[order]
         self._keys = KeySet(name_keys(terms))
-        self._first_words = pc.replace_substring_regex(terms, "[ -].*", "")
+        self._first_words = KeySet(string_keys(pc.replace_substring_regex(terms, "[ -].*", "")))
 
     def strays(self, flat: Flat, label: Ints) -> Ints:
         """Their tokens. `label` is the verdict on each mention."""
@@ -59,7 +59,7 @@ class Terms:
             return np.zeros(0, np.int64)
         words = pc.utf8_lower(flat.vocabulary)
         spans = JoinedKeys(name_keys(words), to_numpy(pc.binary_length(words)), flat.words)
-        at = places_of(to_numpy(pc.is_in(words, self._first_words)), flat.words)
+        at = places_of(self._first_words.has(string_keys(words)), flat.words)
         taken = covered(len(flat.words), flat.start, flat.end)
         at = at[~taken[at]]
         sentence = np.searchsorted(flat.offsets, at, "right") - 1

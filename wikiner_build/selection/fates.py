@@ -1,4 +1,4 @@
-"""Keeps each sentence's fate in one byte, and thins out those that are left by sampling."""
+"""Keeps each sentence's fate and split in two bytes, and thins out those left by sampling."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 
-from wikiner_build.base.columnar.arrays import Ints, offsets_of, to_numpy
+from wikiner_build.base.columnar.arrays import Ints, offsets_of
 from wikiner_build.base.columnar.keys import Keys
 from wikiner_build.base.errors import InputError
-from wikiner_build.corpus.reader import read_shard
-from wikiner_build.corpus.splits import SPLITS, scrambled, split_of
+from wikiner_build.corpus.splits import SPLITS, scrambled
 from wikiner_build.selection.options import Selection
 from wikiner_build.selection.teaching import Candidates
 
@@ -48,16 +47,19 @@ class Fates:
         sizes = [pq.read_metadata(file).num_rows for file in files]
         self.first_row = offsets_of(np.array(sizes, np.int64))
         self.codes = np.zeros(self.first_row[-1], np.uint8)  # 0 if kept, or one of CODES
+        self._splits = np.zeros(len(self.codes), np.int8)
 
     def of(self, shard: int) -> Ints:
         return self.codes[self.first_row[shard] : self.first_row[shard + 1]]
 
     def splits(self, shard: int) -> Ints:
-        ids = to_numpy(read_shard(self._files[shard], ["article_id"])["article_id"])
-        return split_of(ids, self._selection.dev, self._selection.test)
+        return self._splits[self.first_row[shard] : self.first_row[shard + 1]]
 
     def kept_rows(self, shard: int) -> Ints:
         return np.asarray(np.flatnonzero(self.of(shard) == 0) + self.first_row[shard])
+
+    def kept_in(self, split: int) -> int:
+        return int(np.count_nonzero((self.codes == 0) & (self._splits == split)))
 
     def draw(self, size: int) -> None:
         """Keeps the sentences with the lowest lots, so a larger sample holds a smaller one.

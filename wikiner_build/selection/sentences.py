@@ -9,6 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
@@ -18,7 +19,7 @@ import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import Ints, to_numpy
 from wikiner_build.base.columnar.keys import Keys
-from wikiner_build.base.columnar.keysets import contains
+from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.options import choice
 from wikiner_build.base.workers import progress_bar, worker_count
@@ -53,11 +54,22 @@ Result = TypeVar("Result")
 _MOST_TOKENS_PER_NAME = 500  # ordinary text has a name in every 10 to 40
 _TOO_FEW_DOCUMENTS = "the documents are too few or too uneven to split, so all are in train"
 _MOST_THREADS = 4  # each holds a shard in memory, and more would wait for the interpreter
-_REMEMBERED_SHARDS = 500  # whose labels are kept for later passes, at under 1 MB each
+_POOL_PER_SENTENCE, _SMALLEST_POOL = 10, 1_000_000  # to choose `enough` sentences from
 
 
 def next_to_no_names(names: int, tokens: int) -> bool:
     return names * _MOST_TOKENS_PER_NAME < tokens
+
+
+def _growing(corpus: Corpus, enough: int | None) -> Iterator[Corpus]:
+    """Ever more of its shards, and at last all. Filters may leave little of the first."""
+    if enough:
+        sentences = corpus.manifest["counts"].get("read", {}).get("sentences") or 1
+        share = max(_POOL_PER_SENTENCE * enough, _SMALLEST_POOL) / sentences
+        while 0 < (count := ceil(share * len(corpus.files))) <= len(corpus.files) // 2:
+            yield corpus.thinned(count)
+            share *= 4
+    yield corpus.thinned(None)
 
 
 class _Survey(NamedTuple):
@@ -75,7 +87,8 @@ class _Survey(NamedTuple):
 class SelectedSentences:
     """`scratch` is where the first pass keeps its keys for a while: 34 bytes a sentence, and about
     250 more to find the best. `best_train` puts that many of the best in the place of the train
-    split, whatever is drawn for the others.
+    split, whatever is drawn for the others. If some number of train sentences is `enough`,
+    only a part of a large corpus is read.
     """
 
     def __init__(
@@ -84,12 +97,14 @@ class SelectedSentences:
         selection: Selection,
         *,
         best_train: int | None = None,
+        enough: int | None = None,
         keeps_split: bool = False,  # even if few documents leave little for train
         scratch: Path | None = None,
         jobs: int | None = None,
         quiet: bool = False,
     ) -> None:
-        self.corpus = Corpus(build)
+        enough = None if selection.titles else enough
+        self.corpus = Corpus(build, defer_check=True)
         self.of_documents = is_documents(self.corpus.manifest)
         self.labeller = Labeller(self.corpus, selection.labels) if selection.is_label_set else None
         if not self.labeller:
@@ -97,11 +112,12 @@ class SelectedSentences:
             labels = choice("labels", selection.labels, known)
             selection = selection.model_copy(update={"labels": labels})
         self.selection = selection
-        self._about = articles_about(self.corpus, selection.about) if selection.about else None
+        about = selection.about
+        self._about = KeySet(articles_about(self.corpus, about)) if about else None
         self._rare = replacements(
             self.corpus, self.labeller if selection.augment else None, selection
         )
-        self._labelled: dict[int, Labelled] = {}
+        self._labelled: dict[Path, bytes] = {}
         self._threads, self._quiet = jobs or min(worker_count(None), _MOST_THREADS), quiet
         self._columns = ["article_id", "tokens", "complete", *mention_columns(self.selection)]
         self._chosen, unknown = find_articles(self.corpus, selection.titles)
@@ -111,7 +127,11 @@ class SelectedSentences:
 
         self._wants_best = bool(selection.best or best_train)
         with TemporaryDirectory(dir=scratch) as folder:
-            candidates, label_counts = self._choose(Path(folder, "split"))
+            for attempt, part in enumerate(_growing(self.corpus, enough)):
+                self.corpus = part
+                candidates, label_counts = self._choose(Path(folder, str(attempt)))
+                if enough and self._fates.kept_in(TRAIN) >= _POOL_PER_SENTENCE * enough // 4:
+                    break
             if self.of_documents and not keeps_split and self._train_is_starved():
                 logging.getLogger("wikiner_build").warning(_TOO_FEW_DOCUMENTS)
                 self.selection = selection.model_copy(update={"dev": 0.0, "test": 0.0})
@@ -209,10 +229,10 @@ class SelectedSentences:
             masks = [kept & np.isin(splits, group) for group in codes]
             if not np.any(masks):
                 return []
-            varying = varied_columns(self.selection)
-            rows = read_rows(self.corpus.files[shard], [*self._columns, *columns, *varying])
-            if labelled := self._labelled.get(shard) or self._label(shard)[1]:
-                rows = with_labels(rows, labelled)
+            file, varying = self.corpus.files[shard], varied_columns(self.selection)
+            rows = read_rows(file, [*self._columns, *columns, *varying])
+            if self.labeller:
+                rows = with_labels(rows, Labelled.unpacked(self._labelled[file]))
             rows = rows.append_column("split", [splits])
             return [(n, work(self._tagged(rows.filter(m)))) for n, m in enumerate(masks) if m.any()]
 
@@ -258,24 +278,22 @@ class SelectedSentences:
         )
         return self._inner_names(rows) if self._inner_names else rows
 
-    def _label(self, shard: int) -> tuple[Flat, Labelled] | tuple[None, None]:
+    def _read(self, file: Path) -> tuple[Flat, Labelled | None]:
         if not self.labeller:
-            return None, None
-        flat = Flat(read_rows(self.corpus.files[shard], [*self._columns, *self.labeller.columns]))
+            return Flat(read_rows(file, self._columns)), None
+        flat = Flat(read_rows(file, [*self._columns, *self.labeller.columns]))
         labelled = self.labeller(flat)
-        if shard < _REMEMBERED_SHARDS:
-            self._labelled[shard] = labelled
+        self._labelled[file] = labelled.packed()
         return flat, labelled
 
     def _survey(self, shard: int) -> _Survey:
-        selection, (flat, labelled) = self.selection, self._label(shard)
-        flat = flat or Flat(read_rows(self.corpus.files[shard], self._columns))
+        selection, (flat, labelled) = self.selection, self._read(self.corpus.files[shard])
         ids, wordings = to_numpy(flat.rows["article_id"]), Wordings(flat)
         faults = {"title": contains(self._barred, ids)}
         if selection.titles:
             faults["title"] |= ~contains(self._chosen, ids)
         if self._about is not None:
-            faults["about"] = ~contains(self._about, ids)
+            faults["about"] = ~self._about.has(ids)
         if not selection.include_incomplete:
             faults["incomplete"] = ~(
                 labelled.complete if labelled else to_numpy(flat.rows["complete"])
@@ -326,6 +344,7 @@ class SelectedSentences:
         label_counts: Counter[str] = Counter()
         for shard, survey in self._each_shard(self._survey, "select"):
             self._fates.of(shard)[:] = survey.left_out
+            self._fates.splits(shard)[:] = survey.split
             kept, rows = survey.left_out == 0, self._fates.kept_rows(shard)
             if candidates and survey.lessons:
                 wanted = kept & (survey.split == TRAIN)

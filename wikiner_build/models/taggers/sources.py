@@ -159,7 +159,7 @@ class DataReader(ABC, Generic[LabelledT]):
 class TagReader(DataReader[Sentences]):
     """One tag for each token."""
 
-    default_sample = 200_000  # a CRF holds about 13 kB of each in memory
+    default_sample = 200_000  # a CRF holds all their features in memory
     has_doubt_column = True
     wants_best = True
 
@@ -302,7 +302,8 @@ def _select_plenty(
         options = options.model_copy(update={"sample": plenty})
     # One more than is used, which shows that there were more.
     best = most + 1 if most and wants_best and "best" not in selection else None
-    return SelectedSentences(build, options, best_train=best, quiet=quiet)
+    enough = options.best or most
+    return SelectedSentences(build, options, best_train=best, enough=enough, quiet=quiet)
 
 
 def _is_annotated(path: Path) -> bool:
