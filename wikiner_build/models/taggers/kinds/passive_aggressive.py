@@ -4,7 +4,7 @@ It takes the steps of CRFsuite's `pa`, which spends most of its time on looking 
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -107,7 +107,8 @@ def _steps(
                     totals[at, weight_tags[weight]] += weights[weight]
 
         # The change is what the right path has, less what the one that was found has.
-        found, errors, changed = totals[-1].argmax(), 0, [first_move]
+        found, errors = totals[-1].argmax(), 0
+        changed: list[Any] = [first_move]
         for at in range(length - 1, -1, -1):
             right, before = np.int64(gold[at]), ways[at, found]
             for a, b, sign in ((np.int64(gold[at - 1]), right, 1), (before, found, -1)):
@@ -118,9 +119,9 @@ def _steps(
                 errors += 1
                 for feature in features[bounds[at] : bounds[at + 1]]:
                     for weight in range(firsts[feature], firsts[feature + 1]):
-                        tag = np.int64(weight_tags[weight])
+                        its_tag = np.int64(weight_tags[weight])
                         changed.append(np.int64(weight))
-                        change[weight] += int(tag == right) - int(tag == found)
+                        change[weight] += int(its_tag == right) - int(its_tag == found)
             found = before
         if not errors:
             continue
