@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from wikiner_build.base.records import Mark
 from wikiner_build.tables import Mappings
+from wikiner_build.wiki.text.alphabets import Alphabets
 from wikiner_build.wiki.text.passages import Segmenter
 from wikiner_build.wiki.text.rules import load_rules
 from wikiner_build.wiki.text.sentences import Flaw
@@ -145,6 +146,23 @@ chunks = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
 def test_shapes_are_cut_as_spacy_cuts_the_words(words):
     text = " end ".join([*words, "end"])
     assert tokens_of(segment(text)) == rules().cut(text)
+
+
+FOREIGN = ["мыс", "Әлем", "СССР", "км", "руб", "თბილისი", "λόγος", "मराठी", "7", "a", *".,:!"]
+
+
+@pytest.mark.parametrize("language", ["ru", "kk", "ka", "el", "mr"])
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.lists(st.sampled_from(FOREIGN), min_size=1, max_size=4).map("".join))
+def test_words_of_other_alphabets_are_cut_as_their_shapes(language, chunk):
+    own = rules(language)
+    shape = Alphabets(own.special_letter_runs, own.letter_classes).shape(chunk)
+    assert [len(p.encode()) for p in own.cut(shape)] == [len(p.encode()) for p in own.cut(chunk)]
+
+
+def test_words_of_other_alphabets_share_shapes():
+    alphabets = Alphabets({"руб"}, {"[а-я]"})
+    assert alphabets.shape("«Омск», мыс әлі руб. ак") == "«Ѐааа», ааа ҁаѐ руб. ак"
 
 
 words = st.text("aA.é7()\"'-–!", min_size=1, max_size=6)

@@ -24,15 +24,17 @@ from wikiner_build.cli.terminal import (
 
 _DEMO_SENTENCES = 5
 _MOST_NAMED = 50
+_UNUSED = "torch", "cupy", "pandas", "scipy"  # libraries would import them, and take seconds
 
 
 def add_commands(commands: Commands) -> None:
     demo = commands.add_parser("demo", help="build the mini wiki that ships in the package")
-    demo.set_defaults(command=_demo)
+    demo.set_defaults(command=_demo, unused=_UNUSED)
     add_output(demo, "OUT", "the folder to build in")
 
     about = "Build OUT/corpus/*.parquet from a dump. The same command again resumes."
     run = add_command(commands, "run", _run, "build a corpus from a dump", about)
+    run.set_defaults(unused=_unused_by_run)
     add_dumps(run)
     add_output(run, "OUT", "the folder to build in")
     add_kb(run, "a knowledge-base file, a folder of them, or an imported store; may be repeated")
@@ -56,7 +58,7 @@ def add_commands(commands: Commands) -> None:
     add_jobs(annotate)
     _add_scheduler(annotate)
     add_settings(annotate, "change one setting, such as confidence.complete=0.7; may be repeated")
-    annotate.set_defaults(unused=("torch", "cupy", "pandas", "scipy"))
+    annotate.set_defaults(unused=_UNUSED)
 
     about = "Remove the stages' files from OUT/work. The corpus and your own files stay."
     clean = add_command(commands, "clean", _clean, "remove a build's intermediate files", about)
@@ -77,6 +79,11 @@ def _annotate(args: argparse.Namespace) -> None:
             say(f"{heading}: {tally(counts)}".replace("articles", "documents"))
     work = "done" if report.stages_run else "nothing to do"
     say(f"{work} ({report.seconds:.1f} s); the corpus is in {report.out / 'corpus'}")
+
+
+def _unused_by_run(args: argparse.Namespace) -> tuple[str, ...]:
+    """Settings may ask for a teacher or a tagger."""
+    return () if args.pipeline or args.set else _UNUSED
 
 
 def _run(args: argparse.Namespace) -> None:

@@ -1,6 +1,6 @@
 """The names of countries and languages that CLDR has, and of GeoNames' towns, in any language."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ TOWNS = shipped("mappings") / "towns.npz"  # made by scripts/towns.py
 _NO_LANDS = ("001", "ZZ")  # "world" and "unknown region"
 
 
+@lru_cache(1 << 17)  # several steps ask for the same names
 def gazetteer_key(name: str) -> str:
     return anyascii(name).lower()
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Floats, Ints
+from wikiner_build.base.columnar.arrays import Floats, Ints, group_sums
 from wikiner_build.base.columnar.keys import Keys, scrambled
 from wikiner_build.base.records import Coarse
 from wikiner_build.labelling.learning.weights import Weights, softmax
@@ -63,7 +63,7 @@ class SelfTrained:
         sums, fold = np.zeros(items.prior.shape, np.float32), items.fold[items.owner]
         for own, model in enumerate(self.models):
             scores = model.scores(items.features[fold == own]) - self.base_rates
-            np.add.at(sums, items.owner[fold == own], scores)
+            sums += group_sums(scores, items.owner[fold == own], len(sums))
         uses = np.bincount(items.owner, minlength=len(sums)).clip(1)[:, None]
         with np.errstate(divide="ignore"):
             return softmax(np.log(items.prior) + _WEIGHT * sums * uses ** (_POOLING - 1))

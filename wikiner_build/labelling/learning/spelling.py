@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from anyascii import anyascii
 
 from wikiner_build.base.columnar.arrays import Floats, Ints
 from wikiner_build.base.records import CLASSES
+from wikiner_build.labelling.learning.gazetteer import gazetteer_key
 from wikiner_build.labelling.learning.weights import Weights, slots_of, softmax
 from wikiner_build.tables import shipped
 
@@ -23,7 +23,7 @@ _LONGEST_NGRAM = 5
 
 def spelling_features(names: Sequence[str]) -> Ints:
     """A row of slots for each name: its romanised letter n-grams, and its shape."""
-    spelt = (f"^{anyascii(name).lower()}$" for name in names)
+    spelt = (f"^{gazetteer_key(name)}$" for name in names)
     cut = [s if len(s) <= _LETTERS else s[: _LETTERS // 2] + s[-_LETTERS // 2 :] for s in spelt]
     letters = np.array(cut, f"S{_LETTERS}").view(np.uint8).reshape(len(cut), _LETTERS)
     ngrams, columns = letters.astype(np.uint64), []

@@ -64,7 +64,9 @@ class Weights:
         self, features: Ints, subtypes: Ints, epochs: int, rate: float, least_count: int = 2
     ) -> "Weights":
         """New weights, which start from these. The same examples always give the same ones."""
-        frequent = np.flatnonzero(np.bincount(features.ravel(), minlength=1) >= least_count)
+        used = np.sort(features, axis=None)
+        later = used[least_count - 1 :]
+        frequent = distinct(later.compress(later == used[: len(later)]))
         slots = distinct(np.concatenate([self.slots, frequent.astype(np.int32)]))
         learnt = Weights(slots, self.values.take(self._rows(slots), axis=0))
         rows, values = learnt._rows(features), learnt.values

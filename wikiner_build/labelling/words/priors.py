@@ -37,7 +37,8 @@ def prior_classes(names: pa.Array, language: str, casing: Casing, unseen: float)
     counted = matching(words, r"^[\p{Lu}\p{Lo}\p{Georgian}]\pL[\pL\pM]")
     counted &= to_numpy(pc.list_value_length(lists))[name] > 1
     personal = np.ones(len(prior))
-    by_word = _as_a_whole(words.filter(counted), language, casing, unseen=0)[:, Coarse.PER]
+    each = words.filter(counted).dictionary_encode()
+    by_word = _as_a_whole(each.dictionary, language, casing, 0)[to_numpy(each.indices), Coarse.PER]
     np.minimum.at(personal, name[counted], by_word / _PERSONAL_WORD)
     personal[casing.ends_in_noun(coded.dictionary)] = 0
     prior[:, Coarse.PER] *= personal.clip(5 * _LEAST_CHANCE)

@@ -10,6 +10,7 @@ from typing import Any
 from wikiner_build.base.importing import unimported
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.sentence_ends import final_letters, final_marks, is_tuned
+from wikiner_build.wiki.text.alphabets import CHARACTER_CLASS, FOREIGN_WORD
 from wikiner_build.wiki.text.segmenters import installed_segmenter, segmenter_of
 from wikiner_build.wiki.text.untuned import Cutter, mended
 
@@ -27,7 +28,8 @@ class TextRules:
     cut: Cutter  # for text without spaces
     spaces_between_words: bool  # if not, the tokenizer is a segmenter that must see real text
     cuts_characters: bool  # in the scripts without spaces
-    special_letter_runs: frozenset[str]  # the ASCII words that some rule names
+    special_letter_runs: frozenset[str]  # the words that some rule names
+    letter_classes: frozenset[str]  # the character classes of the rules' patterns
     sentence_marks: frozenset[str]
     final_letters: str  # those that end a paragraph with no mark
     never_final: frozenset[str]  # abbreviations that end no sentence
@@ -55,7 +57,7 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
     openers = listed("sentence_openers", "word")
     if not tuned:
         openers |= {word.capitalize() for word in nlp.Defaults.stop_words if word.islower()}
-    tokenizer, named, rules = nlp.tokenizer, [], {}
+    tokenizer, patterns, rules = nlp.tokenizer, "", {}
     if isinstance(tokenizer, Tokenizer):
         # Rules for chat would cut "Wed" and "Id" in two, and read "8)" as a face.
         rules = {
@@ -67,14 +69,16 @@ def load_rules(language: str, mappings: Mappings) -> TextRules:
         tokenizer.rules = rules
         nlp.vocab.lex_attr_getters = {}  # they take longer than the cutting, and are not read
         searches = ("prefix_search", "suffix_search", "infix_finditer", "token_match")
-        patterns = (getattr(getattr(tokenizer, name), "__self__", None) for name in searches)
-        named = [*rules, *(pattern.pattern for pattern in patterns if pattern)]
+        compiled = (getattr(getattr(tokenizer, name), "__self__", None) for name in searches)
+        patterns = " ".join(each.pattern for each in compiled if each)
+    named = " ".join([*rules, patterns])
     return TextRules(
         cut=cut if tuned else mended(cut, rules, listed("suffix_marks", "mark")),
         spaces_between_words=isinstance(tokenizer, Tokenizer),
         cuts_characters=isinstance(tokenizer, Tokenizer)
         and (nlp.lang == "xx" or segmenter_of(nlp.lang) is not None),
-        special_letter_runs=frozenset(re.findall("[A-Za-z]+", " ".join(named))),
+        special_letter_runs=frozenset(re.findall("[A-Za-z]+", named) + FOREIGN_WORD.findall(named)),
+        letter_classes=frozenset(CHARACTER_CLASS.findall(patterns)),
         sentence_marks=final_marks(language, mappings),
         final_letters=final_letters(language, mappings),
         never_final=frozenset(

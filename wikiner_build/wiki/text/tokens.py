@@ -27,6 +27,7 @@ from wikiner_build.base.columnar.arrays import (
     to_numpy,
 )
 from wikiner_build.base.columnar.compiled import compiled
+from wikiner_build.wiki.text.alphabets import Alphabets
 from wikiner_build.wiki.text.rules import TextRules
 from wikiner_build.wiki.text.unspaced import cut_characters
 
@@ -56,6 +57,7 @@ class Tokenizer:
     def __init__(self, rules: TextRules) -> None:
         self._rules = rules
         self._lengths_by_shape = rules.known_cuts
+        self._alphabets = Alphabets(rules.special_letter_runs, rules.letter_classes)
 
     def __call__(self, text: Bytes, breaks: Ints) -> Tokens:
         """`text` has single spaces, none at its end. Tokens also break at the bytes `breaks`."""
@@ -99,6 +101,8 @@ class Tokenizer:
         if size > (MAX_TOKEN_BYTES if self._rules.spaces_between_words else _MAX_SEGMENTED_BYTES):
             return [size]  # spaCy's time is quadratic in a chunk's length
         known = self._lengths_by_shape
+        if self._rules.spaces_between_words and (plain := self._alphabets.shape(shape)) != shape:
+            return known.get(plain) or self._cut_shape(plain)
         parts = [part for part in _STANDS_ALONE.sub(r" \g<0> ", shape).split(" ") if part]
         if parts == [shape]:
             known[shape] = [len(token.encode()) for token in self._rules.cut(shape)]
