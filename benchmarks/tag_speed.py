@@ -23,12 +23,13 @@ for doc in nlp.pipe(open(sys.argv[2], encoding="utf-8")):
 SPACY_SCORING = """
 import sys, spacy
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, biluo_to_iob, iob_to_biluo
 others = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
 nlp, examples = spacy.load(sys.argv[1], exclude=others), []
 for block in open(sys.argv[2], encoding="utf-8").read().split("\\n\\n"):
     if rows := [line.split() for line in block.strip().splitlines() if "-DOCSTART-" not in line]:
         words, tags = [row[0] for row in rows], [row[-1] for row in rows]
+        tags = biluo_to_iob(iob_to_biluo(tags))
         examples.append(Example(Doc(nlp.vocab, words), Doc(nlp.vocab, words, ents=tags)))
 print(nlp.evaluate(examples, batch_size=256)["ents_f"])
 """
@@ -38,7 +39,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, help="from `wikiner-build train`")
     parser.add_argument("text", type=Path)
-    parser.add_argument("--gold", type=Path, help="a CoNLL file with IOB2 tags")
+    parser.add_argument("--gold", type=Path, help="a CoNLL file")
     parser.add_argument("--spacy", default="en_core_web_sm", help="its name or folder")
     parser.add_argument("--rounds", type=int, default=1, help="the least CPU time counts (1)")
     args = parser.parse_args()
