@@ -89,19 +89,15 @@ def test_shards_and_threads_change_nothing(tmp_path):
         build_rows(folder, pages, {"Oslo": "City"}, settings={"parse.shard_mb": size})
         found += [wikiner_build.stats(folder / "out", jobs=jobs) for jobs in (1, 3)]
     assert len(wikiner_build.Corpus(folder / "out").files) > 1
-    assert all(stats | {"shards": None} == found[0] | {"shards": None} for stats in found)
+    assert all(stats == found[0] for stats in found)
 
 
-def test_a_large_corpus_is_estimated_and_says_so(tmp_path, monkeypatch, capsys):
+def test_an_audit_of_some_shards_weighs_its_strata_as_in_the_whole(tmp_path, monkeypatch):
     pages = {f"Road {n}": f"It goes to [[Oslo]] in {1900 + n}. " * 80 for n in range(40)}
     build_rows(tmp_path, pages, {"Oslo": "City"}, settings={"parse.shard_mb": 0.01})
-    monkeypatch.setattr("wikiner_build.inspection.statistics._SHARDS", 4)
     monkeypatch.setattr("wikiner_build.audit.sampling._FEWEST_SHARDS", 4)
-    some, every = (wikiner_build.stats(tmp_path / "out", exact=exact) for exact in (False, True))
-    assert some["shards"]["read"] == 4 < every["shards"]["read"] == some["shards"]["all"]
-    assert some["mentions"] == pytest.approx(every["mentions"], rel=0.25)
-    wikiner_build.print_stats(some)
-    assert "--exact" in capsys.readouterr().out
+    every = wikiner_build.stats(tmp_path / "out")
+    assert len(wikiner_build.Corpus(tmp_path / "out").files) > 4
     sample = wikiner_build.Audit(tmp_path / "out").sample(20, 5)
     assert len(sample.mentions) == 20
     assert sum(sample.strata.values()) == pytest.approx(every["mentions"], rel=0.25)

@@ -11,9 +11,6 @@ from wikiner_build.cli.terminal import Commands, add_jobs, say
 def add_commands(commands: Commands) -> None:
     stats = commands.add_parser("stats", help="count a corpus's mentions, types and sentences")
     _add_shared(stats)
-    stats.add_argument(
-        "--exact", action="store_true", help="count all of a large corpus, and not a sample"
-    )
     add_jobs(stats)
     stats.add_argument("-q", "--quiet", action="store_true", help="show no progress bar")
     stats.set_defaults(command=_stats)
@@ -50,9 +47,7 @@ def add_labels(parser: argparse.ArgumentParser) -> None:
 
 
 def _stats(args: argparse.Namespace) -> None:
-    stats = api.stats(
-        args.build, labels=args.labels, exact=args.exact, jobs=args.jobs, quiet=args.quiet
-    )
+    stats = api.stats(args.build, labels=args.labels, jobs=args.jobs, quiet=args.quiet)
     if args.html:
         _write(args.html, api.stats_html(stats), "stats")
     if args.json:

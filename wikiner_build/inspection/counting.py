@@ -58,13 +58,6 @@ class Counts:
         self.labels.update(other.labels)
         self.labelled.update(other.labelled)
 
-    def scale(self, factor: float) -> None:
-        self.articles = round(self.articles * factor)
-        tallies: list[Counter[Any]] = [v for v in vars(self).values() if isinstance(v, Counter)]
-        for tally in tallies:
-            for key, count in tally.items():
-                tally[key] = round(count * factor)
-
 
 def count_shard(file: Path, inventories: Sequence[str]) -> Counts:
     strings = [*_CODED, "entity", *(f"{name}.list.element" for name in inventories)]

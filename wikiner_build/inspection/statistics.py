@@ -20,7 +20,6 @@ from wikiner_build.labelsets.labeller import Labeller
 
 FORMAT_VERSION = 1
 ENTITY_KINDS = ("name", "nominal", "pronoun")  # what WiNER annotates
-_SHARDS = 64  # of a larger corpus, a sample is read
 
 Group = TypeVar("Group")
 Sums = Counter[str]
@@ -30,16 +29,14 @@ def stats(
     build: str | Path,
     *,
     labels: str | Path | None = None,
-    exact: bool = False,
     jobs: int | None = None,
     quiet: bool = False,
 ) -> dict[str, Any]:
     """What `wikiner-build stats --json` prints. A share or mean of nothing is None.
 
-    `labels` is a label set: a TOML file or a shipped one. The counts of a large corpus are
-    estimated from some of its shards, unless they are to be `exact`.
+    `labels` is a label set: a TOML file or a shipped one.
     """
-    corpus, counts = Corpus(build, defer_check=True).thinned(None if exact else _SHARDS), Counts()
+    corpus, counts = Corpus(build), Counts()
     inventories, label_set = corpus.inventories(), None
     if labels is not None:
         label_set = count_labels(corpus, Labeller(corpus, labels), jobs, quiet)
@@ -48,7 +45,6 @@ def stats(
         shards, "stats", len(corpus.files), unit="file", delay=SECONDS_BEFORE_BAR, disable=quiet
     ):
         counts.add(shard)
-    counts.scale(corpus.scale)
 
     mentions, sentences = partial(_sums, counts.mentions), partial(_sums, counts.sentences)
     every, complete = sentences(lambda _: True)[True], sentences(lambda g: not g.doubt)[True]
@@ -71,7 +67,6 @@ def stats(
         "wiki": corpus.manifest["wiki"],
         "dumps": [dump["name"] for dump in corpus.manifest["dumps"]],
         "of_documents": is_documents(corpus.manifest),
-        "shards": corpus.shards,
         "articles": counts.articles,
         "sentences": every["count"],
         "complete_sentences": complete["count"],

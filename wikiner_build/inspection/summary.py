@@ -43,10 +43,7 @@ def _unit(stats: Stats) -> str:
 
 
 def _headlines(stats: Stats) -> list[tuple[str, Cell]]:
-    shards = stats["shards"]
-    sample = ("estimated from", "{read} of {all:,} shards; --exact reads all".format(**shards))
     return [
-        *[sample] * (shards["read"] < shards["all"]),
         (f"{_unit(stats)}s", stats["articles"]),
         *((name, stats[name]) for name in ("sentences", "tokens", "mentions")),
         ("complete sentences", _share(stats["complete_sentences"], stats["sentences"])),
