@@ -34,6 +34,7 @@ from wikiner_build.labelling.types import Nouns
 from wikiner_build.labelling.words.tokens import ShardTokens
 
 _LEAST_TERM_USES, _LONGEST_TERM = 2, 5
+_WAITING_TERMS = 1_000_000
 _QUALIFIER = r"[( ](?P<noun>\p{Ll}+)\)$"
 
 
@@ -87,7 +88,9 @@ class EntityRows:
             terms.append(
                 pa.table({"term": uses.term, "entity": uses.term_entity, "links": uses.term_links})
             )
-        self._term_entity, self._terms = _usual_terms(pa.concat_tables(terms))
+            if sum(map(len, terms)) > _WAITING_TERMS + 2 * len(terms[0]):
+                terms = [_summed(terms)]
+        self._term_entity, self._terms = _usual_terms(_summed(terms))
         self.used_classes = np.zeros(
             len(index.titles.store.class_names) if index.titles.store else 0, bool
         )
@@ -170,13 +173,15 @@ def _or_null(texts: pa.Array) -> pa.Array:
     return pc.if_else(matching(texts, "."), texts, None)
 
 
-def _usual_terms(uses: pa.Table) -> tuple[Ints, pa.Array]:
+def _summed(uses: list[pa.Table]) -> pa.Table:
+    sums = pa.concat_tables(uses).group_by(["term", "entity"]).aggregate([("links", "sum")])
+    return sums.rename_columns({"links_sum": "links"}).select(uses[0].column_names)
+
+
+def _usual_terms(sums: pa.Table) -> tuple[Ints, pa.Array]:
     """Each text with the entity that it links to most, in the order of the entities."""
-    sums = uses.group_by(["term", "entity"]).aggregate([("links", "sum")])
-    sums = sums.filter(pc.field("links_sum") >= _LEAST_TERM_USES)
-    sums = sums.sort_by(
-        [("term", "ascending"), ("links_sum", "descending"), ("entity", "ascending")]
-    )
+    sums = sums.filter(pc.field("links") >= _LEAST_TERM_USES)
+    sums = sums.sort_by([("term", "ascending"), ("links", "descending"), ("entity", "ascending")])
     term = to_numpy(sums["term"].combine_chunks().dictionary_encode().indices)
     sums = sums.filter(run_starts(term)).sort_by("entity")
     return to_numpy(sums["entity"]), sums["term"].combine_chunks()
