@@ -27,6 +27,7 @@ from wikiner_build.wiki.text.rules import load_rules
 
 PAGES = {f"Town {n}": f"The road goes to [[Oslo]]. It is {n} miles long. " * 90 for n in range(6)}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="the fault is made with a POSIX call")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only there are workers forked")
 
 
 def builder(folder):
@@ -273,6 +274,34 @@ def test_ctrl_c_while_workers_start(command, expected, tmp_path):
     assert "same command resumes" in said and "Traceback" not in said
     assert main([*command, "--jobs", "1"]) == 0
     assert rows(tmp_path / "out") == expected
+
+
+@linux_only
+def test_the_command_forks_its_workers_and_outlives_their_server(command, expected, tmp_path):
+    (tmp_path / "spacy.py").write_text("raise SystemExit('a file of the working directory')")
+    (script := tmp_path / "bin/script.py").parent.mkdir()
+    script.write_text("from wikiner_build.cli import main\nraise SystemExit(main())")
+    process = psutil.Popen([sys.executable, script, *command], cwd=tmp_path, stderr=subprocess.PIPE)
+    while not (servers := [child for child in process.children() if child.children()]):
+        assert process.poll() is None
+        time.sleep(0.02)
+    servers[0].kill()
+    said = process.communicate()[1].decode()  # the pipe closes once the last worker has gone
+    assert process.returncode == 0 and "Traceback" not in said
+    assert rows(tmp_path / "out") == expected
+
+
+@linux_only
+def test_ctrl_c_while_the_fork_server_starts(command):
+    setup = "import os, signal; os.setsid(); signal.signal(2, signal.default_int_handler)"
+    process = python(f"{setup}; from wikiner_build.cli import main; exit(main())", *command)
+    while len(psutil.Process(process.pid).children()) < 2:  # with a resource tracker
+        assert process.poll() is None
+        time.sleep(0.02)
+    time.sleep(0.1)
+    os.killpg(process.pid, signal.SIGINT)
+    said = process.communicate()[1].decode()
+    assert process.returncode == 130 and "Traceback" not in said
 
 
 def test_workers_do_not_run_the_users_script_again(tmp_path):

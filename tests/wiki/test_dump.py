@@ -75,10 +75,10 @@ def test_pages_do_not_depend_on_the_shards(tmp_path_factory, texts, stream_bytes
     assert [(page.id, page.wikitext) for page in pages] == list(enumerate(texts))
 
 
-def test_shards_cover_a_file_in_equal_sizes(tmp_path):
+def test_an_even_number_of_shards_cover_a_file_in_equal_sizes(tmp_path):
     dump = open_dump([saved(tmp_path, LONG)], Mappings())
     sizes = [shard.size for shard in plan_shards(dump, len(LONG) // 7 + 99, tmp_path)]
-    assert (len(sizes), sum(sizes)) == (7, len(LONG))
+    assert (len(sizes), sum(sizes)) == (6, len(LONG))
     assert max(sizes) - min(sizes) <= 1
 
 

@@ -75,8 +75,12 @@ def compression_of(path: Path) -> Compression:
 
 
 def split_evenly(size: int, range_bytes: int) -> list[tuple[int, int]]:
-    """Equal ranges, each of about `range_bytes`, that cover a file of `size` bytes."""
-    count = max(1, round(size / max(1, range_bytes)))
+    """Equal ranges, each of about `range_bytes`, that cover a file of `size` bytes.
+
+    Several are an even number, or the last would keep only one of two workers busy.
+    """
+    wanted = size / max(1, range_bytes)
+    count = 1 if wanted < 1.5 else 2 * round(wanted / 2)
     return list(pairwise(size * step // count for step in range(count + 1)))
 
 

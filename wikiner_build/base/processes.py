@@ -11,21 +11,19 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from typing import NamedTuple, TypeVar
 
 import cloudpickle
 import psutil
 from joblib.externals.loky.backend import get_context
 
-Result = TypeVar("Result")
+from wikiner_build.base.forking import WORKER_ENVIRONMENT, ctrl_c_held_back, forked
 
-_ONE_THREAD = {
-    "VECLIB_MAXIMUM_THREADS": "1",
-    **{f"{name}_NUM_THREADS": "1" for name in ("OMP", "MKL", "OPENBLAS", "BLIS", "NUMBA")},
-}
+Result = TypeVar("Result")
 
 
 class Lost(NamedTuple):
@@ -47,8 +45,7 @@ def result_of(call: Callable[[], Result]) -> Result | Lost:
 class Crew:
     """Has as many workers as threads have called `run` at once."""
 
-    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
-        self._environment = _ONE_THREAD | dict(environment or {})
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._busy: set[_Worker] = set()
@@ -58,7 +55,7 @@ class Crew:
         with self._lock:
             if self._closed:
                 return Lost("was stopped")
-            worker = self._idle.pop() if self._idle else _Worker(self._environment)
+            worker = self._idle.pop() if self._idle else _Worker()
             self._busy.add(worker)
         result: Result | Lost | None = None
         try:
@@ -74,6 +71,8 @@ class Crew:
 
     def end_idle(self) -> None:
         with self._lock:
+            for worker in self._idle:
+                worker.kill()  # all at once: the system takes a while to free their memory
             while self._idle:
                 self._idle.pop().end()
 
@@ -90,14 +89,10 @@ class _WorkerError(Exception):
 
 
 class _Worker:
-    def __init__(self, environment: Mapping[str, str]) -> None:
+    def __init__(self) -> None:
         self._pipe, far_end = multiprocessing.Pipe()
-        # Unlike "spawn", joblib's way to start a process does not run the user's script again.
-        self._process = get_context("loky").Process(
-            target=_serve, args=(far_end, os.getpid()), daemon=True, env=environment
-        )
-        with far_end, _ctrl_c_held_back():
-            self._process.start()
+        with far_end:
+            self._process = forked(_serve, far_end, os.getpid()) or _spawned(far_end, os.getpid())
         self._listens = False
 
     def run(self, call: Callable[[], Result], timeout: float | None) -> Result | Lost:
@@ -116,10 +111,13 @@ class _Worker:
             raise error from _WorkerError(trace)
         return result
 
-    def end(self) -> None:
+    def kill(self) -> None:
         if self._process.is_alive():
             with suppress(psutil.NoSuchProcess):
                 psutil.Process(self._process.pid).kill()
+
+    def end(self) -> None:
+        self.kill()
         self._process.join()
 
     def _receive(self, timeout: float | None) -> bytes:
@@ -129,19 +127,17 @@ class _Worker:
         return self._pipe.recv_bytes()
 
 
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A new worker inherits this, so Ctrl-C spares it while it still imports its libraries."""
-    if sys.platform == "win32":
-        yield
-        return
-    for method in ("spawn", "loky"):  # a first lock starts a tracker, which would lift the block
-        get_context(method).Lock()
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+def _spawned(*args: object) -> BaseProcess:
+    """Unlike "spawn", joblib's way to start a process does not run the user's script again."""
+    context = get_context("loky")
+    process: BaseProcess = context.Process(
+        target=_serve, args=args, daemon=True, env=WORKER_ENVIRONMENT
+    )
+    if sys.platform != "win32":
+        context.Lock()  # a first lock starts joblib's tracker, which would let Ctrl-C through
+    with ctrl_c_held_back():
+        process.start()
+    return process
 
 
 def _serve(pipe: Connection, main_process: int) -> None:

@@ -8,25 +8,27 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.importing import unimported
 from wikiner_build.base.version import __version__
-from wikiner_build.cli import (
-    auditing,
-    building,
-    experimenting,
-    exporting,
-    fetching,
-    inspecting,
-    knowledge,
-    languages,
-    learning,
-    pretraining,
-    relations,
-    tagging,
-)
 from wikiner_build.cli.terminal import say
+
+_MODULES = (
+    "building",
+    "fetching",
+    "knowledge",
+    "languages",
+    "learning",
+    "inspecting",
+    "auditing",
+    "exporting",
+    "tagging",
+    "pretraining",
+    "relations",
+    "experimenting",
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -39,25 +41,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (
-        building,
-        fetching,
-        knowledge,
-        languages,
-        learning,
-        inspecting,
-        auditing,
-        exporting,
-        tagging,
-        pretraining,
-        relations,
-        experimenting,
-    ):
-        module.add_commands(commands)
+    named = (sys.argv[1:] if argv is None else argv)[:1]
+    for module in _MODULES:
+        import_module(f"{__name__}.{module}").add_commands(commands)
+        if any(name in commands.choices for name in named):  # the others take time to import
+            break
     # argparse may end a list of positional arguments at the first option.
     args, late = parser.parse_known_args(argv)
     if late and (not hasattr(args, "inputs") or any(word.startswith("-") for word in late)):
         parser.error(f"unrecognized arguments: {' '.join(late)}")
+    args.owns_process = argv is None
     if late:
         args.inputs += late
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -65,7 +58,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         unused = getattr(args, "unused", ())
-        with unimported(*(unused(args) if callable(unused) else unused), owns_process=argv is None):
+        with unimported(
+            *(unused(args) if callable(unused) else unused), owns_process=args.owns_process
+        ):
             return args.command(args) or 0
     except InputError as error:
         say(f"error: {error}")

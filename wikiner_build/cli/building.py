@@ -2,11 +2,11 @@
 
 import argparse
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from pathlib import Path
 
 import wikiner_build as api
-from wikiner_build.cli.tagging import summarise_training
 from wikiner_build.cli.terminal import (
     Commands,
     add_command,
@@ -25,6 +25,7 @@ from wikiner_build.cli.terminal import (
 _DEMO_SENTENCES = 5
 _MOST_NAMED = 50
 _UNUSED = "torch", "cupy", "pandas", "scipy"  # libraries would import them, and take seconds
+_ONE_SHARD_BYTES = 6_000_000  # of bz2; a smaller dump gets workers only if they are asked for
 
 
 def add_commands(commands: Commands) -> None:
@@ -88,7 +89,18 @@ def _unused_by_run(args: argparse.Namespace) -> tuple[str, ...]:
 
 def _run(args: argparse.Namespace) -> None:
     settings = dict(args.set) | ({"parse.salvage": True} if args.salvage else {})
-    _summarise(call(api.run, args, args.dumps, args.output, settings=settings))
+    with _workers_ahead(args):
+        _summarise(call(api.run, args, args.dumps, args.output, settings=settings))
+
+
+def _workers_ahead(args: argparse.Namespace) -> AbstractContextManager[None]:
+    """Lets the workers' libraries load while this process loads its own and checks the inputs."""
+    from wikiner_build.base.forking import fork_server
+
+    large = sum(dump.stat().st_size for dump in args.dumps if dump.is_file()) > _ONE_SHARD_BYTES
+    if args.owns_process and args.scheduler is None and (args.jobs > 1 if args.jobs else large):
+        return fork_server("wikiner_build.builder.preloaded")
+    return nullcontext()
 
 
 def _clean(args: argparse.Namespace) -> None:
@@ -151,4 +163,6 @@ def _summarise(report: "api.BuildReport") -> None:
     if exported := report.products.get("export"):
         say(f"sentences written to {exported.out}: {tally(exported.sentences)}")
     if trained := report.products.get("tagger"):
+        from wikiner_build.cli.tagging import summarise_training
+
         summarise_training(trained)

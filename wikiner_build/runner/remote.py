@@ -22,11 +22,6 @@ from wikiner_build.tables import Mappings
 
 SAME_INSTALLATION = "use one installation of wikiner-build everywhere, and restart the cluster"
 _IDLE_SECONDS = 300  # so that the processes of a killed build end too
-_ENVIRONMENT = {
-    # Dask's setting stops glibc from raising these two by itself, which it does up to here.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
-}
 
 
 class Session(NamedTuple):
@@ -38,7 +33,7 @@ class Session(NamedTuple):
 
 
 _lock = threading.Lock()
-_crews: dict[str, Crew] = defaultdict(partial(Crew, _ENVIRONMENT))  # by the session's marker
+_crews: dict[str, Crew] = defaultdict(Crew)  # by the session's marker
 _timers: dict[str, threading.Timer] = {}
 
 
