@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from tests.test_wikitext_properties import PIECES, assert_well_formed
+from tests.wiki.test_wikitext_properties import PIECES, assert_well_formed
 
 from wikiner_build.base.records import Page
 from wikiner_build.tables import Mappings

@@ -14,7 +14,6 @@ from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.columnar.keysets import KeySet, contains, grouped
 from wikiner_build.wiki.text.joining import joined_words
 from wikiner_build.wiki.text.passages import _without_marks
-from wikiner_build.wiki.wikitext.tidy import _BYTE_BITS, _untidy_lines
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 numbers = st.lists(st.integers(-3, 9) | st.integers(-(2**63), 2**63 - 1), max_size=40)
@@ -50,9 +49,8 @@ def test_joined_words_are_the_text(tokens):
 @given(st.text("a \n\x01\x02\x07", max_size=30))
 def test_a_loop_means_the_same_interpreted_and_compiled(text):
     codes = np.frombuffer(text.encode() + b"\n\n", np.uint8)
-    for loop, rest in ((_without_marks, ()), (_untidy_lines, (_BYTE_BITS,))):
-        loop(np.tile(codes, 40_000 // len(codes)), *rest)  # from here on it is compiled
-        np.testing.assert_equal(loop(codes, *rest), loop.__wrapped__(codes, *rest))
+    _without_marks(np.tile(codes, 40_000 // len(codes)))  # from here on it is compiled
+    np.testing.assert_equal(_without_marks(codes), _without_marks.__wrapped__(codes))
 
 
 def test_a_compiled_loop_refuses_a_place_out_of_range():

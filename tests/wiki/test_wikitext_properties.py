@@ -31,7 +31,7 @@ def extract(wikitext):
 def assert_well_formed(prose):
     assert len(prose.sections) == len(prose.paragraphs)
     assert "".join(prose.paragraphs).count(Mark.LINK_OPEN) == len(prose.targets)
-    for name in prose.targets + prose.out_links + prose.categories:
+    for name in (*prose.targets, *prose.out_links, *prose.categories):
         assert name and not re.search("[\x00-\x1f\ud800-\udfff]", name)
     for paragraph in prose.paragraphs:
         text = re.sub("[\x01-\x07]", "", paragraph)

@@ -38,7 +38,7 @@ def compiled(*written: str, checked: bool = True, cost: int = 1) -> Callable[[Lo
                     return loop(*arguments)
             kinds = tuple(map(_kind, arguments))
             if kinds not in variants:
-                variants[kinds] = _compile(
+                variants[kinds] = compile_loop(
                     loop, dict(zip(names, arguments, strict=True)), written, checked
                 )
             return variants[kinds](*arguments)
@@ -54,7 +54,15 @@ def _kind(value: object) -> object:
     return type(value)
 
 
-def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], checked: bool) -> Any:
+def compile_loop(
+    loop: Any,
+    arguments: dict[str, Any],
+    written: Collection[str],
+    checked: bool,
+    stamp: str = "",
+    **options: bool,
+) -> Any:
+    """`stamp` stands for what the loop takes from other files, which Numba's cache overlooks."""
     import numba
 
     if numba.config.DISABLE_JIT:
@@ -66,9 +74,9 @@ def _compile(loop: Any, arguments: dict[str, Any], written: Collection[str], che
             kinds[name] = numba.types.Array(kind.dtype, kind.ndim, layout, name not in written)
     # Numba's cache has no lock: workers that save two variants under one name can mix them up.
     variant = FunctionType(loop.__code__, loop.__globals__)
-    digest = blake2b(str(kinds).encode(), digest_size=4).hexdigest()
+    digest = blake2b(f"{kinds}{stamp}".encode(), digest_size=4).hexdigest()
     variant.__qualname__ = f"{loop.__name__}_{digest}"
-    jit = numba.njit(boundscheck=checked, nogil=True)  # exports run on threads
+    jit = numba.njit(boundscheck=checked, nogil=True, **options)  # exports run on threads
     dispatcher, types = jit(variant), tuple(kinds.values())
     try:
         dispatcher.enable_caching()

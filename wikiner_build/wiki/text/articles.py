@@ -1,16 +1,17 @@
 """The parsed articles of one shard: what the first stage stores and later ones read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, offsets_of, owners, to_numpy
 from wikiner_build.base.titles import has_section, normalise_titles
 from wikiner_build.wiki.text.passages import Passages, Segmenter
-from wikiner_build.wiki.wikitext import Prose
+from wikiner_build.wiki.wikitext.prose import Lines, Prose, utf8_lines
 
 # Each article ends with a paragraph of these, which no corpus keeps. A rule that looks at the
 # tokens around a name therefore never sees another article, wherever the shard ends.
@@ -98,24 +99,29 @@ class Articles(Passages):
 def articles_from(
     prose: list[Prose], segment: Segmenter, capitalise_titles: bool, dotted_i: bool = False
 ) -> Articles:
-    def offsets(lists: list[list[str]]) -> Ints:
-        return offsets_of(np.array([len(items) for items in lists], np.int64))
+    def offsets(sizes: Iterable[int]) -> Ints:
+        return offsets_of(np.fromiter(sizes, np.int64))
 
-    paragraphs, out_links = [[*p.paragraphs, MARGIN] for p in prose], [p.out_links for p in prose]
-    passages = segment(list(chain(*paragraphs)), owners(offsets(paragraphs)))
-    written = pa.array(list(chain(*(p.targets for p in prose), *out_links)), pa.string())
-    written = written.dictionary_encode()
+    margin = utf8_lines([MARGIN])
+    paragraphs = Lines(b"".join(part for p in prose for part in (utf8_lines(p.paragraphs), margin)))
+    paragraph_offsets = offsets(len(p.sections) + 1 for p in prose)
+    passages = segment(list(paragraphs), owners(paragraph_offsets))
+    out_links = [utf8_lines(p.out_links) for p in prose]
+    lines = b"".join([*(utf8_lines(p.targets) for p in prose), *out_links])
+    written = (
+        pc.split_pattern(pa.array([lines]).view(pa.string()), "\n").values[:-1].dictionary_encode()
+    )
     titles = normalise_titles(written.dictionary, capitalise_titles, dotted_i).dictionary_encode()
     target = to_numpy(titles.indices.take(written.indices))
     sections = [number for p in prose for number in (*p.sections, _NO_SECTION)]
     links = len(passages.link_start)
     return Articles(
         **vars(passages),
-        paragraph_offsets=offsets(paragraphs),
+        paragraph_offsets=paragraph_offsets,
         paragraph_section=np.array(sections, np.int32),
         targets=titles.dictionary,
         link_target=target[:links],
         link_to_section=has_section(written.dictionary).take(to_numpy(written.indices)[:links]),
-        out_link_offsets=offsets(out_links),
+        out_link_offsets=offsets(own.count(b"\n") for own in out_links),
         out_link_target=target[links:],
     )

@@ -1,36 +1,55 @@
 """Finds the calls of templates in wikitext, and reads their arguments."""
 
 import mwparserfromhell
+import numpy as np
 
-from wikiner_build.wiki.wikitext.limits import MAX_NESTING, MAX_TEMPLATES, check_limit
+from wikiner_build.base.columnar.arrays import Ints
+from wikiner_build.base.columnar.scanning import scanner
+from wikiner_build.wiki.wikitext.limits import MAX_NESTING, MAX_TEMPLATES, Skipped
+from wikiner_build.wiki.wikitext.scan import CLOSE_CURLY, OPEN_CURLY, find_pair
 
 Arguments = dict[str, str]
 
 
-def split_calls(text: str) -> list[str]:
-    """Text and the insides of the outermost calls, by turns. Unmatched braces stay text."""
-    find = text.find
-    unclosed: list[int] = []
-    edges: list[int] = []  # the start and end of each call so far that no other one encloses
-    count = 0
-    start = find("{{")
-    while start >= 0:
-        unclosed.append(start)
-        count += 1
-        if count > MAX_TEMPLATES or len(unclosed) > MAX_NESTING:
-            check_limit(count, MAX_TEMPLATES, "templates")
-            check_limit(len(unclosed), MAX_NESTING, "levels of nested templates")
-        end = start
-        start = find("{{", start + 2)
-        while unclosed and (end := find("}}", end + 2, start if start > 0 else None)) >= 0:
-            opening = unclosed.pop()
-            while edges and edges[-1] > opening:
-                edges.pop()
-            edges += (opening, end)
-    if not edges:
-        return [text]
-    ends = [*edges[1:], len(text)]
-    return [text[: edges[0]], *[text[a + 2 : b] for a, b in zip(edges, ends, strict=True)]]
+def find_calls(text: bytes) -> Ints:
+    """The start and end of the inside of each outermost call. Unmatched braces stay text."""
+    calls, unclosed = np.empty((len(text) // 4, 2), np.int64), np.empty(MAX_NESTING, np.int64)
+    return calls[: _find_calls(text, calls, unclosed)]
+
+
+@scanner
+def _find_calls(text: bytes, calls: Ints, unclosed: Ints) -> int:
+    found = depth = count = 0
+    opening, closing = find_pair(text, OPEN_CURLY, 0), find_pair(text, CLOSE_CURLY, 0)
+    while min(opening, closing) < len(text):
+        if opening < closing:
+            if count == MAX_TEMPLATES:
+                raise Skipped("too many templates", True)
+            if depth == MAX_NESTING:
+                raise Skipped("too many levels of nested templates", True)
+            unclosed[depth] = opening + 2
+            depth, count, opening = depth + 1, count + 1, find_pair(text, OPEN_CURLY, opening + 2)
+            continue
+        if depth:
+            depth -= 1
+            while found and calls[found - 1, 0] > unclosed[depth]:
+                found -= 1
+            calls[found, 0], calls[found, 1] = unclosed[depth], closing
+            found += 1
+        closing = find_pair(text, CLOSE_CURLY, closing + 2)
+    return found
+
+
+def split_calls(call: str) -> list[str]:
+    """Text and the insides of the outermost calls, by turns."""
+    if "{{" not in call:
+        return [call]
+    text = call.encode()
+    pieces, done = [], 0
+    for start, end in find_calls(text).tolist():
+        pieces += text[done : start - 2].decode(), text[start:end].decode()
+        done = end + 2
+    return [*pieces, text[done:].decode()]
 
 
 def read_arguments(call: str) -> Arguments:

@@ -4,72 +4,101 @@ import re
 from functools import cache, lru_cache
 from html import unescape
 from html.entities import html5
-from unicodedata import category
 
-import regex
-
-from wikiner_build.base.records import Mark
+from wikiner_build.base.columnar.arrays import Bytes
+from wikiner_build.base.columnar.scanning import copy, rewriter
 from wikiner_build.wiki.wikitext.limits import MAX_MARKUP, check_limit
+from wikiner_build.wiki.wikitext.scan import (
+    SPACE,
+    all_but,
+    character_at,
+    character_table,
+    flags_at,
+    previous,
+    put,
+    skip,
+)
+from wikiner_build.wiki.wikitext.signs import LINK_CLOSE
 
 ENTITY = r"&(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
-_ENTITY = re.compile(rf"&({ENTITY[1:]})")
-_UNUSUAL = re.compile(
-    r"[^\S \n]|[\x00\x13-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
-    r"\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
-)
-# Joiners and variation selectors belong to the spelling of a word, and to nothing else.
-_JOINERS = frozenset("\u034f\u200c\u200d" + "".join(map(chr, range(0xFE00, 0xFE10))))
-_LOOSE_JOINERS = re.compile(rf"(?<![^\W\d_])[{''.join(sorted(_JOINERS))}]++")
-_USUAL_BYTES = bytes([*range(1, 9), 10, *range(14, 19), *range(32, 127)])
+_ENTITY = re.compile(rf"&({ENTITY[1:]})".encode())
+LETTER = r"[\p{L}\p{Nl}\p{No}]"
 UNSPACED = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Bopomofo}\p{Yi}\p{Line_Break=SA}]"
-_END = 0x32400  # past the last ideograph
 
-
-@cache
-def character_class(pattern: str, first: int = 0) -> str:
-    """Ranges for `re` of what a pattern with Unicode properties matches. `regex` is slower."""
-    runs = regex.findall(f"(?:{pattern})+", "".join(map(chr, range(first, _END))))
-    return "".join(f"{run[0]}-{run[-1]}" for run in runs)
+_IS_SPACE, _IS_INVISIBLE, _IS_JOINER, _IS_LETTER, _IS_COMBINING = 1, 2, 4, 8, 16
+_PATTERNS = {
+    _IS_SPACE: r"[\t\v-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]",
+    _IS_INVISIBLE: r"[\x00\x0f\x13-\x1b\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e"
+    r"\u2060-\u2069\ufeff\ufffe\uffff]",
+    _IS_JOINER: r"[\u034f\u200c\u200d\ufe00-\ufe0f]",  # variation selectors too
+    _IS_LETTER: LETTER,
+    _IS_COMBINING: r"\p{M}",
+}
+# No character of the first three kinds starts with one of these bytes.
+_USUAL = all_but(
+    bytes([0, 9, 11, 12, 13, 15, *range(19, 32), 127]) + b"\xc2\xcd\xd8\xe1\xe2\xe3\xef"
+)
 
 
 @lru_cache(1 << 12)
-def _decode(name: str) -> str:
+def _decode(written: bytes) -> bytes:
+    name = written.decode()
     if name[0] != "#" and name not in html5:
-        return f"&{name}"
+        return b"&" + written
     character = unescape(f"&{name}")
     if character.isspace():
-        return " "
+        return b" "
     # MediaWiki shows the entity itself when it stands for no valid character.
-    return character if " " < character != "\ufffd" else f"&{name}"
+    return character.encode() if " " < character != "\ufffd" else b"&" + written
 
 
-def decode_entities(text: str) -> str:
-    if "&" not in text:
+def without_entities(text: bytes) -> bytes:
+    if b"&" not in text:
         return text
     pieces = _ENTITY.split(text)
     check_limit(len(pieces) // 2, MAX_MARKUP, "entities")
     pieces[1::2] = map(_decode, pieces[1::2])
-    return "".join(pieces)
+    return b"".join(pieces)
 
 
-def _if_in_word(joiners: re.Match[str]) -> str:
-    """They stay after a vowel sign, and between a link and its ending."""
-    before = joiners.string[joiners.start() - 1]
-    after = joiners.string[joiners.end() : joiners.end() + 1]
-    in_word = category(before)[0] == "M" or (before == Mark.LINK_CLOSE and after.isalpha())
-    return joiners[0] if in_word else ""
+def decode_entities(text: str) -> str:
+    return without_entities(text.encode()).decode() if "&" in text else text
+
+
+def with_plain_spaces(text: bytes) -> bytes:
+    """Makes every kind of space the ASCII one, and drops invisible characters."""
+    return _plain(text, _kinds())
 
 
 def plain_spaces(text: str) -> str:
-    """Makes every kind of space the ASCII one, and drops invisible characters."""
-    # Deleting bytes is far quicker than searching the whole text for a class of characters.
-    rest = text.encode(errors="surrogatepass").translate(None, _USUAL_BYTES)
-    others = rest.decode(errors="surrogatepass")
-    if not _JOINERS.isdisjoint(others):
-        text = _LOOSE_JOINERS.sub(_if_in_word, text)
-    found = set(_UNUSUAL.findall(others))
-    if len(found) > 8:
-        return text.translate({ord(c): " " if c.isspace() else "" for c in found})
-    for character in found:
-        text = text.replace(character, " " if character.isspace() else "")
-    return text
+    return with_plain_spaces(f"\n{text}\n".encode())[1:-1].decode()
+
+
+@cache
+def _kinds() -> Bytes:
+    return character_table(_PATTERNS)
+
+
+@rewriter()
+def _plain(text: bytes, out: Bytes, kinds: Bytes) -> int:
+    size = done = 0
+    at = skip(text, 0, _USUAL)
+    while at < len(text):
+        code, end = character_at(text, at)
+        kind = kinds[code]
+        if kind & (_IS_SPACE | _IS_INVISIBLE) or (
+            kind & _IS_JOINER and not _in_word(text, at, end, kinds)
+        ):
+            size, done = copy(text, done, at, out, size), end
+            if kind & _IS_SPACE:
+                size = put(SPACE, out, size)
+        at = skip(text, end, _USUAL)
+    return copy(text, done, len(text), out, size)
+
+
+def _in_word(text: bytes, start: int, end: int, kinds: Bytes) -> bool:
+    """A joiner stays after a letter or a vowel sign, and between a link and its ending."""
+    if text[start - 1] == LINK_CLOSE:
+        return flags_at(text, end, kinds) & _IS_LETTER > 0
+    before = flags_at(text, previous(text, start), kinds)
+    return before & (_IS_LETTER | _IS_COMBINING) > 0 and not before & _IS_JOINER

@@ -1,5 +1,7 @@
 """The limits that keep the work on any page short, and the way a page is refused."""
 
+import numpy as np
+
 MAX_CHARACTERS = 2_200_000  # MediaWiki saves no page over 2 MiB
 MAX_NESTING = 100  # MediaWiki's own limit for the expansion of templates
 MAX_TEMPLATES = 30_000
@@ -25,10 +27,16 @@ class Skipped(Exception):
         return self.reason
 
 
-def check_words(paragraphs: list[str]) -> None:
-    if sum(map(len, paragraphs)) > 4 * MAX_ODD_WORDS:  # shorter prose cannot hold so many
-        odd = sum(not word.isalpha() for word in set(" ".join(paragraphs).split()))
+def check_words(paragraphs: bytes) -> None:
+    if len(paragraphs) > 4 * MAX_ODD_WORDS:  # shorter prose cannot hold so many
+        words = set(paragraphs.split()) if _count_words(paragraphs) > MAX_ODD_WORDS else ()
+        odd = sum(not word.decode().isalpha() for word in words)
         check_limit(odd, MAX_ODD_WORDS, "different words with digits or punctuation")
+
+
+def _count_words(paragraphs: bytes) -> int:
+    codes = np.frombuffer(paragraphs, np.uint8)
+    return int(np.count_nonzero((codes == ord(" ")) | (codes == ord("\n"))))
 
 
 def check_limit(amount: int, limit: int, what: str) -> None:

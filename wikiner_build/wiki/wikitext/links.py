@@ -1,34 +1,34 @@
 """Links: to articles, and to files, categories, other wikis and the web."""
 
 import re
+from functools import lru_cache, partial
 from urllib.parse import unquote
 
+import regex
+
+from wikiner_build.base.columnar.scanning import room_for
 from wikiner_build.base.records import Mark, Site
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.sites import SiteFacts
-from wikiner_build.wiki.wikitext.characters import UNSPACED, character_class, decode_entities
-from wikiner_build.wiki.wikitext.limits import MAX_MARKUP, check_limit
-from wikiner_build.wiki.wikitext.signs import BOX, NOTHING
+from wikiner_build.wiki.wikitext import brackets
+from wikiner_build.wiki.wikitext.brackets import CATEGORY, FILE
+from wikiner_build.wiki.wikitext.characters import UNSPACED, decode_entities
+from wikiner_build.wiki.wikitext.scan import LinesWith, character_table, word_table
+from wikiner_build.wiki.wikitext.signs import ASIDE, NOTHING
 
-_FILE, _CATEGORY = 6, 14
-_CANONICAL = {"file": _FILE, "image": _FILE, "category": _CATEGORY}  # valid on every wiki
+_CANONICAL = {"file": FILE, "image": FILE, "category": CATEGORY}  # valid on every wiki
 
-_TITLE = r"[^\[\]|{}<>\x00-\x07\x09-\x1f\ud800-\udfff]{1,400}+"
-_TARGET = re.compile(rf"\[\[({_TITLE})[|\]]")
+_SCHEMES = ["http://", "https://", "ftp://", "//", "mailto:"]
+_WITH_EXTERNAL = LinesWith(f"[{scheme}" for scheme in _SCHEMES)
 _EXTERNAL = re.compile(
-    r"\[(?:https?://|ftp://|//|mailto:)[^\s\[\]<>\"]*+ *+"
+    rf"\[(?:{'|'.join(_SCHEMES)})[^\s\[\]<>\"]*+ *+"
     r"((?>(?:[^\[\]\n]++|\[\[[^\[\]\n]*+\]\])*))\]",
     re.IGNORECASE,
 )
-_NO_CAPITAL = r"[\p{Ll}\p{Lo}\p{Lm}\p{Mn}\p{Mc}]"
-_FIRST_UNSPACED = 0xE00  # Thai; Han shares some earlier accents with Latin
+_NO_CAPITAL = r"\p{Ll}\p{Lo}\p{Lm}\p{Mn}\p{Mc}"
+# From Thai on: Han shares some earlier accents with Latin.
+_UNSPACED = rf"[[{UNSPACED}\p{{Tibetan}}]--[\x00-\u0dff]]"
 _PIPE_TRICK = re.compile(r" ?\([^()]*\)$|, .*")
-
-
-def _bracketed(depth: int) -> str:
-    """Text in which brackets are balanced, down to a depth."""
-    inner = rf"|\[{_bracketed(depth - 1)}\]" if depth else ""
-    return rf"(?>(?:[^\[\]]++{inner})*)"
 
 
 class Links:
@@ -43,23 +43,20 @@ class Links:
             [site.wiki.removesuffix("wiki").replace("_", "-"), "w"], "own"
         )
         for name, number in namespaces.items():
-            self._prefixes[name] = "category" if number == _CATEGORY else "other"
-        boxes = [name for name, n in namespaces.items() if n in (_FILE, _CATEGORY)]
-        names = "|".join(re.escape(name).replace(r"\ ", "[ _]") for name in boxes)
-        self._box = re.compile(
-            rf"\[\[ *+(?:(?i:{names}) *+:{_bracketed(4)}\]\]"
-            r"|(?<=\n\[\[)[a-z][a-z-]{1,11}+:[^\[\]|\n]*+\]\](?= *+\n))"
+            self._prefixes[name] = "category" if number == CATEGORY else "other"
+        self._boxes = word_table(
+            {name: n for name, n in namespaces.items() if n in (FILE, CATEGORY)}
         )
         trails = mappings.rows("wikitext/link_trails.tsv", ["language", "letters"])
         letters = next((r["letters"] for r in trails if r["language"] == site.language), "")
-        # The rest of the word joins the link, where spaces show how far that word goes.
-        unspaced = character_class(rf"{UNSPACED}|\p{{Tibetan}}", _FIRST_UNSPACED)
-        letters = character_class(_NO_CAPITAL) + re.escape(letters)
-        letter = f"(?![{unspaced}])[{letters}]"
-        self._link = re.compile(
-            rf"\[\[({_TITLE})(?:\|((?>[^\[\]\n]*+(?:\[[^\[\]\n]*+\][^\[\]\n]*+)*)))?\]\]"
-            rf"((?![ ,.])(?<![{unspaced}]\]\])(?:[\u200c\u200d\xad]?{letter})++|)"
+        self._letters = character_table(
+            {
+                brackets.TRAILS: f"[{_NO_CAPITAL}{regex.escape(letters)}]",
+                brackets.IS_UNSPACED: _UNSPACED,
+                brackets.JOINS: r"[\u200c\u200d\xad]",
+            }
         )
+        self._collected = lru_cache(1 << 14)(self._article_or_category)
 
     def _resolve(self, target: str) -> tuple[str, str]:
         """What a link leads to ("article", "category", "language" or "other"), and its name."""
@@ -78,47 +75,48 @@ class Links:
         usable = target[:1] not in ("", "#") and min(target) >= " "
         return "article" if usable else "other", target
 
-    def collect(self, text: str) -> tuple[list[str], list[str]]:
-        """The articles that a page links to, and its categories."""
-        targets = _TARGET.findall(text)
-        check_limit(len(targets), MAX_MARKUP, "links")
-        categories = []
-        for index in reversed(_unusual(targets)):
-            kind, name = self._resolve(targets[index])
-            targets[index] = name if kind == "article" else ""
-            name = " ".join(name.replace("_", " ").split()) if kind == "category" else ""
-            if name and min(name) >= " ":
-                categories.append(name)
-        return list(filter(None, targets)), categories[::-1]
+    def collect(self, text: bytes) -> tuple[bytes, list[str]]:
+        """A line for each article that a page links to, and its categories."""
+        pieces = brackets.targets(text, self._boxes).split(ASIDE)
+        unusual = list(map(self._collected, pieces[1::2]))
+        pieces[1::2] = [line for line, _ in unusual]
+        return b"".join(pieces), [category for _, category in unusual if category]
 
-    def cut_boxes(self, text: str) -> str:
+    def _article_or_category(self, target: bytes) -> tuple[bytes, str]:
+        kind, name = self._resolve(target.decode())
+        if kind == "article":
+            return f"{name}\n".encode(), ""
+        name = " ".join(name.replace("_", " ").split()) if kind == "category" else ""
+        return b"", name if name and min(name) >= " " else ""
+
+    def cut_boxes(self, text: bytes) -> bytes:
         """Takes out images with their captions, categories, and the lines of other languages."""
-        return self._box.sub(BOX, text)
+        return brackets.without_boxes(text, self._boxes)
 
-    def mark(self, text: str) -> tuple[str, list[str]]:
-        """Turns links into marked anchors, and gives their targets."""
-        if "//" in text or "[mailto:" in text:
-            text = _EXTERNAL.sub(_external_label, text)
-        pieces = self._link.split(text)
-        targets, labels, trails = pieces[1::4], pieces[2::4], pieces[3::4]
-        anchors = [label or target for label, target in zip(labels, targets, strict=True)]
-        if "" in labels:
-            for index in [i for i, label in enumerate(labels) if label == ""]:
-                anchors[index] = _PIPE_TRICK.sub("", targets[index])
-        opens = [Mark.LINK_OPEN] * len(targets)
-        closes = [Mark.LINK_CLOSE] * len(targets)
-        for index in _unusual(targets):
-            kind, targets[index] = self._resolve(targets[index])
-            if not labels[index]:
-                anchors[index] = anchors[index].lstrip(" :")
-            if kind != "article":
-                targets[index] = opens[index] = closes[index] = ""
-            if kind in ("category", "language"):
-                anchors[index] = NOTHING
-        parts = [""] * (5 * len(targets) + 1)
-        parts[::5], parts[1::5], parts[2::5] = pieces[::4], opens, anchors
-        parts[3::5], parts[4::5] = trails, closes
-        return "".join(parts), list(filter(None, targets))
+    def mark(self, text: bytes) -> tuple[bytes, bytes]:
+        """Turns links into marked anchors, and gives a line for each target."""
+        text = _WITH_EXTERNAL.changed(text, partial(_EXTERNAL.sub, _external_label))
+        out, titles = room_for(len(text)), room_for(len(text))
+        size, listed = brackets.mark(text, out, titles, self._letters)
+        text, targets = out[:size].tobytes(), titles[:listed].tobytes()
+        if ASIDE not in targets:
+            return text, targets
+        pieces, lines = text.split(ASIDE), targets.split(ASIDE)
+        for index in range(len(lines) - 1):
+            anchor, line = self._unusual_link(pieces[2 * index + 1].decode())
+            pieces[2 * index + 1] = anchor.encode()
+            lines[index] += line.encode()
+        return b"".join(pieces), b"".join(lines)
+
+    def _unusual_link(self, link: str) -> tuple[str, str]:
+        """Its text, and the line of its target if that is an article."""
+        inside, _, trail = link.rpartition("]]")
+        written, bar, label = inside.partition("|")
+        kind, target = self._resolve(written)
+        anchor = label or (_PIPE_TRICK.sub("", written) if bar else written).lstrip(" :")
+        if kind == "article":
+            return f"{Mark.LINK_OPEN}{anchor}{trail}{Mark.LINK_CLOSE}", f"{target}\n"
+        return (NOTHING if kind in ("category", "language") else anchor) + trail, ""
 
 
 def _external_label(link: re.Match[str]) -> str:
@@ -126,12 +124,3 @@ def _external_label(link: re.Match[str]) -> str:
     before = link.string[max(link.start() - 2, 0) : link.start()]
     as_word = not link[1] and before[-1:] == " " and before[0].isalpha()
     return Mark.HOLE if as_word else f"{NOTHING}{link[1]}{NOTHING}"
-
-
-def _unusual(targets: list[str]) -> list[int]:
-    """Which targets may be something other than an article's title as it stands."""
-    return [
-        index
-        for index, target in enumerate(targets)
-        if target < "$" or ":" in target or "&" in target or "%" in target or NOTHING in target
-    ]

@@ -3,8 +3,10 @@
 import re
 
 from wikiner_build.base.records import Mark
+from wikiner_build.wiki.wikitext.scan import LinesWith
 from wikiner_build.wiki.wikitext.signs import NOTHING, SOUND
 
+_WITH_SOUNDS = LinesWith([SOUND])
 _BRACKETS = re.compile(
     rf"\(([^()\n{SOUND}]*+(?:\([^()\n]*+\)[^()\n{SOUND}]*+)*+{SOUND}"
     r"[^()\n]*+(?:\([^()\n]*+\)[^()\n]*+)*+)\)"
@@ -17,10 +19,8 @@ _AFTER_NAME = re.compile(
 )
 
 
-def drop_sounds(text: str, labels: set[str]) -> str:
+def drop_sounds(text: bytes, labels: set[str]) -> bytes:
     """A pronunciation that the sentence needs, as in "is said as ...", leaves a hole."""
-    if SOUND not in text:
-        return text
 
     def in_brackets(brackets: re.Match[str]) -> str:
         kept = ""
@@ -37,9 +37,10 @@ def drop_sounds(text: str, labels: set[str]) -> str:
                 separator = ""
         return f"({kept.strip()})" if kept else NOTHING
 
-    lines = text.split("\n")
-    for index, line in enumerate(lines):
-        if SOUND in line:
-            line = _AFTER_NAME.sub(f"'''{NOTHING}", _BRACKETS.sub(in_brackets, line))
-            lines[index] = line.replace(SOUND, Mark.HOLE)
-    return "\n".join(lines)
+    def in_line(line: str) -> str:
+        line = _AFTER_NAME.sub(f"'''{NOTHING}", _BRACKETS.sub(in_brackets, line))
+        return line.replace(SOUND, Mark.HOLE)
+
+    if ord(SOUND) not in text:
+        return text
+    return _WITH_SOUNDS.changed(text, lambda lines: "\n".join(map(in_line, lines.split("\n"))))
