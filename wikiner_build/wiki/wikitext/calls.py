@@ -45,7 +45,8 @@ def split_calls(call: str) -> list[str]:
     if "{{" not in call:
         return [call]
     text = call.encode()
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in find_calls(text).tolist():
         pieces += text[done : start - 2].decode(), text[start:end].decode()
         done = end + 2
