@@ -105,7 +105,7 @@ def articles_from(
     margin = utf8_lines([MARGIN])
     paragraphs = Lines(b"".join(part for p in prose for part in (utf8_lines(p.paragraphs), margin)))
     paragraph_offsets = offsets(len(p.sections) + 1 for p in prose)
-    passages = segment(list(paragraphs), owners(paragraph_offsets))
+    passages = segment(paragraphs, owners(paragraph_offsets))
     out_links = [utf8_lines(p.out_links) for p in prose]
     lines = b"".join([*(utf8_lines(p.targets) for p in prose), *out_links])
     written = (

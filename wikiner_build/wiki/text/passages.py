@@ -1,5 +1,6 @@
 """Many paragraphs of marked prose, as columns of tokens, sentences and spans."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,7 @@ from wikiner_build.wiki.text.sentences import (
     sentence_starts,
 )
 from wikiner_build.wiki.text.tokens import Tokenizer
+from wikiner_build.wiki.wikitext.prose import utf8_lines
 
 
 @dataclass
@@ -60,13 +62,13 @@ class Segmenter:
     def __init__(self, rules: TextRules) -> None:
         self.rules, self._tokenize = rules, Tokenizer(rules)
 
-    def __call__(self, paragraphs: list[str], documents: Ints | None = None) -> Passages:
+    def __call__(self, paragraphs: Sequence[str], documents: Ints | None = None) -> Passages:
         """Each paragraph has some text, no white space but spaces, and balanced Marks.
 
         `documents` numbers the document of each; without it, each stands by itself.
         """
-        marked = b"\n".join([b"", *map(str.encode, paragraphs)])
-        text, at, kind = _without_marks(np.frombuffer(marked, np.uint8))
+        marked = np.frombuffer(b"\n" + utf8_lines(paragraphs), np.uint8)[:-1]
+        text, at, kind = _without_marks(marked)
         is_mark = kind != ord("\n")
 
         def places(mark: str) -> Ints:
