@@ -17,6 +17,7 @@ from helpers.wikis import write_kb, write_wiki
 
 import wikiner_build
 from wikiner_build import Corpus, InputError
+from wikiner_build.base.files import read_json, write_json
 from wikiner_build.builder.stages import STAGES
 from wikiner_build.builder.stages.parse import read_article_pages
 from wikiner_build.cli import main
@@ -217,6 +218,15 @@ def test_a_file_that_changes_during_the_build(
         run()
     monkeypatch.undo()
     write_wiki(tmp_path / "wiki.xml", PAGES)
+    assert rows(run().out) == expected
+
+
+def test_a_lost_worker_may_write_its_own_cuts_late(run, disturb, expected, tmp_path):
+    def write_late():
+        [path] = tmp_path.glob("out/work/parse/*/000001.rules")
+        write_json(path, read_json(path) | {"known_cuts": {}})
+
+    disturb("survey", "Town 0", write_late)
     assert rows(run().out) == expected
 
 

@@ -12,7 +12,12 @@ from wikiner_build.runner.stage import Build, Counts, Outcome, Stage, Task, add_
 def write_mark(stage: Stage, build: Build, task: Task, outcome: Outcome) -> None:
     folder = _mark_file(stage, build, task.number).parent
     files = {path.relative_to(folder).as_posix(): crc_record(path) for path in outcome.files}
-    mark = {"files": files, "counts": outcome.counts, "left_out": sorted(task.left_out)}
+    mark: dict[str, Any] = {
+        "files": files,
+        "counts": outcome.counts,
+        "left_out": sorted(task.left_out),
+    }
+    mark["varying"] = [path.relative_to(folder).as_posix() for path in outcome.varying]
     write_sealed(_mark_file(stage, build, task.number), mark)
 
 
@@ -53,6 +58,8 @@ def require_unchanged(build: Build, stages: Iterable[Stage], shard: int | None) 
             if not (mark := read_sealed(mark_file := _mark_file(stage, build, number))):
                 raise _changed(mark_file, redo)
             for name, file in mark["files"].items():
+                if name in mark["varying"]:
+                    continue
                 path = mark_file.parent / name
                 if file["stamp"] != stamp_of(path) and crc_record(path)["crc"] != file["crc"]:
                     raise _changed(path, redo)

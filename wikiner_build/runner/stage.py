@@ -61,6 +61,9 @@ class Build:
 class Outcome:
     files: list[Path]
     counts: Counts = field(default_factory=dict)
+    # Those of the files that differ from worker to worker, and that no task reads. One who was
+    # given up for lost may write them again during the build.
+    varying: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)

@@ -149,6 +149,7 @@ def _parse(build: Build, task: Task) -> Outcome:
             "sentences dropped": Counter(flaws),
             "unknown templates": Counter(unknown),
         },
+        varying=files[len(kinds) :],
     )
 
 
