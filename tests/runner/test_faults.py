@@ -208,7 +208,7 @@ def test_a_damaged_store_is_refused(run, tmp_path):
 
 @pytest.mark.parametrize(
     ("stage", "pattern"),
-    [("parse", "wiki.xml"), ("anchor", "out/work/kb/keys.bin"), ("survey", "**/000002.text")],
+    [("parse", "wiki.xml"), ("anchor", "out/work/kb/keys.bin"), ("survey", "**/000001.text")],
 )
 def test_a_file_that_changes_during_the_build(
     run, disturb, expected, monkeypatch, tmp_path, stage, pattern

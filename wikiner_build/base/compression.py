@@ -80,7 +80,7 @@ def split_evenly(size: int, range_bytes: int) -> list[tuple[int, int]]:
     Several are an even number, or the last would keep only one of two workers busy.
     """
     wanted = size / max(1, range_bytes)
-    count = 1 if wanted < 1.5 else 2 * round(wanted / 2)
+    count = 1 if wanted < 1.5 else min(size, 2 * round(wanted / 2))
     return list(pairwise(size * step // count for step in range(count + 1)))
 
 

@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
 from wikiner_build.base.errors import InputError
@@ -50,7 +51,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     args, late = parser.parse_known_args(argv)
     if late and (not hasattr(args, "inputs") or any(word.startswith("-") for word in late)):
         parser.error(f"unrecognized arguments: {' '.join(late)}")
-    args.owns_process = argv is None
     if late:
         args.inputs += late
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -58,8 +58,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         unused = getattr(args, "unused", ())
-        with unimported(
-            *(unused(args) if callable(unused) else unused), owns_process=args.owns_process
+        ahead = args.ahead(args) if argv is None and "ahead" in args else nullcontext()
+        with (
+            unimported(*(unused(args) if callable(unused) else unused), owns_process=argv is None),
+            ahead,
         ):
             return args.command(args) or 0
     except InputError as error:

@@ -36,6 +36,7 @@ def add_commands(commands: Commands) -> None:
     about = "Build OUT/corpus/*.parquet from a dump. The same command again resumes."
     run = add_command(commands, "run", _run, "build a corpus from a dump", about)
     run.set_defaults(unused=_unused_by_run)
+    run.set_defaults(ahead=_workers_ahead)
     add_dumps(run)
     add_output(run, "OUT", "the folder to build in")
     add_kb(run, "a knowledge-base file, a folder of them, or an imported store; may be repeated")
@@ -89,8 +90,7 @@ def _unused_by_run(args: argparse.Namespace) -> tuple[str, ...]:
 
 def _run(args: argparse.Namespace) -> None:
     settings = dict(args.set) | ({"parse.salvage": True} if args.salvage else {})
-    with _workers_ahead(args):
-        _summarise(call(api.run, args, args.dumps, args.output, settings=settings))
+    _summarise(call(api.run, args, args.dumps, args.output, settings=settings))
 
 
 def _workers_ahead(args: argparse.Namespace) -> AbstractContextManager[None]:
@@ -98,7 +98,7 @@ def _workers_ahead(args: argparse.Namespace) -> AbstractContextManager[None]:
     from wikiner_build.base.forking import fork_server
 
     large = sum(dump.stat().st_size for dump in args.dumps if dump.is_file()) > _ONE_SHARD_BYTES
-    if args.owns_process and args.scheduler is None and (args.jobs > 1 if args.jobs else large):
+    if args.scheduler is None and (args.jobs > 1 if args.jobs else large):
         return fork_server("wikiner_build.builder.preloaded")
     return nullcontext()
 
