@@ -15,8 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from tests.wiki.test_wikitext_properties import PIECES, assert_well_formed
 
+from tests.wiki.test_wikitext_properties import PIECES, assert_well_formed
 from wikiner_build.base.records import Page
 from wikiner_build.tables import Mappings
 from wikiner_build.wiki.dump import open_dump, plan_shards, read_pages

@@ -21,7 +21,7 @@ class Alphabets:
 
     def shape(self, text: str) -> str:
         """A text that the rules cut at the same bytes: "«Алматы»," has the shape "«Аааааа»,"."""
-        return FOREIGN_WORD.sub(self._masked, text)
+        return str(FOREIGN_WORD.sub(self._masked, text))
 
     def _masked(self, word: regex.Match[str]) -> str:
         masked = "".join(map(self._first_alike, word[0]))
