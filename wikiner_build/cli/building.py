@@ -25,7 +25,7 @@ from wikiner_build.cli.terminal import (
 _DEMO_SENTENCES = 5
 _MOST_NAMED = 50
 _UNUSED = "torch", "cupy", "pandas", "scipy"  # libraries would import them, and take seconds
-_ONE_SHARD_BYTES = 6_000_000  # of bz2; a smaller dump gets workers only if they are asked for
+_ONE_SHARD_BYTES = 6_000_000  # of bz2 or of prose; less gets workers only if they are asked for
 
 
 def add_commands(commands: Commands) -> None:
@@ -60,7 +60,7 @@ def add_commands(commands: Commands) -> None:
     add_jobs(annotate)
     _add_scheduler(annotate)
     add_settings(annotate, "change one setting, such as confidence.complete=0.7; may be repeated")
-    annotate.set_defaults(unused=_UNUSED)
+    annotate.set_defaults(unused=_UNUSED, ahead=_workers_ahead)
 
     about = "Remove the stages' files from OUT/work. The corpus and your own files stay."
     clean = add_command(commands, "clean", _clean, "remove a build's intermediate files", about)
@@ -97,7 +97,8 @@ def _workers_ahead(args: argparse.Namespace) -> AbstractContextManager[None]:
     """Lets the workers' libraries load while this process loads its own and checks the inputs."""
     from wikiner_build.base.forking import fork_server
 
-    large = sum(dump.stat().st_size for dump in args.dumps if dump.is_file()) > _ONE_SHARD_BYTES
+    files = filter(Path.is_file, args.dumps if "dumps" in args else args.inputs)
+    large = sum(file.stat().st_size for file in files) > _ONE_SHARD_BYTES
     if args.scheduler is None and (args.jobs > 1 if args.jobs else large):
         return fork_server("wikiner_build.builder.preloaded")
     return nullcontext()

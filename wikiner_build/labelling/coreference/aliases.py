@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, places_of, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, is_in, places_of, take_or
 from wikiner_build.base.columnar.keys import pair_keys
 from wikiner_build.base.columnar.keysets import KeySet
 from wikiner_build.base.records import Coarse
@@ -23,7 +23,7 @@ def noun_phrase_aliases(shard: OpenShard, mentions: Mentions) -> Mentions:
     """Only where one entity fits: no other of its subtype has been named in the paragraph."""
     tokens, index, layout = shard.tokens, shard.index, ArticleLayout(shard.tokens.articles)
     noun_types = index.noun_types(tokens.word_keys)
-    is_noun = np.isin(index.coarse(noun_types), _CLASSES)
+    is_noun = is_in(index.coarse(noun_types), _CLASSES)
     uses = places_of(is_noun, tokens.articles.words)
     head = uses[tokens.follows(uses, Is.ARTICLE)]
     head = head[_stands_alone(tokens, noun_types, head)]
@@ -31,7 +31,7 @@ def noun_phrase_aliases(shard: OpenShard, mentions: Mentions) -> Mentions:
     noun_type = noun_types.take(tokens.words(head))
 
     named = mentions[mentions.kind <= MentionKind.NOMINAL]
-    named = named[np.isin(index.coarse(named.type), _CLASSES)]
+    named = named[is_in(index.coarse(named.type), _CLASSES)]
     paragraph, subtype = layout.paragraph(named.start), index.subtype(named.type)
     group = pair_keys(subtype, paragraph)
     wanted = pair_keys(index.subtype(noun_type), layout.paragraph(head))

@@ -14,7 +14,7 @@ from wikiner_build.base.columnar.arrays import (
     to_numpy,
 )
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
-from wikiner_build.base.columnar.keysets import KeySet
+from wikiner_build.base.columnar.keysets import KeySet, contains
 from wikiner_build.base.records import THINGS, Coarse
 from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Features
 from wikiner_build.labelling.coreference.context import SubjectContext
@@ -188,7 +188,7 @@ def _rivals(
     owner, article = layout.article(others.start), layout.article(start)
 
     # "A song" or "their first album", outside the sentence that describes the subject.
-    uses = uses[~np.isin(uses, head, kind="sort")]
+    uses = uses[~contains(head, uses)]
     uses = uses[~layout.in_first_sentence(uses) & ~shard.tokens.name_like[uses]]
     last_use = last_alike(shard.lower_word(uses), uses, shard.lower_word(head), start)
     used = take_or(uses, last_use, -1)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Bools, Ints, appended, expand, take_or
+from wikiner_build.base.columnar.arrays import Bools, Ints, appended, expand, is_in, take_or
+from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import MentionSource
 from wikiner_build.labelling.coreference.classifier import CandidateFeatures, Features
@@ -55,7 +56,7 @@ def pronoun_evidence(shard: SubjectContext, discourse: Discourse) -> list[Candid
     # No article links its subject, so a paragraph that a linked person opens is about another.
     floor = shard.layout.paragraph_start(at)
     linked = others.start[(rival == Coarse.PER) & human & (others.source == MentionSource.LINK)]
-    personal &= ~np.isin(floor, linked) | (last_before(discourse.own, at, floor) >= 0)
+    personal &= ~contains(linked, floor) | (last_before(discourse.own, at, floor) >= 0)
     families = [
         ("he or she", at[personal], _PEOPLE, others[human], _personal),
         ("it", at[single], _THINGS, others[rival != Coarse.PER], _impersonal),
@@ -119,7 +120,7 @@ def _topic(
     """The last sentence's topic that the pronoun could stand for. Pronouns pass a topic on."""
     layout, (topic, start) = shard.layout, discourse.topics
     sentence = layout.sentence(at)
-    rows = np.flatnonzero(np.isin(topic, fitting))
+    rows = np.flatnonzero(is_in(topic, fitting))
     # A pronoun before its sentence's topic may point forward: "In his youth, Smith".
     begun = sentence + (at != start.take(sentence))
     row = last_before(rows, begun)
@@ -131,7 +132,7 @@ def _topic(
         name, is_topic = _TOPIC_NAMES[kind], last == kind
         features[f"{name} is topic"] = is_topic
         features[f"{name} is topic of this sentence"] = is_topic & (row == sentence)
-    steady = np.flatnonzero(np.isin(topic, fitting) & (topic != Topic.PART))
+    steady = np.flatnonzero(is_in(topic, fitting) & (topic != Topic.PART))
     earlier = last_before(steady, sentence, layout.first_sentence.take(layout.article(at)))
     pronoun_opens = topic.take(layout.sentence(floor)) == Topic.PRONOUN
     topic_opens = layout.sentence_start(take_or(start, row, 0)) == floor

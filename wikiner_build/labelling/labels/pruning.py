@@ -158,7 +158,7 @@ class Pruner:
                 if rule == PruningRule.SHARED_TYPE and prefers_primary:
                     # Two singers who have both acted are named together as singers.
                     primary = labels.primary[found]
-                    found = found[primary | ~np.isin(mention[found], mention[found[primary]])]
+                    found = found[primary | ~contains(mention[found[primary]], mention[found])]
                 labels.decide(found, rule)
         # "Born in Oslo" shows only a person, but any finer evidence goes first.
         found = np.concatenate(only_person)

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from wikiner_build.base.columnar.arrays import Ints, count_codes, expand, matching
+from wikiner_build.base.columnar.arrays import Ints, count_codes, expand, is_in, matching
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.mentions.columns import Mentions
 from wikiner_build.labelling.mentions.shard import OpenShard
@@ -54,7 +54,7 @@ def sentence_doubts(shard: OpenShard, mentions: Mentions, least_confidence: floa
 
 def _eponyms(tokens: ShardTokens, mentions: Mentions) -> Ints:
     """Tokens such as the first of "Asperger syndrome": a name, perhaps, inside a common noun."""
-    common = mentions[np.isin(mentions.kind, (MentionKind.CONCEPT, MentionKind.NOMINAL))]
+    common = mentions[is_in(mentions.kind, (MentionKind.CONCEPT, MentionKind.NOMINAL))]
     _, at = expand(common.start, common.end)
     plain = (
         Is.COMMON

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, expand, is_in, run_starts
+from wikiner_build.base.columnar.keysets import contains
 from wikiner_build.base.records import Coarse
 from wikiner_build.corpus.mentions import (
     BACKED_BY_ARTICLE,
@@ -52,7 +53,7 @@ def split_runs(tokens: ShardTokens, index: Index, match: Matcher, taken: Bools) 
     left, right, whole = (
         halves[rows] for rows in np.split(np.arange(len(halves)), [len(at), 2 * len(at)])
     )
-    known_whole = np.isin(start[run], whole.start[whole.source != MentionSource.UNEXPLAINED])
+    known_whole = contains(whole.start[whole.source != MentionSource.UNEXPLAINED], start[run])
     splits = np.flatnonzero(_may_split(tokens, index, left, right) & ~known_whole)
     splits = splits[run_starts(run[splits])]
     left, right = left[splits], right[splits]
