@@ -26,7 +26,7 @@ from wikiner_build.kb.assemble import assemble
 from wikiner_build.kb.facts import EXAMPLES, Facts
 from wikiner_build.kb.inputs import WHAT_IS_READ, Inputs, find_inputs
 from wikiner_build.kb.merge import facts_of
-from wikiner_build.kb.pieces import SUMMARY, Extraction, extract, stamp, write_piece
+from wikiner_build.kb.pieces import CUTS, SUMMARY, Extraction, extract, stamp, write_piece
 from wikiner_build.kb.report import FileReport, ImportReport
 from wikiner_build.kb.store import (
     COLUMN_FILES,
@@ -231,7 +231,7 @@ class _Import:
         """Reads the multilingual files for some wikis; without wikis, the other files."""
         work = self.home / WORK_FOLDER
         extractions = [
-            Extraction(path, source, wikis, work / fingerprint(stamp(path), wikis))
+            Extraction(path, source, wikis, work / fingerprint(stamp(path), wikis, CUTS))
             for path, source in self.inputs.files.items()
             if source.multilingual == bool(wikis)
         ]

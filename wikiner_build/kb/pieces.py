@@ -27,6 +27,7 @@ from wikiner_build.kb.inputs import WHAT_IS_READ
 from wikiner_build.kb.store import FORMAT
 
 SUMMARY = "summary.json"
+CUTS = 2  # raise it when files are cut elsewhere, or an import resumes with pieces that do not fit
 PIECE_BYTES = 32 << 20  # of text
 MAX_RECORD_BYTES = 64 << 20  # a line, or a file that is not read by line
 BATCH_BYTES = 8 << 20
