@@ -80,8 +80,8 @@ def _compile(loop: Any, arguments: dict[str, Any]) -> Any:
     stamps = []
     for value in _used_by(loop):
         if isinstance(value, FunctionType):
-            _make_callable(value)
-            value = value.__code__.co_code, value.__code__.co_consts
+            code = _make_callable(value).__code__
+            value = code.co_code, code.co_consts
         stamps.append(value.tobytes() if isinstance(value, np.ndarray) else value)
     written = [n for n, v in arguments.items() if isinstance(v, np.ndarray) and v.flags.writeable]
     return compile_loop(loop, arguments, written, True, repr(stamps), _nrt=False)
@@ -97,7 +97,8 @@ def _used_by(function: Any) -> Iterator[object]:
 
 
 @cache
-def _make_callable(function: Any) -> None:
+def _make_callable(function: Any) -> Any:
+    """Gives the function that Numba compiles in its place."""
     from numba.extending import overload
 
     from wikiner_build.base.columnar import libc
@@ -105,3 +106,4 @@ def _make_callable(function: Any) -> None:
     body = {find: libc.find, copy: libc.copy}.get(function, function)
     options = {"boundscheck": True, "no_cfunc_wrapper": True}
     overload(function, jit_options=options, strict=False)(lambda *_: body)
+    return body
