@@ -106,12 +106,12 @@ class Wiki:
             (links % 9 == 0).astype(np.int64),
             links % 2,
         )
-        write_columns(build.file("survey", shard, "titles"), vars(survey), "lz4")
+        write_columns(build.file("survey", shard, "titles"), vars(survey), packed=True)
         words = self.words(random)
         words = words[np.argsort(hashed(words, 4))]
         uses, small = 1 + 20_000 // (words + 1), (words % 8 == 0) | (words < 20_000)
         casing = Casing(hashed(words, 4), uses * small, uses * ~small, 0 * uses)
-        write_columns(build.file("survey", shard, "casing"), vars(casing), "lz4")
+        write_columns(build.file("survey", shard, "casing"), vars(casing), packed=True)
 
     def write_anchored(self, build, shard, entity):
         """`entity` is the index's number for each title."""
@@ -136,7 +136,7 @@ class Wiki:
             },
         }
         for kind, columns in outputs.items():
-            write_columns(build.file("anchor", shard, kind), columns, "lz4")
+            write_columns(build.file("anchor", shard, kind), columns, packed=True)
 
     def write_store(self, folder, model):
         """Every page, with the classes of random rows of the store `model`."""
