@@ -84,8 +84,9 @@ print(string_keys(["Oslo"])[0], "numba" in sys.modules, string_keys(["Oslo"] * 2
 
 def test_the_demo_is_the_same_interpreted_and_compiled(tmp_path):
     script = """
-import sys, wikiner_build.base.columnar.compiled
-wikiner_build.base.columnar.compiled._INTERPRETED_ELEMENTS = int(sys.argv[1])
+import sys, wikiner_build
+from wikiner_build.base.columnar import compiled, scanning
+compiled._INTERPRETED_ELEMENTS = scanning._INTERPRETED_BYTES = int(sys.argv[1])
 wikiner_build.demo(sys.argv[1], quiet=True)
 """
     limits = ["0", str(10**15)]

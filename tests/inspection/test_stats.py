@@ -92,17 +92,6 @@ def test_shards_and_threads_change_nothing(tmp_path):
     assert all(stats == found[0] for stats in found)
 
 
-def test_an_audit_of_some_shards_weighs_its_strata_as_in_the_whole(tmp_path, monkeypatch):
-    pages = {f"Road {n}": f"It goes to [[Oslo]] in {1900 + n}. " * 80 for n in range(40)}
-    build_rows(tmp_path, pages, {"Oslo": "City"}, settings={"parse.shard_mb": 0.01})
-    monkeypatch.setattr("wikiner_build.audit.sampling._FEWEST_SHARDS", 4)
-    every = wikiner_build.stats(tmp_path / "out")
-    assert len(wikiner_build.Corpus(tmp_path / "out").files) > 4
-    sample = wikiner_build.Audit(tmp_path / "out").sample(20, 5)
-    assert len(sample.mentions) == 20
-    assert sum(sample.strata.values()) == pytest.approx(every["mentions"], rel=0.25)
-
-
 def test_own_inventory_is_counted_and_its_labels_stay_text(tmp_path):
     (tmp_path / "own/inventories").mkdir(parents=True)
     (tmp_path / "own/inventories/maps.tsv").write_text("label\tfiger\n/<script>\t/location/city\n")

@@ -198,7 +198,7 @@ class Sample(Struct, kw_only=True):
     name: str = ""
     build: str  # the corpus's fingerprint
     design: Design
-    strata: dict[str, int]  # how many mentions the corpus has in each; estimated in a large one
+    strata: dict[str, int]  # how many mentions the corpus has in each
     mentions: list[Mention]  # in random order, so any first part is a sample too
     sentences: list[SentenceItem]
     pairs: list[Pair] = []  # in the place of both, in a sample of relation examples

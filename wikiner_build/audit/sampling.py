@@ -2,7 +2,6 @@
 
 Each mention has a lot, a hash of the seed and its place, and each stratum gives its lowest lots.
 So a rebuilt corpus gives mostly the same sample again, and most verdicts carry over.
-Of a large corpus, only evenly spread shards are read.
 """
 
 from collections import Counter
@@ -47,7 +46,6 @@ RARE = "rare"  # the pool of strata that would get fewer than _FEWEST mentions
 MOST_ITEMS = 100_000
 _FEWEST = 2
 _FLATTENING = 0.75  # below 1, small strata get more than their share, and so a figure of their own
-_FEWEST_SHARDS, _ITEMS_PER_SHARD = 64, 20
 _THREADS = 4  # each holds a shard in memory
 
 _STRATUM = ("source", "kind", "coarse")
@@ -60,8 +58,7 @@ Result = TypeVar("Result")
 
 def draw_sample(corpus: Corpus, design: Design, labeller: Labeller | None = None) -> Sample:
     """With a labeller, it draws the mentions that have a label, and each label is a stratum."""
-    needed = (design.mentions + design.sentences) // _ITEMS_PER_SHARD
-    corpus = corpus.thinned(max(needed, _FEWEST_SHARDS))
+    corpus.check(corpus.files)
     _check(corpus, design)
     counts = list(_each_shard(corpus, lambda _, file: _count(file, labeller)))
     sizes, label_set = sum((own for own, _ in counts), Counter[str]()), None
@@ -94,7 +91,7 @@ def draw_sample(corpus: Corpus, design: Design, labeller: Labeller | None = None
     return Sample(
         build=corpus.manifest["fingerprint"],
         design=design,
-        strata={name: round(size * corpus.scale) for name, size in strata.items()},
+        strata=strata,
         label_set=label_set,
         mentions=[item for item in items if isinstance(item, Mention)],
         sentences=[item for item in items if isinstance(item, SentenceItem)],

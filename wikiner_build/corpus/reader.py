@@ -45,12 +45,6 @@ class Corpus:
         return {"read": len(self.files), "all": len(self.manifest["files"])}
 
     @property
-    def scale(self) -> float:
-        """What a count of a `thinned` corpus is multiplied by, to estimate that of the whole."""
-        sizes = self.manifest["files"]
-        return float(sum(sizes.values()) / sum(sizes[file.name] for file in self.files))
-
-    @property
     def least_confidence(self) -> float:
         """Of a name in a complete sentence."""
         return float(self.manifest["settings"]["confidence"]["complete"])

@@ -15,7 +15,7 @@ from wikiner_build.wiki.text.articles import MARGIN, Articles, articles_from
 from wikiner_build.wiki.text.passages import Segmenter
 from wikiner_build.wiki.text.sentences import KEPT_FLAWS, MAX_SENTENCE_TOKENS, Flaw
 from wikiner_build.wiki.wikitext import Prose
-from wikiner_build.wiki.wikitext.characters import plain_spaces
+from wikiner_build.wiki.wikitext.characters import with_plain_spaces
 
 _LINE_ENDS = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"  # those of `str.splitlines`
 _BLANKS = [*range(33), *range(0x7F, 0xA1), 0x1680, *range(0x2000, 0x200B), 0x2028, 0x2029]
@@ -23,7 +23,8 @@ _BLANKS += [0x202F, 0x205F, 0x3000, 0xFEFF]
 _ODD_SPACE = re.compile(f"[{''.join(chr(c) for c in _BLANKS if chr(c) not in _LINE_ENDS + ' ')}]")
 # Soft hyphens, direction marks and the like: what an article loses even inside a word.
 _SIGNS = "a".join(map(chr, range(0xA1, 0x2070)))
-_UNSEEN = {ord(sign) for sign in set(_SIGNS) - set(plain_spaces(_SIGNS))} - set(_BLANKS)
+_KEPT = with_plain_spaces(f"\n{_SIGNS}\n".encode()).decode()
+_UNSEEN = {ord(sign) for sign in set(_SIGNS) - set(_KEPT)} - set(_BLANKS)
 _UNSEEN |= {0xFE0E, 0xFE0F}  # an emoji's style, which would become the next word's first letter
 _UNSEEN_SIGN = re.compile(f"[{''.join(map(chr, _UNSEEN))}]")
 _IS_VISIBLE = ~np.isin(np.arange(max(_BLANKS) + 2), [*_BLANKS, *_UNSEEN])

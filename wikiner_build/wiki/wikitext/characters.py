@@ -70,10 +70,6 @@ def with_plain_spaces(text: bytes) -> bytes:
     return _plain(text, _kinds())
 
 
-def plain_spaces(text: str) -> str:
-    return with_plain_spaces(f"\n{text}\n".encode())[1:-1].decode()
-
-
 @cache
 def _kinds() -> Bytes:
     return character_table(_PATTERNS)
