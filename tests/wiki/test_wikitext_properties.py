@@ -1,6 +1,10 @@
 """What holds for any wikitext, however broken."""
 
+import json
+import random
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import example, given, settings
@@ -52,6 +56,27 @@ def assert_well_formed(prose):
 @example("\n{{main|\ud800}}\n{{main|B<ref>c</ref>}}")
 def test_any_wikitext_gives_well_formed_prose(wikitext):
     assert_well_formed(extract("A " + wikitext))
+
+
+def test_the_passes_mean_the_same_interpreted_and_compiled():
+    script = """
+import json, sys
+from wikiner_build.base.columnar import scanning
+scanning._INTERPRETED_BYTES = int(sys.argv[1])
+from wikiner_build.base.records import Page, Site
+from wikiner_build.tables import Mappings
+from wikiner_build.wiki.wikitext import ProseExtractor
+extractor = ProseExtractor(Site("enwiki", "en", "", True, {}), Mappings())
+for text in json.load(sys.stdin):
+    print(ascii(extractor.extract(Page(1, 1, "Tarn", None, text))))
+"""
+    chance = random.Random(0)
+    pages = json.dumps(["A " + "".join(chance.choices(PIECES, k=40)) for _ in range(1_000)])
+    compiled, interpreted = (
+        subprocess.check_output([sys.executable, "-c", script, limit], input=pages, text=True)
+        for limit in ("0", str(10**15))
+    )
+    assert compiled == interpreted and compiled.count("\n") == 1_000
 
 
 @pytest.mark.parametrize(
