@@ -1,6 +1,6 @@
 """Small NumPy and Arrow idioms that the column-wise code shares."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -199,12 +199,14 @@ def group_sums(rows: Floats, group: Ints, count: int) -> Floats:
     return sums
 
 
-def best_of(group: Ints, ranks: Iterable[NDArray[Any]]) -> Ints:
+def best_of(group: Ints, ranks: Sequence[NDArray[Any]]) -> Ints:
     """The row of each group that `np.lexsort(ranks)` puts first. `group` is sorted."""
-    starts = run_starts(group)
-    rivals = np.flatnonzero(~starts | ~np.roll(starts, -1))  # most rows have none
-    best, own = np.flatnonzero(starts), group.take(rivals)
-    order = np.lexsort([*(rank.take(rivals) for rank in ranks), own])
-    first = np.flatnonzero(run_starts(own))
-    best[np.searchsorted(best, rivals.take(first))] = rivals.take(order.take(first))
-    return best
+    rows = np.arange(len(group))
+    for rank in reversed(ranks):
+        starts, values = np.flatnonzero(run_starts(group)), rank.take(rows)
+        if len(starts) == len(rows):
+            break
+        least = np.repeat(np.minimum.reduceat(values, starts), np.diff(appended(starts, len(rows))))
+        best = np.flatnonzero(values == least)
+        rows, group = rows.take(best), group.take(best)
+    return rows.compress(run_starts(group))

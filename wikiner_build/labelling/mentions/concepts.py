@@ -8,6 +8,7 @@ from wikiner_build.base.columnar.arrays import (
     Ints,
     best_of,
     count_in,
+    distinct,
     expand,
     offsets_of,
     owners,
@@ -16,7 +17,7 @@ from wikiner_build.base.columnar.arrays import (
 )
 from wikiner_build.base.columnar.compiled import compiled
 from wikiner_build.base.columnar.keys import JoinedKeys, Keys, pair_keys, string_keys
-from wikiner_build.base.columnar.keysets import contains, grouped
+from wikiner_build.base.columnar.keysets import KeySet, contains, grouped
 from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.corpus.mentions import MentionKind, MentionSource
 from wikiner_build.labelling.index.aliases import Aliases, Origin
@@ -96,10 +97,10 @@ def restore_concepts(
     # A term has one sense in an article: that of its link there, or of a page linked, or the usual.
     first, use = grouped(pair_keys(article, keys))
     term, row = terms.senses.find(keys[first])
-    page, entity, share = article[first[term]], terms.senses.entity[row], terms.share[row]
+    page, entity, share = article[first].take(term), terms.senses.entity[row], terms.share[row]
     links = known[(known.source == MentionSource.LINK) & (known.kind != MentionKind.NAME)]
     anchors = pair_keys(articles.article_at(links.start), spelling.spans(links.start, links.end))
-    used, about = pair_keys(page, keys[first[term]]), pair_keys(page, entity)
+    used, about = pair_keys(page, keys[first].take(term)), pair_keys(page, entity)
     source = np.full(len(row), MentionSource.TERM)
     targets = pair_keys(owners(offsets_of(out.degree)), out.target)
     source[contains(targets, about)] = MentionSource.OUT_LINK
@@ -144,10 +145,11 @@ def _longest_terms(tokens: ShardTokens, spelling: _Spelling, terms: Terms) -> tu
     start = places_of(opens & ~contains(tokens.lexicon.function_keys, tokens.lower_keys), words)
     for length in range(2, _LONGEST + 1):
         start = start[~tokens.has(start + length - 1, Is.FIRST | Is.COMMA | Is.STOP)]
-        keys = spelling.spans(start, start + length)
-        whole = start[first_rows(terms.senses.key, keys) >= 0]
+        keys = distinct(uses := spelling.spans(start, start + length))
+        phrase = KeySet(keys).find(uses)  # in order, they are found faster in large tables
+        whole = start[(first_rows(terms.senses.key, keys) >= 0).take(phrase)]
         found.append(whole[_is_content_word(tokens, whole + length - 1)])
-        start = start[first_rows(terms.prefixes, keys) >= 0]
+        start = start[(first_rows(terms.prefixes, keys) >= 0).take(phrase)]
     start = np.concatenate(found)
     end = start + np.repeat(np.arange(_LONGEST) + 1, [len(some) for some in found])
     longest = without_overlaps(Mentions.at(start, end, MentionSource.TERM), tokens.size)

@@ -1,10 +1,12 @@
 """Out-link following: which entity, if any, a span of an article names."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wikiner_build.base.columnar.arrays import Bools, Ints, best_of, is_in, take_or
 from wikiner_build.base.columnar.keys import Keys, pair_keys, string_keys
-from wikiner_build.base.columnar.keysets import KeySet, contains
+from wikiner_build.base.columnar.keysets import KeySet, contains, grouped
 from wikiner_build.base.columnar.keytables import first_rows
 from wikiner_build.base.records import Coarse
 from wikiner_build.config import RestoreSettings
@@ -16,7 +18,7 @@ from wikiner_build.labelling.mentions.candidates import Candidates, Form
 from wikiner_build.labelling.mentions.columns import Hint, Mentions
 from wikiner_build.labelling.mentions.nations import nations_of
 from wikiner_build.labelling.mentions.runs import after_title, is_no_name
-from wikiner_build.labelling.mentions.senses import Senses, senses_of
+from wikiner_build.labelling.mentions.senses import Senses, distinct_senses, senses_of
 from wikiner_build.labelling.mentions.spans import is_common_noun, is_several_names
 from wikiner_build.labelling.types.table import has_class
 from wikiner_build.labelling.words.lexicon import Is
@@ -70,6 +72,9 @@ class Matcher:
     def senses(self, keys: Keys) -> Senses:
         return senses_of(keys, self._tables, self._index.redirect)
 
+    def distinct_senses(self, keys: Keys) -> tuple[Senses, Ints]:
+        return distinct_senses(keys, self._tables, self._index.redirect)
+
     def knows(self, keys: Keys) -> Bools:
         return np.asarray(np.any([first_rows(t.key, keys) >= 0 for t in self._tables], axis=0))
 
@@ -119,8 +124,8 @@ class Matcher:
 
     def _follow(self, spans: Candidates, rows: Ints, found: Mentions) -> None:
         """Steps 2 to 4, and then the names that are unambiguous across the wiki."""
-        index, senses = self._index, self.senses(spans.key)
-        source = self._steps(spans, senses)
+        index, (senses, linked, near) = self._index, self._within_reach(spans)
+        source = self._steps(spans, senses, linked, near)
         senses, source = senses[source != _NONE], source[source != _NONE]
         best = self._best(spans, senses, source)
         senses, source = senses[best], source[best]
@@ -137,16 +142,34 @@ class Matcher:
         found.hint(rows[unproven], Hint.UNPROVEN)
         self._settle_concepts(rows[index.coarse(types) == Coarse.CONCEPT], found)
 
-    def _steps(self, spans: Candidates, senses: Senses) -> Ints:
+    def _within_reach(self, spans: Candidates) -> tuple[Senses, Bools, Bools]:
+        """The senses that are dominant, linked in the article or two links away; and the last two.
+
+        Each name of an article is looked at once, and few of its namesakes are left for the rules.
+        """
+        first, use = grouped(pair_keys(spans.article, spans.key))
+        senses, name = self.distinct_senses(spans.key.take(first))
+        owner, row = senses.rows_for(name)
+        article, entity = spans.article.take(first).take(owner), senses.entity.take(row)
+        page = np.repeat(np.arange(len(self.out.page)), self.out.degree)
+        linked = contains(pair_keys(page, self.out.target), pair_keys(article, entity))
+        near = np.zeros(len(row), bool)
+        if self._settings.two_hops:
+            asked = np.flatnonzero(~senses.stray.take(row) & ~linked)
+            paths = self.graph.two_hop_paths(self.out, article.take(asked), entity.take(asked))
+            near[asked] = paths > 0
+        kept = np.flatnonzero(senses.dominant.take(row) | linked | near)
+        senses = replace(senses[row.take(kept)], span=owner.take(kept))
+        span, row = senses.rows_for(use)
+        return replace(senses[row], span=span), linked[kept[row]], near[kept[row]]
+
+    def _steps(self, spans: Candidates, senses: Senses, linked: Bools, near: Bools) -> Ints:
         """The earliest step that reaches each sense."""
         tokens, settings, out = self._tokens, self._settings, self.out
         span, entity, titled = senses.span, senses.entity, senses.titled
         article, coarse = spans.article[span], self._index.coarse(self._index.type[entity])
-        page = np.repeat(np.arange(len(out.page)), out.degree)
-        linked = contains(pair_keys(page, out.target), pair_keys(article, entity))
         single = (spans.length == 1)[span]
         common = single & (tokens.has(spans.start, Is.COMMON) & ~spans.is_work)[span]
-        stray = (senses.origin == Origin.ANCHOR) & ~senses.dominant
         # Anybody two hops away may share a surname, and any word is some page's title.
         distinctive = ~common & ~(single & (coarse == Coarse.PER) & ~titled)
 
@@ -156,13 +179,10 @@ class Matcher:
             generic = tokens.has(spans.start, Is.VERY_COMMON | Is.HEAD_NOUN)[span]
             proven = common & titled & ~generic & (senses.links >= _LINKS_FOR_A_COMMON_WORD)
             source[senses.dominant & attested & (distinctive | proven)] = MentionSource.UNAMBIGUOUS
-        if settings.two_hops:
-            asked = np.flatnonzero(distinctive & ~linked & ~stray)
-            asked = asked[self.graph.two_hop_paths(out, article[asked], entity[asked]) > 0]
-            source[asked] = MentionSource.TWO_HOP_ALIAS
-            source[asked[titled[asked]]] = MentionSource.TWO_HOP_TITLE
+        source[distinctive & near] = MentionSource.TWO_HOP_ALIAS
+        source[distinctive & near & titled] = MentionSource.TWO_HOP_TITLE
         if settings.out_links:
-            vague = common & ~titled | stray & single & (coarse != Coarse.PER)
+            vague = common & ~titled | senses.stray & single & (coarse != Coarse.PER)
             source[linked & ~vague] = MentionSource.OUT_LINK
 
         # "England" is an alias of the team, but the title of the place.

@@ -93,9 +93,10 @@ def _pooled(
 
 
 def _by_links(index: Index, match: Matcher, keys: Keys) -> Floats:
-    senses, width = match.senses(keys), len(Coarse)
+    (senses, name), width = match.distinct_senses(keys), len(Coarse)
     cell = senses.span * width + index.coarse(index.type[senses.entity])
     counts = np.bincount(cell, senses.links + 1, len(keys) * width).reshape(-1, width)
+    counts = counts.take(name, axis=0)
     total = counts.sum(axis=1, keepdims=True)
     # A whole wiki has far more links than the chooser has ever seen.
     return np.hstack([counts / (total + 0.5), np.minimum(np.log1p(total) / 4, 1.5)])
