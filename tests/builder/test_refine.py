@@ -51,7 +51,7 @@ def zorvath(monkeypatch):
     def choose(names, _):
         return np.where((names.entity < 0)[:, None], chances, np.eye(6)[names.length % 2 * 2 + 1])
 
-    monkeypatch.setattr(label, "_chooser", lambda _: choose)
+    monkeypatch.setattr(label, "open_network", lambda *_: choose)
     return chances
 
 
@@ -87,7 +87,7 @@ def test_the_teacher_makes_a_longer_span_win(tmp_path, monkeypatch):
         wider = names.has(Hint.WIDENED)
         return np.where(wider[:, None], [0.7, 0, 0.3, 0, 0, 0], [0.4, 0, 0, 0.6, 0, 0])
 
-    monkeypatch.setattr(label, "_chooser", lambda _: choose)
+    monkeypatch.setattr(label, "open_network", lambda *_: choose)
     data = Sentences.of([(["saw", "Oslo", "04"], ["O", "B-ORG", "I-ORG"])])
     fit(data, tmp_path / "tagger", Options.of({"model": "frequent"}), quiet=True)
     for enabled, name in [(False, ("Oslo", "LOC")), (True, ("Oslo 04", "ORG"))]:

@@ -230,6 +230,6 @@ def test_the_command_saves_weights_that_run_no_code(tmp_path, capsys):
     file, out = str(write_conll(tmp_path / "toy.conll", DATA)), tmp_path / "model"
     flags = "--model bilstm-crf --no-crf --word-encoder CNN --epochs 12 -q"
     assert main(["train", file, "-o", str(out), "--dev", file, *flags.split()]) == 0
-    assert {path.suffix for path in out.iterdir()} == {".json", ".safetensors"}
+    assert {path.suffix for path in out.iterdir()} == {".json", ".md", ".safetensors"}
     assert main(["tag", str(out), "we saw Oslo .", "--tokenized"]) == 0
     assert "[Oslo](LOC)" in capsys.readouterr().out

@@ -251,7 +251,7 @@ def test_a_model_carries_its_features_through_fine_tuning(learnt, tmp_path):
     shutil.rmtree(base)
     assert api.evaluate(tmp_path / "tuned", write_conll(tmp_path / "new", NEW)).scores.f1 > 80
     for path in [*learnt.glob("*/*"), *(tmp_path / "tuned").iterdir()]:
-        assert path.suffix in (".json", ".jsonl", ".parquet", ".safetensors")
+        assert path.suffix in (".json", ".jsonl", ".md", ".parquet", ".safetensors")
         assert tmp_path.parent.name.encode() not in path.read_bytes()
 
 

@@ -297,7 +297,7 @@ def test_the_command_forks_its_workers_and_outlives_their_server(command, expect
         time.sleep(0.02)
     servers[0].kill()
     said = process.communicate()[1].decode()  # the pipe closes once the last worker has gone
-    assert process.returncode == 0 and "Traceback" not in said
+    assert process.returncode == 0 and "Traceback" not in said, said
     assert rows(tmp_path / "out") == expected
 
 
