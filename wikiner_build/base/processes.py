@@ -90,9 +90,13 @@ class _WorkerError(Exception):
 
 class _Worker:
     def __init__(self) -> None:
-        self._pipe, far_end = multiprocessing.Pipe()
-        with far_end:
-            self._process = forked(_serve, far_end, os.getpid()) or _spawned(far_end, os.getpid())
+        for start in (forked, _spawned):
+            # A new pipe each time: a server that dies may have forked a worker that holds the old.
+            self._pipe, far_end = multiprocessing.Pipe()
+            with far_end:
+                if process := start(_serve, far_end, os.getpid()):
+                    self._process = process
+                    break
         self._listens = False
 
     def run(self, call: Callable[[], Result], timeout: float | None) -> Result | Lost:
@@ -127,11 +131,11 @@ class _Worker:
         return self._pipe.recv_bytes()
 
 
-def _spawned(*args: object) -> BaseProcess:
+def _spawned(target: Callable[..., None], *args: object) -> BaseProcess:
     """Unlike "spawn", joblib's way to start a process does not run the user's script again."""
     context = get_context("loky")
     process: BaseProcess = context.Process(
-        target=_serve, args=args, daemon=True, env=WORKER_ENVIRONMENT
+        target=target, args=args, daemon=True, env=WORKER_ENVIRONMENT
     )
     if sys.platform != "win32":
         context.Lock()  # a first lock starts joblib's tracker, which would let Ctrl-C through
