@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from wikiner_build.models.taggers.tagging import Name, Tagged, Text
 
 _METAVARS = {
-    **dict.fromkeys(["dev", "vectors_file", "questions"], "FILE"),
+    **dict.fromkeys(["dev", "vectors_file", "questions", "trees"], "FILE"),
     **dict.fromkeys(["features", "ls"], "DIR"),
     **{"init_from": "MODEL", "learning_rate": "X", "document_share": "X", "task": "NAME=FILE"},
 }
@@ -81,6 +81,8 @@ def add_commands(commands: Commands) -> None:
     add_option(evaluate, DataOptions, "token_column", type=int)
     add_option(evaluate, DataOptions, "tag_column", type=int)
     evaluate.add_argument("--task", metavar="NAME", help=_TASK_HELP)
+    add_option(evaluate, DataOptions, "trees", default=[])
+    add_option(evaluate, DataOptions, "spacy")
     add_option(evaluate, Options, "device", default="auto")
     evaluate.set_defaults(command=_evaluate)
 
@@ -101,6 +103,7 @@ def add_commands(commands: Commands) -> None:
     tag.add_argument("--language", metavar="CODE", help="whose rules cut the text (the model's)")
     tag.add_argument("--typer", metavar="MODEL", type=Path, help="gives the names fine types")
     tag.add_argument("--task", metavar="NAME", help=_TASK_HELP)
+    add_option(tag, DataOptions, "spacy")
     add_option(tag, Options, "device", default="auto")
     tag.set_defaults(command=_tag, unused=_unused_by_tag)
 
@@ -119,6 +122,7 @@ def summarise_training(report: "api.TrainingReport") -> None:
     state = "the model is in" if report.epochs_run else "nothing to do; the model is in"
     say(f"{state} {report.out} ({', '.join(facts)})")
     models = f"TAGGER --typer {out}" if manifest.options.model == "typer" else out
+    models += " --spacy PIPELINE" * (manifest.options.model == "brnn")
     say(f'try: wikiner-build tag {models} "Some text."')
 
 
@@ -152,7 +156,17 @@ def _write(line: str) -> None:
     print(printable(line))
 
 
+def _as_frames(sentence: "Tagged") -> str:
+    lines = [sentence.text]
+    for predicate, _, arguments in sentence.frames or ():
+        shown = (f"{a.role} {a.text}" + f" [{a.entity}]" * bool(a.entity) for a in arguments)
+        lines.append(f"  {predicate}: {'; '.join(shown)}")
+    return "\n".join(lines)
+
+
 def _as_text(sentence: "Tagged") -> str:
+    if sentence.frames is not None:
+        return _as_frames(sentence)
     pieces, names = list(sentence.text), sentence.names
     closing = [""] * len(pieces)
     for name, types in zip(names, sentence.types or [[] for _ in names], strict=True):
@@ -163,6 +177,9 @@ def _as_text(sentence: "Tagged") -> str:
 
 
 def _as_conll(sentence: "Tagged") -> str:
+    if sentence.frames is not None:
+        cause = "it has one tag for each token, and a token may have several roles"
+        raise InputError("cannot use --format conll", cause, "use --format text or jsonl")
     return "".join(map("{} {}\n".format, sentence.tokens, sentence.tags))
 
 
@@ -176,7 +193,14 @@ def _as_json(sentence: "Tagged") -> str:
         name["types"] = types
     text, tokens, tags = sentence[:3]
     fields = {"text": text, "tokens": tokens, "tags": tags, "names": names}
-    return json.dumps(fields | {"document": sentence.document} | _place(sentence))
+    if sentence.frames is not None:
+        frames = [
+            frame._asdict() | {"arguments": [argument._asdict() for argument in frame.arguments]}
+            for frame in sentence.frames
+        ]
+        fields = {"text": text, "tokens": tokens, "frames": frames}
+    place = {} if sentence.places is None else _place(sentence)
+    return json.dumps(fields | {"document": sentence.document} | place)
 
 
 _FORMATS = {"text": _as_text, "conll": _as_conll, "jsonl": _as_json}

@@ -25,7 +25,8 @@ def is_conllu(path: Path) -> bool:
     return ".conllu" in map(str.lower, path.suffixes)
 
 
-def read_conllu(path: Path) -> Iterator[Parsed]:
+def read_conllu(path: Path, extended: bool = False) -> Iterator[Parsed]:
+    """An `extended` file may have more than the ten columns."""
     fields = ["eid", "etype"]  # of an opening bracket, unless the file declares others
     lines = enumerate(read_lines(path, compose=True).to_pylist(), 1)
     for _, block in groupby(lines, lambda numbered: bool(numbered[1])):
@@ -35,11 +36,13 @@ def read_conllu(path: Path) -> Iterator[Parsed]:
                 fields = declared[1].split("-")
             elif line and not line.startswith("#"):
                 rows.append((number, line.split("\t") if "\t" in line else line.split()))
-        if rows and (sentence := _sentence(path, rows, fields)).words:
+        if rows and (sentence := _sentence(path, rows, fields, extended)).words:
             yield sentence
 
 
-def _sentence(path: Path, rows: list[tuple[int, list[str]]], fields: list[str]) -> Parsed:
+def _sentence(
+    path: Path, rows: list[tuple[int, list[str]]], fields: list[str], extended: bool
+) -> Parsed:
     def error(line: int, cause: str, fix: str) -> InputError:
         return InputError(f"bad line in {path}, line {line}", cause, fix)
 
@@ -47,13 +50,14 @@ def _sentence(path: Path, rows: list[tuple[int, list[str]]], fields: list[str]) 
     sentence = Parsed(rows[0][0], [], [])
     unclosed: list[tuple[str, int, str, int]] = []  # id, start, label and line
     for line, cells in rows:
-        if len(cells) != len(COLUMNS) or not re.fullmatch(r"\d+([-.]\d+)?", cells[0]):
+        fits = len(cells) == len(COLUMNS) or (extended and len(cells) > len(COLUMNS))
+        if not fits or not re.fullmatch(r"\d+([-.]\d+)?", cells[0]):
             cause = f"it is no word's number and nine more columns, but has {len(cells)} in all"
             raise error(line, cause, "give CoNLL-U, with tabs between the columns")
         start = len(sentence.words)
         if cells[0].isdigit():
             sentence.words.append(cells)
-        for opens, text, closes in _BRACKET.findall("".join(_ENTITY.findall(cells[-1]))):
+        for opens, text, closes in _BRACKET.findall("".join(_ENTITY.findall(cells[9]))):
             if opens:
                 parts = dict(zip(fields, text.split("-"), strict=False))
                 if not (label := parts.get("etype") or parts.get("entity")):

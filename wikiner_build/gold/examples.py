@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 Span = tuple[int, int, str]  # start, end and one label
+Bounds = tuple[int, int]
 Example = TypeVar("Example")
 Example_co = TypeVar("Example_co", covariant=True)
 
@@ -25,12 +26,23 @@ class Data(Protocol[Example_co]):
         """Each example once, in an order that depends on the numbers alone."""
 
 
+class Syntax(NamedTuple):
+    """What is known of a sentence's structure."""
+
+    heads: Sequence[int] = ()  # a root is its own
+    phrases: Sequence[Bounds] = ()
+    halves: Sequence[Bounds] = ()  # the nodes that binarising adds
+    tags: Sequence[str] = ()  # each word's part of speech, with its relation to its head
+    predicates: Sequence[int] | None = None
+
+
 class Spanned(NamedTuple):
     """A span with several labels is listed once for each."""
 
     tokens: list[str]
     spans: list[Span]
     doubtful: Sequence[bool] = ()  # as in `Sentence`; empty if no token is
+    syntax: Syntax = Syntax()
 
     @property
     def bounds(self) -> list[tuple[int, int]]:

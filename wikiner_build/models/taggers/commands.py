@@ -9,6 +9,7 @@ from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.base.options import flag
 from wikiner_build.models.taggers.notice import source_record
+from wikiner_build.models.taggers.parses import Parses
 from wikiner_build.models.taggers.registry import kind_of
 from wikiner_build.models.taggers.sources import (
     DataReader,
@@ -43,6 +44,11 @@ def _split_options(values: Mapping[str, Any]) -> tuple[Options, DataReader[Any],
     if data.task and not reads.has_tasks:
         problem = f"cannot use --task with the model {options.model}"
         raise InputError(problem, "it learns one task", "add --model sc-lstm")
+    Parses(data.trees, data.spacy).check(f"{options.model} in training", reads.has_trees)
+    for name in _OF_FILES if reads.has_roles else ():
+        if getattr(data, name) is not None:
+            problem = f"cannot use {flag(name)} with the model {options.model}"
+            raise InputError(problem, "it would have no effect", "leave the option out")
     if data.doubt_column is not None and not reads.has_doubt_column:
         problem = f"cannot use --doubt-column with the model {options.model}"
         raise InputError(problem, "it reads doubts from JSONL", "export with --format jsonl")
@@ -84,10 +90,11 @@ def train(data: Paths, out: str | Path, *, quiet: bool = False, **values: Any) -
         sentences.language = source.language
     elif options.init_from and sentences.language == "xx":
         sentences.language = read_manifest(options.init_from).language
-    examples = reader.examples(sentences)
+    examples, dev = reader.examples(sentences), dev or own_dev
+    dev = reader.dev_examples(dev) if dev else None
     for note in notes:
         logging.getLogger("wikiner_build").warning(note)
     sources = read_manifest(options.init_from).sources if options.init_from else []
     for record in map(source_record, paths):
         sources += [record] * (record not in sources)
-    return fit(examples, Path(out), options, dev or own_dev, sources=sources, quiet=quiet)
+    return fit(examples, Path(out), options, dev, sources=sources, quiet=quiet)

@@ -1,13 +1,17 @@
 """`evaluate`: scores a saved model on a labelled file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from wikiner_build.base.errors import InputError
+from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.base.options import choices
+from wikiner_build.gold.conllu import is_conllu
 from wikiner_build.gold.examples import Span, Spanned, relabelled, span_labels
+from wikiner_build.gold.propositions import read_propositions
 from wikiner_build.gold.spans import read_spans, read_task
 from wikiner_build.models.taggers.finetypes import dates_are_times, in_types_of
 from wikiner_build.models.taggers.labelsets import (
@@ -18,6 +22,7 @@ from wikiner_build.models.taggers.labelsets import (
     respelt,
 )
 from wikiner_build.models.taggers.loading import found_spans, load_model
+from wikiner_build.models.taggers.parses import Parses, without_parses
 from wikiner_build.models.taggers.registry import kind_of
 from wikiner_build.models.taggers.sources import MAIN_TASK
 from wikiner_build.models.training.scoring import (
@@ -50,11 +55,23 @@ def evaluate(
     token_column: int | None = None,
     tag_column: int | None = None,
     task: str | None = None,
+    trees: Paths = (),
+    spacy: str | Path | None = None,
     device: str = "auto",
 ) -> Evaluation:
-    """Labels of different sets meet in the four classes. A typer is given the file's spans."""
+    """Labels of different sets meet in the four classes. A typer is given the file's spans.
+
+    `trees` and `spacy` give the parses for brnn, or the heads that replace LISA's own.
+    """
     tagger, manifest = load_model(Path(model), device, task)
-    typing = kind_of(manifest.options.model).reads.is_given_spans
+    kind, parses = kind_of(manifest.options.model), Parses(as_paths(trees), spacy)
+    parses.check(manifest.options.model, kind.reads.has_trees or kind.takes_heads)
+    if kind.reads.has_roles:
+        if labelset or token_column is not None or tag_column is not None:
+            problem = f"cannot use --labelset or a column with the model {manifest.options.model}"
+            raise InputError(problem, "it would have no effect", "leave the option out")
+        return _of_roles(tagger, Path(file), parses, classes)
+    typing = kind.reads.is_given_spans
     labels = [tag[2:] for tag in tagger.tags if tag[0] == "B"]
     if task and task.lower() != MAIN_TASK:
         gold = read_task(Path(file), task.lower(), token_column, tag_column)
@@ -69,6 +86,9 @@ def evaluate(
     ):
         comparable = _in_shared
     sentences, rename, notes = comparable(labels, gold.sentences, labelset, file)
+    if kind.reads.has_trees:
+        own = Parses([Path(file)] * is_conllu(Path(file)))
+        sentences = (parses or own).given_to(sentences)
     present = set(span_labels(sentences))
     known = sorted(set(map(rename, labels)) - {""} | present)
     kept = set(choices("classes", classes, known) or known)
@@ -90,6 +110,41 @@ def evaluate(
     ]
     measures = (typing_scores if typing else nesting_scores)(wanted, found)
     return Evaluation(scores, errors, notes, measures)
+
+
+def _of_roles(model: Any, file: Path, parses: Parses, classes: str | Iterable[str]) -> Evaluation:
+    """Labelled arguments of the file's predicates, and then of those that the model finds."""
+    gold, lines = read_propositions(file)[:2]
+    known = sorted({*model.tags[1:], *span_labels(gold)})
+    kept = set(choices("classes", classes, known) or known)
+    rows = parses.given_to(gold, needs_heads=True) if parses else without_parses(gold)
+    found = model.analyse(rows)
+    unaided = model.analyse([r._replace(syntax=r.syntax._replace(predicates=None)) for r in rows])
+    frames = [(n, at) for n, row in enumerate(gold) for at in row.syntax.predicates or ()]
+
+    def arguments(rows: list[Spanned]) -> Iterator[list[Span]]:
+        for n, at in frames:
+            yield [(a, a + 1, role) for p, a, role in rows[n].spans if p == at and role in kept]
+
+    def f1(of: Callable[[Spanned], list[Span]]) -> float:
+        return score_spans(map(of, gold), map(of, unaided)).f1
+
+    scores = score_spans(arguments(gold), arguments(found))
+    errors = [
+        _error(m, gold[n].tokens, lines[n], True) | {"predicate": gold[n].tokens[at]}
+        for m in scores.mistakes
+        for n, at in [frames[m.sentence]]
+    ]
+    measures = {
+        "predicate_f1": f1(lambda row: [(at, at, "") for at in row.syntax.predicates or ()]),
+        "unaided_f1": f1(lambda row: [role for role in row.spans if role[2] in kept]),
+    }
+    heads = (
+        zip(a.syntax.heads, b.syntax.heads, strict=False) for a, b in zip(gold, found, strict=True)
+    )
+    if right := [100 * (true == used) for pairs in heads for true, used in pairs]:
+        measures["heads"] = fmean(right)
+    return Evaluation(scores, errors, [], measures)
 
 
 def _in_types(

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.gold.conll import tagged_spans
-from wikiner_build.gold.examples import Span, Spanned
+from wikiner_build.gold.examples import Span, Spanned, Syntax
 from wikiner_build.models.taggers.registry import Model, SpanModel, kind_of, model_module
 from wikiner_build.models.training.data import Sentence
 from wikiner_build.models.training.folder import TAGGER, Manifest, read_manifest
@@ -49,7 +49,10 @@ def found_spans(model: Model, sentences: Iterable[Sentence | Spanned]) -> Iterat
     if not hasattr(model, "find"):
         yield from map(tagged_spans, predictions(model, (s.tokens for s in sentences)))
         return
-    waiting = (Spanned(s.tokens, [(a, b, "") for a, b, _ in s.spans]) for s in sentences)
+    waiting = (
+        Spanned(s.tokens, [(a, b, "") for a, b, _ in s.spans], (), getattr(s, "syntax", Syntax()))
+        for s in sentences
+    )
     while batch := list(islice(waiting, _BATCH)):
         yield from cast(SpanModel, model).find(batch)
 

@@ -9,6 +9,7 @@ from wikiner_build.base.errors import InputError, require_extra, suggestion
 from wikiner_build.gold.examples import Span, Spanned
 from wikiner_build.models.taggers.sources import DataReader, TagReader
 from wikiner_build.models.taggers.span_sources import MentionReader, SpanReader, TaskReader
+from wikiner_build.models.taggers.syntax_sources import RoleReader, TreeReader
 from wikiner_build.models.training.epochs import Trainable
 from wikiner_build.models.training.options import Options
 
@@ -51,11 +52,13 @@ class ModelKind(NamedTuple):
     extra: str = ""
     needs: tuple[str, ...] = ()  # the modules that the extra brings
     reads: type[DataReader[Any]] = TagReader
+    takes_heads: bool = False  # another parser's, when it predicts
 
 
 COMMON_OPTIONS = ("model", "seed", "device")
 _STEPS = ("epochs", "patience", "batch_size", "learning_rate")
-_INPUTS = ("char_encoder", "crf", "vectors", "vectors_file", "features")
+_WORDS = ("char_encoder", "vectors", "vectors_file", "features")
+_INPUTS, _TREES = (*_WORDS, "crf"), ("binarise", "pyramid", "direction")
 _NEURAL, _ENCODER = ("neural", ("torch", "safetensors")), ("encoder", ("torch", "transformers"))
 KINDS = {
     "crf": ModelKind("crf", ("init_from", "epochs", "algorithm")),
@@ -66,6 +69,11 @@ KINDS = {
     "sc-lstm": ModelKind("multitask", (*_STEPS, *_INPUTS, "sharing"), *_NEURAL, TaskReader),
     "mrc": ModelKind("mrc", ("init_from", *_STEPS, "encoder", "questions"), *_ENCODER, SpanReader),
     "typer": ModelKind("typer", ("init_from", *_STEPS, "encoder"), *_ENCODER, MentionReader),
+    "brnn": ModelKind("brnn", (*_STEPS, *_WORDS, "encoder", *_TREES), *_NEURAL, TreeReader),
+    "srl": ModelKind("srl", (*_STEPS, *_WORDS, "encoder"), *_NEURAL, RoleReader),
+    "lisa": ModelKind(
+        "lisa", (*_STEPS, *_WORDS, "encoder"), *_NEURAL, RoleReader, takes_heads=True
+    ),
 }
 
 

@@ -54,6 +54,8 @@ class DataReader(ABC, Generic[LabelledT]):
     default_sample: ClassVar[int]
     has_tasks: ClassVar[bool] = False
     has_doubt_column: ClassVar[bool] = False
+    has_trees: ClassVar[bool] = False
+    has_roles: ClassVar[bool] = False  # in the place of names
     wants_best: ClassVar[bool] = False  # from a build, the best sentences and their variations
     is_given_spans: ClassVar[bool] = False  # the model types mentions, and finds none
 
@@ -86,6 +88,9 @@ class DataReader(ABC, Generic[LabelledT]):
     def examples(self, data: LabelledT) -> Labelled:
         """What the model is trained on."""
         return data
+
+    def dev_examples(self, dev: LabelledT) -> Labelled:
+        return dev
 
     def comparable(self, dev: LabelledT, labels: list[str]) -> LabelledT:
         """The dev set in the `labels` of the training data."""

@@ -3,19 +3,24 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.base.errors import InputError
 from wikiner_build.corpus.documents import Document, document_files, file_documents, no_documents
+from wikiner_build.corpus.manifest import MANIFEST, corpus_folder
+from wikiner_build.corpus.reader import Corpus
 from wikiner_build.gold.conll import composed, tagged_spans
 from wikiner_build.gold.examples import Span, Spanned, span_tags
 from wikiner_build.gold.jsonl import token_bounds
+from wikiner_build.models.taggers.frames import Frame, frames_of
 from wikiner_build.models.taggers.loading import found_spans, load_model
+from wikiner_build.models.taggers.parses import Parses
 from wikiner_build.models.taggers.registry import Model, kind_of
 from wikiner_build.models.training.folder import read_manifest
 from wikiner_build.tables import Mappings
@@ -53,6 +58,7 @@ class Tagged(_Sentence):
 
     spans: Sequence[Span] = ()  # all names, in tokens; one comes before those inside it
     types: list[list[str]] | None = None  # of each name, if a typer was given
+    frames: list[Frame] | None = None  # from a model of roles, in the place of names
     document: str = ""
     places: Ints | None = None  # where each token starts and ends in the document
 
@@ -81,7 +87,8 @@ class _Cut(NamedTuple):
     document: str
     text: str
     tokens: list[str]
-    places: Ints
+    places: Ints | None
+    mentions: Sequence[dict[str, Any]] = ()  # of a build
 
 
 def tag(
@@ -92,13 +99,15 @@ def tag(
     language: str | None = None,
     typer: str | Path | None = None,
     task: str | None = None,
+    spacy: str | Path | None = None,
     device: str = "auto",
     id_field: str = "id",
     text_field: str = "text",
 ) -> Iterator[Tagged]:
     """A `Path` is a file or folder to read. A `str` is text, with a paragraph on each line.
 
-    If `tokenized`, each line of either is a sentence.
+    If `tokenized`, each line of either is a sentence. `spacy` parses for brnn and lisa.
+    A model of roles takes a build's sentences with their entities.
     """
     if _is_typer(model):
         fix = f"give a tagger as MODEL, and add --typer {model}"
@@ -107,18 +116,45 @@ def tag(
         fix = "give a model from `train --model typer`"
         raise InputError(f"cannot use --typer {typer}", "it is no typer", fix)
     tagger, manifest = load_model(Path(model), device, task)
+    kind, parses = kind_of(manifest.options.model), Parses(spacy=spacy)
+    parses.check(manifest.options.model, kind.reads.has_trees or kind.takes_heads)
+    if kind.reads.has_trees and not parses:
+        fix = "name a spaCy pipeline with --spacy, such as en_core_web_sm"
+        raise InputError(f"cannot tag with {model}", "it needs a parse of each sentence", fix)
+    if (has_roles := kind.reads.has_roles) and typer:
+        raise InputError("cannot use --typer", f"{model} finds no names", "leave the option out")
     typing = load_model(Path(typer), device)[0] if typer else None
     language = (language or manifest.language).lower()
     cut: Callable[[list[Document]], Iterator[_Cut]] = _at_spaces
     if not tokenized:
         cut = partial(_by_rules, Segmenter(load_rules(language, Mappings())))
     given = [texts] if isinstance(texts, Text) else texts
-    documents = _documents(given, id_field, text_field, [Path(m) for m in (model, typer) if m])
-    return (
-        sentence
-        for batch in _batches(documents)
-        for sentence in _tagged(list(cut(batch)), tagger, typing)
-    )
+    models = [Path(m) for m in (model, typer) if m]
+
+    def batches() -> Iterator[list[_Cut]]:
+        for are_builds, group in groupby(given, lambda t: has_roles and _is_build(t)):
+            if are_builds:
+                yield from (batch for build in group for batch in _of_build(Corpus(str(build))))
+            else:
+                documents = _documents(group, id_field, text_field, models)
+                yield from (list(cut(batch)) for batch in _batches(documents))
+
+    def tagged(cuts: list[_Cut]) -> Iterator[Tagged]:
+        rows = [Spanned(cut.tokens, []) for cut in cuts]
+        found = found_spans(tagger, parses.given_to(rows) if parses else rows)
+        return map(_with_frames, cuts, found) if has_roles else _tagged(cuts, found, typing)
+
+    return (sentence for batch in batches() for sentence in tagged(batch))
+
+
+def _is_build(text: Text) -> bool:
+    return isinstance(text, Path) and (corpus_folder(text) / MANIFEST).exists()
+
+
+def _of_build(corpus: Corpus) -> Iterator[list[_Cut]]:
+    for table in corpus.tables(["title", "text", "tokens", "mentions"]):
+        for rows in map(pa.RecordBatch.to_pylist, table.to_batches(1000)):
+            yield [_Cut(r["title"], r["text"], r["tokens"], None, r["mentions"]) for r in rows]
 
 
 def _is_typer(folder: str | Path) -> bool:
@@ -183,9 +219,15 @@ def _by_rules(segment: Segmenter, documents: list[Document]) -> Iterator[_Cut]:
             yield _Cut(documents[owner].id, text, words[start:end], places[start:end].copy())
 
 
-def _tagged(cuts: list[_Cut], tagger: Model, typer: Model | None) -> Iterator[Tagged]:
+def _with_frames(cut: _Cut, roles: list[Span]) -> Tagged:
+    sentence = Tagged(cut.text, cut.tokens, ["O"] * len(cut.tokens))
+    sentence.frames = frames_of(cut.text, cut.tokens, roles, cut.mentions)
+    sentence.document, sentence.places = cut.document, cut.places
+    return sentence
+
+
+def _tagged(cuts: list[_Cut], found: Iterable[list[Span]], typer: Model | None) -> Iterator[Tagged]:
     tokens = [cut.tokens for cut in cuts]
-    found = found_spans(tagger, (Spanned(words, []) for words in tokens))
     spans = [sorted(own, key=lambda span: (span[0], -span[1])) for own in found]
     typed = list(found_spans(typer, map(Spanned, tokens, spans))) if typer else None
     for number, (cut, own) in enumerate(zip(cuts, spans, strict=True)):

@@ -37,7 +37,7 @@ class Sentence(NamedTuple):
 
     @staticmethod
     def of(sentence: Spanned) -> "Sentence":
-        tokens, spans, doubtful = sentence
+        tokens, spans, doubtful, _ = sentence
         return Sentence(tokens, span_tags(tokens, spans), list(doubtful) or [False] * len(tokens))
 
     @property

@@ -14,7 +14,7 @@ from wikiner_build.base.outputs import Output, checksums, listed_in
 from wikiner_build.base.version import __version__
 from wikiner_build.models.training.options import Options
 
-FORMAT_VERSION = 2  # 1 has fewer options, and is read as it is
+FORMAT_VERSION = 3  # 1 and 2 have fewer options, and are read as they are
 MANIFEST = "tagger.json"
 _WORK = ".wikiner-training"
 _OWNER = "owner"

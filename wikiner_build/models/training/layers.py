@@ -25,7 +25,7 @@ class BiLstm(nn.Module):
         self.back = nn.ModuleList(nn.LSTM(size, width // 2, batch_first=True) for size in sizes)
 
     def forward(self, values: Tensor, mask: Tensor) -> Tensor:
-        reverse = _reversal(mask)
+        reverse = reversal(mask)
         for layer, (ahead, back) in enumerate(zip(self.ahead, self.back, strict=True)):
             values = drop(values, self.training and layer > 0)
             values = torch.cat([ahead(values)[0], reverse(back(reverse(values))[0])], 2)
@@ -80,7 +80,7 @@ class SharedCell(nn.Module):
 
     def forward(self, values: Tensor, mask: Tensor) -> list[Tensor]:
         """For each task its own states beside the shared ones: (sentence, token, 2 * width)."""
-        reverse, size = _reversal(mask), self._size
+        reverse, size = reversal(mask), self._size
         both = torch.stack([values, reverse(values)]).flatten(1, 2)
         given = torch.baddbmm(self.bias, both, self.from_input).view(2, *mask.shape, -1)
         shared, gated = given[..., : 4 * size], given[..., 4 * size :]
@@ -102,7 +102,7 @@ class SharedCell(nn.Module):
         return [torch.cat([*joined(own), *common], 2) for own in torch.stack(owns, 3).unbind(1)]
 
 
-def _reversal(mask: Tensor) -> Callable[[Tensor], Tensor]:
+def reversal(mask: Tensor) -> Callable[[Tensor], Tensor]:
     """Turns each sentence round, and leaves the padding at its end."""
     at = torch.arange(mask.size(1), device=mask.device)
     mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - at, at)

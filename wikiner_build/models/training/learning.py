@@ -35,7 +35,10 @@ class Learnable(nn.Module, Generic[Example]):
 
     def length(self, example: Any) -> int:
         """In tokens. A batch has examples of about one length."""
-        return len(example.tokens)
+        return self.size(example.tokens)
+
+    def size(self, tokens: Sequence[str]) -> int:
+        return len(tokens)
 
     def loss(self, batch: Sequence[Example]) -> Tensor:
         """Summed over the batch. Chance must come from PyTorch, which is seeded for each epoch."""
@@ -78,7 +81,9 @@ class Network(Learnable[Sentence]):
 
     def predict(self, sentences: Tokens) -> list[list[str]]:
         return self.in_batches(
-            lambda batch: self.last_layer.decode(self(batch), self.mask(batch)), sentences, len
+            lambda batch: self.last_layer.decode(self(batch), self.mask(batch)),
+            sentences,
+            self.size,
         )
 
 

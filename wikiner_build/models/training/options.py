@@ -19,12 +19,12 @@ class ModelOptions(CommandOptions):
 
     model_config = ConfigDict(allow_inf_nan=False)
 
-    @field_validator(*_CHOICES, "language", mode="before", check_fields=False)
+    @field_validator(*_CHOICES, "direction", "language", mode="before", check_fields=False)
     @staticmethod
     def _any_case(word: Any) -> Any:
         return word.strip().lower() if isinstance(word, str) else word
 
-    @field_validator("features", "task", mode="before", check_fields=False)
+    @field_validator("features", "task", "trees", mode="before", check_fields=False)
     @staticmethod
     def _one_or_several(value: Any) -> Any:
         return [value] if isinstance(value, str | Path) else value
@@ -38,7 +38,7 @@ class DataOptions(ModelOptions):
         None,
         ge=0,
         description="train on this many sentences (0: all); by default at most 200,000, "
-        "or 20,000 for typer and mrc",
+        "or 20,000 for typer, mrc and brnn",
     )
     document_share: float = Field(
         0.5,
@@ -57,6 +57,10 @@ class DataOptions(ModelOptions):
     task: tuple[str, ...] = Field(
         (), description="for sc-lstm: one more task, as NAME=FILE or NAME=FILE:COLUMN; repeatable"
     )
+    trees: tuple[Path, ...] = Field(
+        (), description="the sentences' parses, bracketed or in CoNLL-U; repeatable"
+    )
+    spacy: str | Path | None = Field(None, description="a spaCy pipeline that parses the sentences")
     token_column: int | None = Field(None, ge=0, description="from 0 (default: found)")
     tag_column: int | None = Field(None, ge=0, description="from 0 (default: found)")
     doubt_column: int | None = Field(
@@ -69,7 +73,8 @@ class Options(ModelOptions):
 
     model: str = Field(
         "crf",
-        description="crf (the default), frequent, spacy, bilstm-crf, encoder, sc-lstm, mrc, typer",
+        description="crf (the default), frequent, spacy, bilstm-crf, encoder, sc-lstm, mrc, typer, "
+        "brnn, srl or lisa",
     )
     seed: int = Field(0, ge=0, lt=2**32, description="of the sample, the order and the weights (0)")
     epochs: int | None = Field(None, ge=1, description="the most passes over the data")
@@ -103,4 +108,9 @@ class Options(ModelOptions):
     )
     questions: Path | None = Field(
         None, description="for mrc: a table with the columns label and question"
+    )
+    binarise: bool = Field(True, description="for brnn: binarise the trees (the default)")
+    pyramid: bool = Field(True, description="for brnn: add all spans of two and three words (too)")
+    direction: Literal["both", "up", "down"] = Field(
+        "both", description="in which brnn walks a tree: both (the default), up or down"
     )

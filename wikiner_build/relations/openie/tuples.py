@@ -38,7 +38,7 @@ from wikiner_build.relations.openie.grammar import TupleGrammar
 from wikiner_build.relations.openie.pipeline import (
     check_pipeline,
     installed_pipeline,
-    load_pipeline,
+    load_tagger,
 )
 from wikiner_build.relations.openie.ranking import write_ranked
 from wikiner_build.relations.openie.tagging import find_arguments, tag, tokens_to_tag
@@ -174,7 +174,7 @@ def _extract_shard(
     arguments = find_arguments(units)
     needed = tokens_to_tag(units, arguments, grammar)
     # Loaded anew for each shard, since a pipeline remembers every word that it has seen.
-    tagged = tag(units, needed, load_pipeline(name, words.language)) if needed.any() else iter(())
+    tagged = tag(units, needed, load_tagger(name, words.language)) if needed.any() else iter(())
     counts = json.dumps([len(units.flat.words), int(needed.sum())])
     for gives, facts in extract(units, arguments, tagged, grammar).items():
         table = fact_table(units, facts).replace_schema_metadata({"counts": counts})

@@ -76,6 +76,10 @@ class WordScorer(Learnable[Example]):
         rows = nn.functional.pad(scores.flatten(0, 1), (0, 0, 1, 0))
         return rows[torch.tensor(firsts, device=self.device)]
 
+    def size(self, tokens: Sequence[str]) -> int:
+        """About as in word pieces, or one URL would pad a large batch of short sentences."""
+        return sum(max(len(word) // 3 - 4, 1) for word in tokens)
+
     def save(self, folder: Path) -> None:
         with _silence():
             self.model.save_pretrained(folder)

@@ -44,25 +44,15 @@ class Carried(msgspec.Struct, frozen=True):
     files: dict[str, int]  # their sizes
 
 
-class Pretrained(Input):
-    """The folder's files are one buffer, so they are saved and loaded with the weights."""
-
-    def __init__(self, carried: Carried) -> None:
+class Frozen(Input):
+    def __init__(self) -> None:
         super().__init__()
-        self.width, self._sizes = carried.width, carried.files
-        self.content = nn.Buffer(torch.empty(sum(self._sizes.values()), dtype=torch.uint8))
         self._remembered: dict[Hashable, NDArray[np.float16]] = {}
         self._room, self._has_learnt = _REMEMBERED_BYTES, False
 
-    @staticmethod
-    def width_of(files: Files) -> int:
+    @property
+    def _describe(self) -> Describe:
         raise NotImplementedError
-
-    def describer(self, files: Files) -> Describe:
-        raise NotImplementedError
-
-    def fill(self, files: Files) -> None:
-        self.content.numpy()[:] = np.frombuffer(b"".join(map(files.__getitem__, self._sizes)), "u1")
 
     def described(self, keys: Sequence[Hashable]) -> list[NDArray[np.float16]]:
         """A model in training sees its data again and again, so it remembers what it can."""
@@ -74,6 +64,25 @@ class Pretrained(Input):
             self._remembered |= new
             self._room -= sum(rows.nbytes for rows in new.values())
         return [new[key] if key in new else self._remembered[key] for key in keys]
+
+
+class Pretrained(Frozen):
+    """The folder's files are one buffer, so they are saved and loaded with the weights."""
+
+    def __init__(self, carried: Carried) -> None:
+        super().__init__()
+        self.width, self._sizes = carried.width, carried.files
+        self.content = nn.Buffer(torch.empty(sum(self._sizes.values()), dtype=torch.uint8))
+
+    @staticmethod
+    def width_of(files: Files) -> int:
+        raise NotImplementedError
+
+    def describer(self, files: Files) -> Describe:
+        raise NotImplementedError
+
+    def fill(self, files: Files) -> None:
+        self.content.numpy()[:] = np.frombuffer(b"".join(map(files.__getitem__, self._sizes)), "u1")
 
     @cached_property
     def _describe(self) -> Describe:
@@ -100,7 +109,7 @@ class _Ls(Pretrained):
         return batch.spread(rows.to(batch.mask.device).float())
 
 
-class _OfSentences(Pretrained):
+class OfSentences(Frozen):
     def forward(self, batch: Batch) -> Tensor:
         rows = np.concatenate(self.described(list(map(tuple, batch.sentences))))
         values = torch.zeros(*batch.mask.shape, self.width, device=batch.mask.device)
@@ -108,7 +117,7 @@ class _OfSentences(Pretrained):
         return values
 
 
-class _Ghawi(_OfSentences):
+class _Ghawi(Pretrained, OfSentences):
     @staticmethod
     def width_of(files: Files) -> int:
         return msgspec.json.decode(files[ghawi.SHAPE], type=ghawi.Shape).feature_width
@@ -120,7 +129,7 @@ class _Ghawi(_OfSentences):
         return lambda sentences: [rows * scales for rows in encoder.features(sentences)]
 
 
-class _Lexicon(_OfSentences):
+class _Lexicon(Pretrained, OfSentences):
     @staticmethod
     def width_of(files: Files) -> int:
         return SoftLexicon.width
