@@ -48,6 +48,7 @@ from .models.taggers.tagging import tag as tag
 from .models.taggers.training import TrainingReport as TrainingReport
 from .relations.building import RelationsReport as RelationsReport
 from .relations.building import build_relations as build_relations
+from .relations.concepts import relation_concepts as relation_concepts
 from .relations.evaluating import RelationEvaluation as RelationEvaluation
 from .relations.evaluating import evaluate_relations as evaluate_relations
 from .relations.evaluating import new_facts as new_facts
@@ -60,5 +61,11 @@ from .relations.openie import relation_patterns as relation_patterns
 from .relations.opennre import export_relations as export_relations
 from .relations.training import RelationTrainingReport as RelationTrainingReport
 from .relations.training import train_relations as train_relations
+from .slots.building import build_slots as build_slots
+from .slots.event_export import export_events as export_events
+from .slots.events import build_events as build_events
+from .slots.filling import SlotValue as SlotValue
+from .slots.filling import fill_slots as fill_slots
+from .slots.training import train_slots as train_slots
 from .wiki.fetching import FetchReport as FetchReport
 from .wiki.fetching import fetch as fetch

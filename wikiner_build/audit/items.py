@@ -62,7 +62,7 @@ class Item(Struct, kw_only=True):
 
     def marked(self, spans: Sequence[Span]) -> str:
         text = self.text
-        for start, end in sorted(spans, reverse=True):
+        for start, end in sorted(set(spans), reverse=True):
             text = f"{text[:start]}[[{text[start:end]}]]{text[end:]}"
         return text
 
@@ -115,7 +115,7 @@ class Pair(Mention, kw_only=True):
     meaning: str
 
     def __post_init__(self) -> None:
-        if self.source == NO_RELATION:  # no knowledge base describes it
+        if self.source == NO_RELATION and not self.meaning:  # no knowledge base describes it
             self.meaning = "the sentence states no relation between the two"
 
     @classmethod

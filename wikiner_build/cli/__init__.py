@@ -28,6 +28,7 @@ _MODULES = (
     "tagging",
     "pretraining",
     "relations",
+    "slots",
     "experimenting",
 )
 

@@ -1,9 +1,10 @@
-"""The `relations patterns` and `relations open` commands."""
+"""The commands `relations patterns`, `relations open` and `relations concepts`."""
 
 import argparse
 import json
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from wikiner_build.base.reports.printing import printable
@@ -58,6 +59,37 @@ def add_commands(commands: Commands) -> None:
     option("--seed", metavar="N", type=int, default=0, help="of the sample (0)")
     about = "keep relations that join N different pairs (3; 1 in a small corpus)"
     option("--min-pairs", metavar="N", type=positive, help=about)
+
+    concepts = add_command(
+        commands, "concepts", _concepts, "explain the KB's classes by open tuples"
+    )
+    option = concepts.add_argument
+    option("build", metavar="OUT", type=Path, help="the folder of a finished build")
+    option("--tuples", metavar="DIR", type=Path, help="the output folder of `relations open`")
+    add_output(concepts, "FOLDER", "the folder for concepts.json and the drawings")
+    about = "a class such as dbpedia:River; repeatable (default: the commonest)"
+    option("--concept", metavar="CLASS", action="append", default=[], help=about)
+    option("-n", "--count", metavar="N", type=positive, default=20, help="of the commonest (20)")
+    option("--min-relations", metavar="N", type=positive, default=5, help="of an entity (5)")
+    option("--seed", metavar="N", type=int, default=0, help="of the held-out entities (0)")
+    add_jobs(concepts)
+
+
+def _concepts(args: argparse.Namespace) -> None:
+    from wikiner_build.base.reports.tables import Cell, Table
+    from wikiner_build.base.reports.terminal import print_tables
+    from wikiner_build.relations.concepts import relation_concepts
+
+    found = call(relation_concepts, args, args.build, args.output)
+    for concept in found:
+        lacking = "; ".join(title for title, _ in concept.missing[:_SHOWN_VARIANTS]) or "none found"
+        print(printable(f"{concept.name}: {'; '.join(concept.relations[:_SHOWN])}"))
+        print(printable(f"  not in the KB ({len(concept.missing):,}): {lacking}"))
+    rows: list[list[Cell]] = [[c.name, c.entities, *c.f1.values()] for c in found]
+    rows.append(["mean", None, *(fmean(c.f1[model] for c in found) for model in found[0].f1)])
+    headers = ["concept", "entities", "network", "SVM", "SVM on its relations"]
+    print_tables([Table("F1 on held-out entities", headers, rows)])
+    say(f"the networks and their drawings are in {args.output}")
 
 
 def _patterns(args: argparse.Namespace) -> None:

@@ -1,13 +1,13 @@
-"""`relations build`: from a finished corpus and its facts to examples of relations."""
+"""From a finished corpus and its facts to examples: `relations build`, and slots and events too."""
 
 import math
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -52,6 +52,7 @@ from wikiner_build.selection.notice import licence_id
 from wikiner_build.wiki.dump import Shard
 
 _OF_CORPUS = ("wiki", "language", "base_url", "dumps", "documents")
+_RATES = "negative_rates"
 _PARTS = "part-" + "[0-9]" * 6 + ".parquet"
 
 
@@ -60,6 +61,15 @@ class _ExampleOptions(CommandOptions):
     dev: float = Field(ge=0, description="a share of the pairs, such as 0.1")
     test: float = Field(ge=0, description="a share of the pairs, such as 0.1")
     seed: int = Field(ge=0, lt=2**32, description="of the negatives and the splits")
+
+
+class Recipe(NamedTuple):
+    command: str
+    stages: Sequence[Stage]  # the last is "examples"
+    fact_stages: Sequence[Stage] = ()  # they come first if there is no store
+    describe: Callable[[Build], dict[str, Any]] = lambda _: {}  # for the manifest
+    options: Mapping[str, Any] = {}
+    kb: list[Path] | None = None  # an empty list stands for the build's, and None for infoboxes
 
 
 @dataclass(frozen=True)
@@ -93,38 +103,57 @@ def build_relations(
     The facts are those of `kb`, of the build's own knowledge base, or else of its infoboxes.
     `negatives` is the number of unrelated pairs to draw for each example, where there are enough.
     """
-    started, out, corpus = time.perf_counter(), Path(out), Corpus(build)
-    given = {"negatives": negatives, "dev": dev, "test": test, "seed": seed}
-    options = _ExampleOptions.of(given).model_dump()
+    options = _ExampleOptions.of({"negatives": negatives, "dev": dev, "test": test, "seed": seed})
     if kb and infoboxes:
         cause = "the facts come from one or the other"
         raise InputError("cannot use both --kb and --infoboxes", cause, "leave one out")
-    if options["dev"] + options["test"] > 1:
+    if options.dev + options.test > 1:
         cause = "they are shares of the pairs, and make at most 1 together"
         raise InputError(f"cannot use --dev {dev} and --test {test}", cause, "give 0.1 for 10%")
+    recipe = Recipe(layout.COMMAND, STAGES, INFOBOX_STAGES, lambda job: {_RATES: read_rates(job)})
+    recipe = recipe._replace(options=options.model_dump(), kb=None if infoboxes else as_paths(kb))
+    return build_examples(recipe, build, out, mappings, jobs, quiet)
+
+
+def build_examples(
+    recipe: Recipe,
+    build: str | Path,
+    out: str | Path,
+    mappings: str | Path | None,
+    jobs: int | None,
+    quiet: bool,
+) -> RelationsReport:
+    started, out, corpus = time.perf_counter(), Path(out), Corpus(build)
+    options, kb = dict(recipe.options), recipe.kb
     config = load_config(overrides={"mappings": str(mappings)} if mappings else None)
     manifest, work, site = corpus.manifest, out.resolve() / layout.WORK, _site(corpus)
     RelationNames(config.tables(), site.language)  # a bad row is reported before the work
-    output = _output(out, corpus)
+    output = _output(out, corpus, recipe.command)
     with output.claimed():
         origin = {"corpus_paths": way_to(corpus.folder, out)}
         if not (work / layout.ORIGIN).exists():  # it marks the folder as ours
             write_sealed(work / layout.ORIGIN, origin)
-        store = None if infoboxes else chosen_store(corpus, as_paths(kb), work, jobs, quiet)
-        stages = STAGES if store else (*INFOBOX_STAGES, *STAGES)
+        store = None if kb is None else chosen_store(corpus, kb, work, jobs, quiet)
+        stages = recipe.stages if store else (*recipe.fact_stages, *recipe.stages)
         source = (manifest["fingerprint"], options)
         inputs = {corpus.folder / MANIFEST: stamp_of(corpus.folder / MANIFEST)}
         job = plan_build(stages, work, site, config, source, inputs, store, store_from=stages[0])
         ran: tuple[str, ...] = ()
-        if not _is_published(out, job.fingerprint):
+        has_facts = bool(recipe.fact_stages and not store)
+        if not _is_published(out, job.fingerprint, has_facts):
             provenance = {"licence": licence_id(manifest), "prefix": url_prefix(corpus)}
-            parsed = [] if store else list(map(str, parsed_shards(corpus)))  # quick to pickle
+            parsed = [] if store else list(map(str, parsed_shards(corpus, has_facts)))
             job = replace(job, provenance=provenance, options=options | {"parsed": parsed})
             files = [file.resolve() for file in corpus.files]
             shards = [Shard(file, 0, file.stat().st_size, file) for file in files]
             job, counts, ran = run_build(stages, job, shards, jobs, quiet, of_dump=False)
-            record = _manifest(job, corpus, store, options, counts["examples"])
-            _publish(output, job, stages, record)
+            if not counts["examples"].get("relation"):
+                cause = (
+                    "too few articles have an infobox whose values, or dates, their prose repeats"
+                )
+                raise InputError("found no examples", cause, "build from more articles")
+            record = _manifest(recipe, job, corpus, store, counts["examples"])
+            _publish(output, job, stages, record | recipe.describe(job))
         write_sealed(work / layout.ORIGIN, origin)
         if store:
             write_sealed(work / layout.STORE, {"store_paths": way_to(store.path, out)})
@@ -138,7 +167,7 @@ def _site(corpus: Corpus) -> Site:
     return Site(wiki, language, address, capitalises_titles(corpus), {})
 
 
-def _output(out: Path, corpus: Corpus) -> Output:
+def _output(out: Path, corpus: Corpus, command: str) -> Output:
     def made() -> list[str]:
         parts = listed_in(out / layout.MANIFEST, "crc32")
         has_facts = parts and not read_json(out / layout.MANIFEST).get("store")
@@ -146,35 +175,38 @@ def _output(out: Path, corpus: Corpus) -> Output:
         own = [layout.MANIFEST, layout.NOTICE, *parts, *facts]
         return own if RelationCorpus.is_one(out) else []
 
+    with suppress(OSError, ValueError, AttributeError):
+        if (maker := read_json(out / layout.MANIFEST).get("command", layout.COMMAND)) != command:
+            raise InputError(f"will not write to {out}", f"`{maker}` made it", "choose another")
     if not RelationCorpus.is_one(out):
         check_outside(out, corpus.folder)
         work = (path for path in (out / layout.WORK).glob("*") if path.name not in (LOCK, STAGING))
         if found := [*out.glob("*.parquet"), *filter(Path.exists, [corpus_folder(out)]), *work]:
-            cause = f"{found[0]} is there already, and `relations build` did not make it"
+            cause = f"{found[0]} is there already, and `{command}` did not make it"
             raise InputError(f"will not write to {out}", cause, "choose another output folder")
     patterns, inputs = [_PARTS, layout.NOTICE, layout.INFOBOX_FACTS], [corpus.folder]
-    output = Output(out, "relations build", layout.WORK, made, layout.MANIFEST, patterns, inputs)
+    output = Output(out, command, layout.WORK, made, layout.MANIFEST, patterns, inputs)
     return replace(output, keeps_work="always")
 
 
-def _is_published(out: Path, digest: str) -> bool:
+def _is_published(out: Path, digest: str, has_facts: bool) -> bool:
     with suppress(InputError):
-        manifest = RelationCorpus(out).manifest
-        has_facts = manifest.get("store") or (out / layout.INFOBOX_FACTS).exists()
-        return bool(manifest["fingerprint"] == digest and has_facts)
+        is_whole = not has_facts or (out / layout.INFOBOX_FACTS).exists()
+        return bool(RelationCorpus(out).manifest["fingerprint"] == digest and is_whole)
     return False
 
 
 def _manifest(
-    job: Build, corpus: Corpus, store: Store | None, options: dict[str, Any], counts: Counts
+    recipe: Recipe, job: Build, corpus: Corpus, store: Store | None, counts: Counts
 ) -> dict[str, Any]:
     relations = commonest_first(counts["relation"])
     negatives, names = relations.pop(NO_RELATION, 0), RelationNames(job.config.tables())
-    files, made = written_files(STAGES[-1], job), job.folder("examples")
+    files, made = written_files(recipe.stages[-1], job), job.folder("examples")
     bags = [distinct(to_numpy(read_shard(made / name, ["bag"])["bag"])) for name in files]
     return {
         "format_version": layout.FORMAT_VERSION,
         "version": __version__,
+        "command": recipe.command,
         "fingerprint": made.name,
         "build": corpus.manifest["fingerprint"],
         **{name: value for name, value in corpus.manifest.items() if name in _OF_CORPUS},
@@ -182,20 +214,19 @@ def _manifest(
         "source": "knowledge base" if store else "infoboxes",
         "knowledge_bases": [source._asdict() for source in store.sources] if store else [],
         "store": store.fingerprint if store else None,
-        "options": options,
+        "options": recipe.options,
         "relations": relations,
         "negatives": negatives,
         "bags": len(distinct(np.concatenate(bags))),
         "splits": {name: counts["split"][name] for name in SPLITS},
         "meanings": {name: text for name, text in names.meanings.items() if name in relations},
         "spellings": {name: words for name, words in names.spellings.items() if name in relations},
-        "negative_rates": read_rates(job),
         "crc32": {name: record["crc"] for name, record in files.items()},
     }
 
 
 def _publish(output: Output, job: Build, stages: Sequence[Stage], manifest: dict[str, Any]) -> None:
-    if not job.store:  # copied, since Windows does not move a file that is mapped
+    if INFOBOX_STAGES[0] in stages:  # copied, since Windows does not move a file that is mapped
         copy_file(job.file("facts", 0, "arrow"), output.staging / layout.INFOBOX_FACTS)
     write_file(output.staging / layout.NOTICE, notice(manifest))
     write_json(output.staging / layout.MANIFEST, manifest)

@@ -15,7 +15,7 @@ from wikiner_build.corpus.splits import SPLITS
 from wikiner_build.relations.bags import read_bags
 from wikiner_build.relations.docred import read_docred
 from wikiner_build.relations.extraction import NewFact, Search, find_facts
-from wikiner_build.relations.folder import RelationCorpus
+from wikiner_build.relations.folder import COMMAND, RelationCorpus
 from wikiner_build.relations.models import RelationManifest, load_classifier, read_manifest
 from wikiner_build.relations.scoring import Ranking, bag_scores, rank
 from wikiner_build.relations.sources import source_of
@@ -119,7 +119,7 @@ def _holds_facts(file: Path) -> bool:
 
 
 def _examples(path: Path, manifest: RelationManifest) -> RelationCorpus:
-    corpus = RelationCorpus(path)
+    corpus = RelationCorpus(path, COMMAND)
     if (language := corpus.manifest["language"]) != manifest.language:
         cause = f"the model has learnt {manifest.language!r}, and the examples are in {language!r}"
         raise InputError(f"cannot use the model on {path}", cause, "train a model on them")

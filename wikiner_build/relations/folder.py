@@ -21,6 +21,7 @@ MANIFEST, WORK, NOTICE = "_relations.json", "_work", "_NOTICE.md"
 ORIGIN = "origin.json"  # in WORK: the manifest gets published, so it holds no path
 STORE = "store.json"  # in WORK too
 INFOBOX_FACTS = "_infoboxes.arrow"
+COMMAND = "relations build"
 ENDS = ("head", "tail")
 PLACE = ("article_id", "revision_id", "title", "section", "paragraph", "sentence")
 
@@ -41,11 +42,16 @@ SCHEMA = pa.schema(
 
 
 class RelationCorpus:
-    """The output folder of `relations build`."""
+    """The output folder of `relations build`, `slots build` or `events build`."""
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, command: str | None = None) -> None:
+        """`command` is the one that must have made it."""
         self.folder = Path(path)
-        self.manifest = _read_manifest(self.folder)
+        self.manifest = _read_manifest(self.folder, command or COMMAND)
+        self.command = self.manifest.get("command", COMMAND)
+        if command not in (None, self.command):
+            fix = f"give the folder DIR of `wikiner-build {command} OUT -o DIR`"
+            raise InputError(f"cannot use {self.folder}", f"`{self.command}` made it", fix)
         self.files = [self.folder / name for name in self.manifest["crc32"]]
 
     @staticmethod
@@ -71,7 +77,7 @@ class RelationCorpus:
                 if (corpus := Corpus(place)).manifest["fingerprint"] == self.manifest["build"]:
                     return corpus
                 cause = f"{place} holds another build, or has been built anew"
-        fix = "name it with --build OUT, or run `relations build` again"
+        fix = f"name it with --build OUT, or run `{self.command}` again"
         raise InputError(f"cannot find the build that {self.folder} was made from", cause, fix)
 
 
@@ -83,13 +89,13 @@ def read_groups(
             yield parquet.read_row_group(group, columns)
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
+def _read_manifest(folder: Path, command: str) -> dict[str, Any]:
     problem = f"cannot read relation examples from {folder}"
-    again = "run `wikiner-build relations build` again"
+    again = f"run `wikiner-build {command}` again"
     if not (folder / MANIFEST).is_file():
         if (folder / WORK).is_dir():
             raise InputError(problem, "their build has not finished", again)
-        fix = "give the folder DIR of `wikiner-build relations build OUT -o DIR`"
+        fix = f"give the folder DIR of `wikiner-build {command} OUT -o DIR`"
         raise InputError(problem, f"there is no {MANIFEST} in it", fix)
     manifest: dict[str, Any] = decode_manifest(
         (folder / MANIFEST).read_bytes(),

@@ -16,24 +16,28 @@ from wikiner_build.relations.facts import DESCRIBED, NAMED, UNKNOWN, Edges, Rela
 from wikiner_build.relations.names import IGNORED, INFOBOX, RelationNames
 from wikiner_build.wiki.wikitext.characters import decode_entities
 
-_PIECE = re.compile(
-    r"\[\[(?P<target>[^\[\]|{}]{1,255})(?:\|[^\[\]]{0,500})?\]\]"
-    r"|\|(?P<field>[^=|\[\]{}<]{1,100})="
-    r"|(?P<opens>\{\{|\[\[)|\}\}|\]\]"
-)
+_LINK = r"\[\[(?P<target>[^\[\]|{}]{1,255})(?:\|[^\[\]]{0,500})?\]\]"
+_PIECE = re.compile(_LINK + r"|\|(?P<field>[^=|\[\]{}<]{1,100})=|(?P<opens>\{\{|\[\[)|\}\}|\]\]")
+
+
+def fields_of(infobox: str) -> Iterator[tuple[str, str]]:
+    """The name and the wikitext of each. "Leader name2" is the field `leader_name`."""
+    field, start, depth, infobox = "", 0, 0, f"|{infobox}"
+    for piece in _PIECE.finditer(infobox):
+        if piece["field"] and not depth:
+            if field:
+                yield field, infobox[start : piece.start()]
+            field, start = "_".join(re.findall(r"[^\W\d_]+", piece["field"].lower())), piece.end()
+        elif not (piece["field"] or piece["target"]):
+            depth = depth + 1 if piece["opens"] else max(depth - 1, 0)
+    if field:
+        yield field, infobox[start:]
 
 
 def field_links(infobox: str) -> Iterator[tuple[str, str]]:
-    """The field and the target of each link. "Leader name2" is the field `leader_name`."""
-    field, depth = "", 0
-    for piece in _PIECE.finditer(f"|{infobox}"):
-        if piece["target"]:
-            if field:
-                yield field, decode_entities(piece["target"])
-        elif not piece["field"]:
-            depth = depth + 1 if piece["opens"] else max(depth - 1, 0)
-        elif not depth:
-            field = "_".join(re.findall(r"[^\W\d_]+", piece["field"].lower()))
+    """The field and the target of each link."""
+    for field, wikitext in fields_of(infobox):
+        yield from ((field, decode_entities(target)) for target in re.findall(_LINK, wikitext))
 
 
 def write_fields(path: Path, parsed: Path, names: RelationNames, capitalise: bool) -> None:

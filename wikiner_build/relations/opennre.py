@@ -8,7 +8,7 @@ from wikiner_build.base.files import open_to_write, write_file
 from wikiner_build.base.outputs import export_output
 from wikiner_build.base.workers import progress_bar
 from wikiner_build.corpus.splits import SPLITS
-from wikiner_build.relations.folder import ENDS, RelationCorpus, read_groups
+from wikiner_build.relations.folder import COMMAND, ENDS, RelationCorpus, read_groups
 from wikiner_build.relations.names import NO_RELATION
 from wikiner_build.relations.notice import notice
 from wikiner_build.selection.notice import NOTICE
@@ -24,7 +24,7 @@ def export_relations(
     examples: str | Path, out: str | Path, *, quiet: bool = False
 ) -> dict[str, int]:
     """Writes `train.jsonl`, `dev.jsonl`, `test.jsonl` and `rel2id.json`. Gives their lines."""
-    corpus = RelationCorpus(examples)
+    corpus = RelationCorpus(examples, COMMAND)
     patterns = [*(f"{split}.jsonl" for split in SPLITS), _NUMBERS, NOTICE]
     sizes = [file.stat().st_size for file in corpus.files]
     output = export_output(Path(out), "relations export", _NUMBERS, patterns, corpus.folder)

@@ -66,12 +66,13 @@ def _places(workspace: Workspace, recorded: list[str]) -> Iterator[Path]:
                 yield Path(folder)
 
 
-def parsed_shards(corpus: Corpus) -> list[Path]:
+def parsed_shards(corpus: Corpus, kb_will_do: bool = False) -> list[Path]:
     """For each shard, the file in which the build's first stage left the infoboxes."""
     if is_documents(corpus.manifest):
         cause = "annotated documents have no infoboxes"
         fix = "name a store with --kb, such as OUT/annotator/kb of the build that labelled them"
-        raise InputError(f"cannot find facts for {corpus.folder}", cause, fix)
+        problem = f"cannot find facts for {corpus.folder}"
+        raise InputError(problem, cause, fix if kb_will_do else "give a build of a wiki")
     workspace = _workspace(corpus)
     parse = workspace.work / "parse"
     names = workspace.origin(corpus.manifest["fingerprint"]).get("parse")
@@ -83,7 +84,8 @@ def parsed_shards(corpus: Corpus) -> list[Path]:
     raise InputError(
         f"cannot read the infoboxes of {workspace.out}",
         "they lie in its `work` folder, which has been cleaned or belongs to another build",
-        "name a knowledge base with --kb, or run the build's command again with --until parse",
+        "name a knowledge base with --kb, or " * kb_will_do
+        + "run the build's command again with --until parse, or build anew in another folder",
     )
 
 

@@ -1,7 +1,7 @@
 """The stages of `relations build`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise, starmap
 from pathlib import Path
@@ -142,6 +142,13 @@ def _examples(build: Build, task: Task) -> Outcome:
         _rows(pairs, head[rows], tail[rows], pa.table(labels)[rows], build.provenance["prefix"])
         for rows in starmap(slice, pairwise([0, *cuts.tolist(), len(head)]))
     )
+    return write_examples(build, task, groups, pa.table(labels))
+
+
+def write_examples(
+    build: Build, task: Task, groups: Iterable[pa.Table], labels: pa.Table
+) -> Outcome:
+    """`labels` has the relation and the split of every row."""
     path = build.folder("examples") / shard_name(task.number)
     record = {"format_version": FORMAT_VERSION, "licence": build.provenance["licence"]}
     write_parquet(path, groups, record)
@@ -161,7 +168,7 @@ def _rows(
     return pa.table({name: columns[name] for name in SCHEMA.names})
 
 
-def _tally(strings: pa.Array) -> Counter[str]:
+def _tally(strings: pa.ChunkedArray) -> Counter[str]:
     return Counter({row["values"]: row["counts"] for row in strings.value_counts().to_pylist()})
 
 

@@ -21,7 +21,7 @@ from wikiner_build.models.training.folder import (
     training_folder,
 )
 from wikiner_build.relations.bags import HALVES, Bags, read_bags
-from wikiner_build.relations.folder import RelationCorpus
+from wikiner_build.relations.folder import COMMAND, RelationCorpus
 from wikiner_build.relations.models import (
     MANIFEST,
     RELATION_MODEL,
@@ -68,7 +68,7 @@ def train_relations(
     sizes = {"epochs": epochs, "relations": relations, "max_bags": max_bags}
     options = RelationOptions.of({"model": model, "seed": seed, "device": device, **sizes})
     model_module(options.model)
-    corpus, ran = RelationCorpus(examples), 0
+    corpus, ran = RelationCorpus(examples, COMMAND), 0
     output = model_output(out, "relations train", MANIFEST, corpus.folder)
     output.check()
     settings = options.model_dump(exclude={"device"})

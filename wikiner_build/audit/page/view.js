@@ -16,6 +16,7 @@ function sentence(item) {
   const mark = (span, className = "") => [span, element("mark", { className }, cut(item, span))];
   const pieces = item.tail_span
     ? [mark(item.span, "head"), mark(item.tail_span, "tail")]
+        .slice(overlaps(item.span, item.tail_span) ? 1 : 0) // a slot's value may name the subject
     : (item.names ?? [item.span]).map((span) => mark(span));
   item.tokens?.forEach((span, value) => {
     if (item.names.some((name) => overlaps(name, span))) return;

@@ -1,0 +1,1 @@
+"""What infoboxes teach: the values of slots, and events."""
