@@ -9,6 +9,8 @@ import wikiner_build
 from wikiner_build import InputError
 from wikiner_build.gold.trees import nodes, of_dependencies, read_trees
 
+pytest.importorskip("torch", reason="needs the extra `neural`")
+
 
 def write_roles(path, count, seed):
     """Who visited what, in the active and in the passive."""

@@ -7,6 +7,8 @@ from helpers.wikis import build_rows
 
 import wikiner_build
 
+pytest.importorskip("pgmpy", reason="needs the extra `concepts`")
+
 
 def test_a_concept_is_explained_drawn_and_extended(tmp_path, call):
     pages = {

@@ -79,6 +79,7 @@ def test_a_field_lists_its_names_and_is_no_date_for_holding_one():
 
 
 def test_values_are_found_learnt_and_proposed(lives, tmp_path, call):
+    pytest.importorskip("torch", reason="needs the extra `neural`")
     (build, facts), slots, model = lives, tmp_path / "slots", tmp_path / "model"
     assert call("slots", "build", build, "-o", slots, "-j", 1)[0] == 0
     rows = pq.read_table(slots).to_pylist()
@@ -117,6 +118,7 @@ def test_triggers_are_learnt_and_exported_for_taggers(lives, tmp_path):
 
 
 def test_the_demo_has_slots_and_says_what_training_needs(demo_build, tmp_path, call):
+    pytest.importorskip("torch", reason="needs the extra `neural`")
     assert call("slots", "build", demo_build, "-o", tmp_path / "slots")[0] == 0
     status, _, message = call("slots", "train", tmp_path / "slots", "-o", tmp_path / "model")
     assert status == 2 and "--min-articles" in message
