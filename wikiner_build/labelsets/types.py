@@ -61,14 +61,14 @@ class Catalogue:
         return Meaning(self._coarse[name], specific(self._implies[self._row[name]].as_py()))
 
     def below(self, name: str) -> set[str]:
-        return _reached([name], self._children)
+        return reached([name], self._children)
 
     def telling(self, wanted: Iterable[str]) -> set[str]:
         """The classes that show an entity to be something other than the `wanted` ones.
 
         `Person` shows nothing but a class, and `MusicalWork` leaves `Album` open.
         """
-        coarse, open_ones = self._coarse, _reached(wanted, self._parents)
+        coarse, open_ones = self._coarse, reached(wanted, self._parents)
         return {
             name
             for name, parents in self._parents.items()
@@ -114,8 +114,8 @@ class Catalogue:
         raise InputError(problem, cause, f"{fix} ({TYPES} lists them)")
 
 
-def _reached(names: Iterable[str], steps: Mapping[str, list[str]]) -> set[str]:
-    reached = new = set(names)
-    while new := {far for near in new for far in steps.get(near, ())} - reached:
-        reached = reached | new
-    return reached
+def reached(names: Iterable[str], steps: Mapping[str, list[str]]) -> set[str]:
+    found = new = set(names)
+    while new := {far for near in new for far in steps.get(near, ())} - found:
+        found = found | new
+    return found

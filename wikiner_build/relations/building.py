@@ -139,7 +139,7 @@ def build_examples(
         inputs = {corpus.folder / MANIFEST: stamp_of(corpus.folder / MANIFEST)}
         job = plan_build(stages, work, site, config, source, inputs, store, store_from=stages[0])
         ran: tuple[str, ...] = ()
-        has_facts = bool(recipe.fact_stages and not store)
+        has_facts = INFOBOX_STAGES[0] in stages
         if not _is_published(out, job.fingerprint, has_facts):
             provenance = {"licence": licence_id(manifest), "prefix": url_prefix(corpus)}
             parsed = [] if store else list(map(str, parsed_shards(corpus, has_facts)))

@@ -22,6 +22,7 @@ from wikiner_build.base.workers import run_calls, worker_count
 from wikiner_build.corpus.entities import ENTITIES, TYPES, read_side_table
 from wikiner_build.corpus.manifest import MANIFEST
 from wikiner_build.corpus.reader import Corpus, read_shard
+from wikiner_build.labelsets.types import prefix_of, reached
 from wikiner_build.relations.openie.tuples import FILES, FORMAT_VERSION
 from wikiner_build.selection.notice import NOTICE, licence_id, source_table, terms
 
@@ -124,12 +125,14 @@ class _Types:
         self._parents = {row["type"]: row["parents"] for t in tables for row in t.to_pylist()}
         self._members: dict[str, set[int]] = defaultdict(set)
         numbers, self._size = {title: at for at, title in enumerate(titles)}, len(titles)
+        wanted = pa.array(titles, pa.string())
         for table in read_side_table(corpus, ENTITIES, ["title", "classes"]):
-            wanted = pc.is_in(table["title"], pa.array(titles, pa.string()))
-            for row in table.filter(wanted).to_pylist():
-                for name in self._with_ancestors(row["classes"]):
+            for row in table.filter(pc.is_in(table["title"], wanted)).to_pylist():
+                for name in reached(row["classes"], self._parents):
                     self._members[name].add(numbers[row["title"]])
-        by_depth = sorted(self._members, key=lambda name: (len(self._with_ancestors([name])), name))
+        by_depth = sorted(
+            self._members, key=lambda name: (len(reached([name], self._parents)), name)
+        )
         self._ranked = sorted(by_depth, key=lambda name: -len(self._members[name]))
 
     def find(self, typed: str) -> str:
@@ -145,37 +148,29 @@ class _Types:
     def commonest(self, count: int) -> list[str]:
         """From the one knowledge base that types most entities. Of twins, the narrower is taken."""
         names: list[str] = []
-        for name in (n for n in self._ranked if _source(n) == _source(self._ranked[0])):
+        for name in (n for n in self._ranked if prefix_of(n) == prefix_of(self._ranked[0])):
             if len(own := self._members[name]) < _LEAST_ENTITIES or len(names) == count:
                 break
             if len(self.groups(name)[1]) >= max(len(own) / 2, _LEAST_ENTITIES):
                 twins = {n for n in names if len(own) > _ALIKE * len(self._members[n])}
-                names = [*(n for n in names if n not in twins & self._with_ancestors([name])), name]
+                names = [
+                    *(n for n in names if n not in twins & reached([name], self._parents)),
+                    name,
+                ]
         if not names:
             raise _too_few("concepts", f"no class has {_LEAST_ENTITIES} entities that")
         return names
 
     def groups(self, name: str) -> tuple[Ints, Ints, Ints]:
         """Its entities, those of other classes, and those that the KB leaves open."""
-        above, state = self._with_ancestors([name]), np.full(self._size, 2)
+        above, state = reached([name], self._parents), np.full(self._size, 2)
         for other, members in self._members.items():
-            if other not in above and _source(other) == _source(name):
+            if other not in above and prefix_of(other) == prefix_of(name):
                 state[list(members)] = 1
         state[list(self._members.get(name, ()))] = 0
         return np.flatnonzero(state == 0), np.flatnonzero(state == 1), np.flatnonzero(state == 2)
-
-    def _with_ancestors(self, names: Sequence[str]) -> set[str]:
-        found, waiting = set[str](), list(names)
-        for name in waiting:
-            waiting += self._parents.get(name, ()) if name not in found else ()
-            found.add(name)
-        return found
 
 
 def _too_few(what: str, few: str) -> InputError:
     fix = "build from more articles, with a knowledge base, or lower --min-relations"
     return InputError(f"cannot learn {what}", f"{few} take part in enough relations", fix)
-
-
-def _source(name: str) -> str:
-    return name.partition(":")[0]

@@ -10,7 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wikiner_build.base.columnar.arrays import Ints, first_of_run, matching, run_starts, to_numpy
+from wikiner_build.base.columnar.arrays import (
+    Ints,
+    count_in,
+    first_of_run,
+    matching,
+    run_starts,
+    to_numpy,
+)
 from wikiner_build.corpus.flat import Flat, read_rows
 from wikiner_build.relations.folder import PLACE
 from wikiner_build.relations.pairs import FIELDS
@@ -28,8 +35,8 @@ class Candidates:
         entity = flat.field("entity").cast(pa.string())
         is_own = to_numpy(pc.equal(entity, rows["title"].take(flat.sentence)).fill_null(False))
         has_forms = "form" in flat.mentions.type.names
-        self.is_adjective = flat.has("form", ["adjective"]) if has_forms else is_own & False
-        self.is_subject = is_own & ~self.is_adjective
+        is_adjective = flat.has("form", ["adjective"]) if has_forms else is_own & False
+        self.is_subject = is_own & ~is_adjective
         is_about, own = flat.holds(self.is_subject), np.flatnonzero(self.is_subject)[::-1]
         self.subject = np.zeros(len(rows), np.int64)  # its first mention in each sentence
         self.subject[flat.sentence[own]] = own
@@ -38,7 +45,7 @@ class Candidates:
         self.mention, self.start, self.end = self._with_single_dates(chosen)
         self.sentence = flat.sentence[self.mention]
         self.kinds: list[str] = flat.field("kind").take(self.mention).to_pylist()
-        is_plain = (self.is_subject | self.is_adjective)[self.mention]  # it stands for its words
+        is_plain = (is_own | is_adjective)[self.mention]  # it stands for its words
         self.entities = pc.if_else(is_plain, None, entity.take(self.mention)).to_pylist()
         self.lead = first_of_run(to_numpy(rows["article_id"]))  # of each sentence's article
 
@@ -67,9 +74,6 @@ class Candidates:
             values[at] = first_date(" … ".join(whole), self.language) or self.texts[at]
         return values
 
-    def sentences(self, chosen: Ints, columns: list[str]) -> list[dict[str, Any]]:
-        return list(self.flat.rows.select(columns).take(self.sentence[chosen]).to_pylist())
-
     def end_columns(self, name: str, mentions: Ints, start: Ints, end: Ints) -> dict[str, Any]:
         """For the head or the tail of a relation's examples."""
         first = self.flat.offsets[self.flat.sentence[mentions]]
@@ -80,10 +84,10 @@ class Candidates:
     def _with_single_dates(self, mentions: Ints) -> tuple[Ints, Ints, Ints]:
         """A range is two dates, and a date loses words such as "early"."""
         flat, names = self.flat, calendar(self.language)[0]
-        at_years = np.flatnonzero(matching(flat.vocabulary, r"^\d{3,4}$")[flat.words])
+        at_years = np.flatnonzero(is_year := matching(flat.vocabulary, r"^\d{3,4}$")[flat.words])
         is_month = np.array([spelling(word) in names for word in self.words], bool)
         telling = np.flatnonzero((matching(flat.vocabulary, r"\d") | is_month)[flat.words])
-        years = np.diff(at_years.searchsorted([flat.start[mentions], flat.end[mentions]]), 1, 0)[0]
+        years = count_in(is_year, flat.start[mentions], flat.end[mentions])
         years *= flat.has("kind", ["date"])[mentions]
         pieces = 1 + (years > 1)
         mentions, years = mentions.repeat(pieces), years.repeat(pieces)

@@ -105,9 +105,8 @@ def _count(build: Build, task: Task) -> Outcome:
         found = Candidates(task.shard.path, build.site.language)
         for dated in _dated(build, task, found):
             events[dated.event]["seen"].update(list(dated.words))
-            events[dated.event]["clauses"] += [list(dated.words)] * (
-                dated.is_its_date > dated.is_vaguer
-            )
+            if dated.is_its_date and not dated.is_vaguer:
+                events[dated.event]["clauses"].append(list(dated.words))
         ends = found.flat.end[found.flat.has("kind", ["concept", "nominal"])]
         nouns.update(found.words[word].lower() for word in found.flat.words[ends - 1].tolist())
     write_sealed(
@@ -171,7 +170,7 @@ def _examples(build: Build, task: Task) -> Outcome:
     start = np.array(sorted(rows), np.int64)
     chosen, events = np.array([rows[t][0] for t in start], np.int64), [rows[t][1] for t in start]
     is_event = np.array([event != NO_RELATION for event in events], bool)
-    texts = [found.words[flat.words[t]] * (rows[t][1] != NO_RELATION) for t in start]
+    texts = np.where(is_event, [found.words[word] for word in flat.words[start]], "").tolist()
     own_columns = {"relation": events, "trigger": texts}
     end = np.where(is_event, start + 1, found.end[chosen])
     return write_rows(build, task, found, chosen, (start, end), own_columns)

@@ -10,7 +10,7 @@ from wikiner_build.base.columnar.arrays import Ints
 from wikiner_build.base.columnar.keys import string_keys
 from wikiner_build.base.files import read_table
 from wikiner_build.corpus.splits import SPLITS, split_of
-from wikiner_build.relations.folder import PLACE, SCHEMA
+from wikiner_build.relations.folder import SCHEMA
 from wikiner_build.relations.infoboxes import fields_of
 from wikiner_build.relations.pairs import bag_keys
 from wikiner_build.relations.stages import write_examples
@@ -42,22 +42,18 @@ def write_rows(
     own: Mapping[str, Sequence[str]],
 ) -> Outcome:
     """A row for each chosen candidate. `tail` has its tokens, and `own` more columns of strings."""
-    rows = found.sentences(chosen, ["text", "tokens", "ner_tags", *PLACE])
-    columns = {
-        name: [row[name] for row in rows] for name in SCHEMA.names if rows and name in rows[0]
-    }
-    titles, values = [row["title"] for row in rows], [found.values[at] for at in chosen]
+    sentences = found.flat.rows.drop_columns("mentions").take(found.sentence[chosen]).to_pydict()
+    titles, values = sentences["title"], [found.values[at] for at in chosen]
     subject, prefix = found.subject[found.sentence[chosen]], build.provenance["prefix"]
-    ids = np.array([row["article_id"] for row in rows], np.int64)
+    ids = np.array(sentences["article_id"], np.int64)
     every = {
-        **dict.fromkeys(SCHEMA.names, ()),
-        **columns,
+        **sentences,
         **found.end_columns("head", subject, found.flat.start[subject], found.flat.end[subject]),
         **found.end_columns("tail", found.mention[chosen], *tail),
         **{"head": titles, "tail": values, **own},
         "bag": bag_keys(string_keys(titles), string_keys(values)).view(np.int64),
         "split": [SPLITS[at] for at in split_of(ids, _HELD_OUT, _HELD_OUT)],
-        "url": [prefix and f"{prefix}{row['revision_id']}" for row in rows],
+        "url": [prefix and f"{prefix}{revision}" for revision in sentences["revision_id"]],
     }
     more = [pa.field(name, pa.string()) for name in own if name not in SCHEMA.names]
     table = pa.table(every, pa.schema([*SCHEMA, *more]))

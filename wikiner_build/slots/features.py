@@ -71,7 +71,7 @@ def _features(found: Candidates) -> tuple[Keys, Keys]:
     place, left = band(found.sentence - lead), [near(-step) for step in range(1, _BEFORE + 1)]
     right, alike = [near(step) for step in range(1, _AFTER + 1)], pair_keys(found.sentence, own)
     order = np.argsort(alike, kind="stable")
-    rank = np.argsort(order) - first_of_run(alike[order])[np.argsort(order)]
+    rank = (np.arange(len(order)) - first_of_run(alike[order]))[np.argsort(order)]
     piece = np.sign(start - flat.start[mention]) + 2 * np.sign(flat.end[mention] - end)
     alone = [own, values, types[mention], words[start], words[end - 1], *left[:4], *right[:3]]
     ends_alike = words[end - 1] == words[flat.end[subject] - 1]

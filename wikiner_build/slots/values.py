@@ -13,7 +13,6 @@ _WORD = re.compile(r"\w+")
 YEAR = re.compile(r"(?<![\d,])\d{3,4}(?![\da-z]|[,.]\d)")
 _DAY_AND_MONTH = re.compile(r"(?<!\d)(?P<day>\d\d?)[.|](?P<month>\d\d?)[.|]$")
 _MONTH_AND_DAY = re.compile(r"\s?[-|年년]\s?(?P<month>\d\d?)(?:\D{1,3}(?P<day>\d\d?))?(?!\d)")
-_DAY = re.compile(r"\D{1,3}(\d\d?)\D{1,3}(\d\d?)(?!\d)|\s?\|\s?(\d\d?)(?!\d)")
 _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 _NUMBER, _IN_AMOUNT = re.compile(r"\d+(?:[,.]\d+)?"), re.compile(r"[\s|{}]|[,.](?=\d{3}(?!\d))")
 _LINK = re.compile(r"\[\[([^\[\]|]{1,255})(?:\|([^\[\]]{0,500}))?\]\]")
@@ -36,8 +35,11 @@ def spellings(*names: str) -> set[str]:
 def amount(text: str) -> str:
     """ "1,200 m" is "1200". A short number keeps its unit, and is nothing without one."""
     plain = _IN_AMOUNT.sub("", text.casefold())
-    number = found[0] if (found := _NUMBER.search(plain)) else plain
-    return number * bool(found) if len(number) >= _LEAST_DIGITS else plain * (plain != number)
+    if not (number := _NUMBER.search(plain)):
+        return ""
+    if len(number[0]) >= _LEAST_DIGITS:
+        return number[0]
+    return "" if plain == number[0] else plain
 
 
 @lru_cache

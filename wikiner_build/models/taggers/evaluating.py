@@ -9,7 +9,6 @@ from typing import Any
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.files import Paths, as_paths
 from wikiner_build.base.options import choices
-from wikiner_build.gold.conllu import is_conllu
 from wikiner_build.gold.examples import Span, Spanned, relabelled, span_labels
 from wikiner_build.gold.propositions import read_propositions
 from wikiner_build.gold.spans import read_spans, read_task
@@ -87,8 +86,7 @@ def evaluate(
         comparable = _in_shared
     sentences, rename, notes = comparable(labels, gold.sentences, labelset, file)
     if kind.reads.has_trees:
-        own = Parses([Path(file)] * is_conllu(Path(file)))
-        sentences = (parses or own).given_to(sentences)
+        sentences = parses.beside([Path(file)]).given_to(sentences)
     present = set(span_labels(sentences))
     known = sorted(set(map(rename, labels)) - {""} | present)
     kept = set(choices("classes", classes, known) or known)

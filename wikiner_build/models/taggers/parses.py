@@ -8,10 +8,11 @@ from typing import Any
 
 from wikiner_build.base.errors import InputError
 from wikiner_build.base.pipelines import load_pipeline
+from wikiner_build.gold.conllu import is_conllu
 from wikiner_build.gold.examples import Spanned, Syntax
 from wikiner_build.gold.trees import of_dependencies, read_trees
 
-_FIX = "name a spaCy pipeline with --spacy, such as en_core_web_sm"
+NAME_A_PARSER = "name a spaCy pipeline with --spacy, such as en_core_web_sm"
 
 
 class Parses:
@@ -19,6 +20,10 @@ class Parses:
 
     def __init__(self, files: Iterable[Path] = (), spacy: str | Path | None = None) -> None:
         self._files, self._spacy = list(dict.fromkeys(files)), spacy
+
+    def beside(self, labelled: Iterable[Path]) -> "Parses":
+        """With the trees that labelled CoNLL-U files bring, unless a pipeline is to parse."""
+        return self if self._spacy else Parses([*self._files, *filter(is_conllu, labelled)])
 
     def __bool__(self) -> bool:
         return bool(self._files or self._spacy)
@@ -42,7 +47,7 @@ class Parses:
         elif missing:
             lack = f"{len(missing):,} of {len(rows):,} sentences have no tree with the same words"
             if 2 * len(missing) > len(rows):
-                fix = f"give their trees with --trees FILE, or {_FIX}"
+                fix = f"give their trees with --trees FILE, or {NAME_A_PARSER}"
                 raise InputError("cannot find the parse trees", lack, fix)
             logging.getLogger("wikiner_build").warning(f"{lack}, and are read without one")
         if needs_heads and any(tree and not tree.heads for tree in trees):
@@ -61,7 +66,7 @@ class Parses:
     def _pipeline(self) -> Any:
         pipeline = load_pipeline(str(self._spacy), exclude=["ner", "lemmatizer"])
         if not pipeline("A word").has_annotation("DEP"):
-            raise InputError(f"cannot use --spacy {self._spacy}", "it has no parser", _FIX)
+            raise InputError(f"cannot use --spacy {self._spacy}", "it has no parser", NAME_A_PARSER)
         return pipeline
 
 

@@ -1,9 +1,9 @@
 """Training data for the models that read or learn syntax."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
-from wikiner_build.gold.conllu import is_conllu
 from wikiner_build.gold.examples import Examples, outermost
 from wikiner_build.gold.propositions import read_propositions
 from wikiner_build.models.taggers.parses import Parses, without_parses
@@ -18,22 +18,25 @@ class TreeReader(SpanReader):
 
     def __init__(self, options: DataOptions) -> None:
         super().__init__(options)
-        self._treebanks: list[Path] = []
+        self._labelled: list[Path] = []
 
     def read_file(self, path: Path, doubt_column: int | None = None) -> Spans:
-        self._treebanks += [path] * (is_conllu(path) and not self.options.spacy)
+        self._labelled.append(path)
         return super().read_file(path)
 
     def selecting(self, selection: Mapping[str, object], build: Path) -> Mapping[str, object]:
         return selection
 
     def examples(self, data: Spans) -> Spans:
-        parses = Parses([*self.options.trees, *self._treebanks], self.options.spacy)
         flat = [row._replace(spans=outermost(row.spans)) for row in data]
-        return Examples(parses.given_to(flat), data.language)
+        return Examples(self._parses.given_to(flat), data.language)
 
     def dev_examples(self, dev: Spans) -> Spans:
         return self.examples(dev)
+
+    @cached_property
+    def _parses(self) -> Parses:
+        return Parses(self.options.trees, self.options.spacy).beside(self._labelled)
 
 
 class RoleReader(SpanReader):

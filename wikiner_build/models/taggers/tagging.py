@@ -20,7 +20,7 @@ from wikiner_build.gold.examples import Span, Spanned, span_tags
 from wikiner_build.gold.jsonl import token_bounds
 from wikiner_build.models.taggers.frames import Frame, frames_of
 from wikiner_build.models.taggers.loading import found_spans, load_model
-from wikiner_build.models.taggers.parses import Parses
+from wikiner_build.models.taggers.parses import NAME_A_PARSER, Parses
 from wikiner_build.models.taggers.registry import Model, kind_of
 from wikiner_build.models.training.folder import read_manifest
 from wikiner_build.tables import Mappings
@@ -119,8 +119,8 @@ def tag(
     kind, parses = kind_of(manifest.options.model), Parses(spacy=spacy)
     parses.check(manifest.options.model, kind.reads.has_trees or kind.takes_heads)
     if kind.reads.has_trees and not parses:
-        fix = "name a spaCy pipeline with --spacy, such as en_core_web_sm"
-        raise InputError(f"cannot tag with {model}", "it needs a parse of each sentence", fix)
+        cause = "it needs a parse of each sentence"
+        raise InputError(f"cannot tag with {model}", cause, NAME_A_PARSER)
     if (has_roles := kind.reads.has_roles) and typer:
         raise InputError("cannot use --typer", f"{model} finds no names", "leave the option out")
     typing = load_model(Path(typer), device)[0] if typer else None

@@ -1,6 +1,7 @@
 """The neural grid (Lu, 2019): a word encoder, a character encoder, and a CRF or none."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -53,6 +54,13 @@ def new_network(data: Sentences, options: Options) -> GridNetwork:
     for carrier, (_, files) in zip(carriers, features, strict=True):
         carrier.fill(files)
     return network
+
+
+def network_for(sentences: Iterable[list[str]], language: str, options: Options) -> GridNetwork:
+    """For a model that takes only the inputs and the layout."""
+    words = Sentences.of((tokens, ["O"] * len(tokens)) for tokens in sentences)
+    words.language = language
+    return new_network(words, options)
 
 
 def _fixed_vectors(options: Options, words: list[str], width: int) -> Vectors | None:

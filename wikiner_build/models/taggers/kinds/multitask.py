@@ -12,14 +12,14 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from wikiner_build.base.options import choice
-from wikiner_build.gold.examples import Examples, Spanned
+from wikiner_build.gold.examples import Examples
 from wikiner_build.models.features.inputs import Batch, Input
-from wikiner_build.models.taggers.kinds.bilstm import new_network
+from wikiner_build.models.taggers.kinds.bilstm import network_for
 from wikiner_build.models.taggers.kinds.network import NetworkLayout, make_inputs
 from wikiner_build.models.taggers.sources import MAIN_TASK
 from wikiner_build.models.taggers.span_sources import Tasked, with_tasks
 from wikiner_build.models.training.crf import CrfLayer, Softmax
-from wikiner_build.models.training.data import Sentence, Sentences, tag_names
+from wikiner_build.models.training.data import Sentences, tag_names
 from wikiner_build.models.training.layers import BiLstm, SharedCell, drop
 from wikiner_build.models.training.learning import (
     Learnable,
@@ -120,9 +120,7 @@ def start(data: Examples[Tasked] | Sentences, options: Options) -> TorchLearner:
         for task, own in used.items()
     }
     torch.manual_seed(options.seed)
-    words = Sentences.of(Sentence.of(Spanned(example.tokens, [])) for example in data)
-    words.language = data.language
-    grid = new_network(words, options)
+    grid = network_for((example.tokens for example in data), data.language, options)
     network = MultiTagger(Plan(grid.layout, options.sharing, tags), grid.inputs)
     return TorchLearner(network, data, options, Schedule.from_scratch(len(data), options))
 

@@ -12,9 +12,9 @@ from torch import Tensor, nn
 from wikiner_build.base.errors import InputError, require_extra
 from wikiner_build.gold.examples import Examples, Spanned, span_labels
 from wikiner_build.models.features.inputs import Batch, Input
-from wikiner_build.models.taggers.kinds.bilstm import new_network
+from wikiner_build.models.taggers.kinds.bilstm import network_for
 from wikiner_build.models.taggers.kinds.network import NetworkLayout, make_inputs
-from wikiner_build.models.training.data import Sentence, Sentences
+from wikiner_build.models.training.data import tag_names
 from wikiner_build.models.training.learning import Learnable, Schedule, TorchLearner, choose_device
 from wikiner_build.models.training.options import Options
 from wikiner_build.models.training.saving import save_tensors
@@ -41,7 +41,7 @@ class Structured(Learnable[Spanned]):
 
     @property
     def tags(self) -> list[str]:
-        return ["O", *(f"{edge}-{label}" for label in self.plan.labels[1:] for edge in "BI")]
+        return tag_names(self.plan.labels[1:])
 
     def length(self, example: Spanned) -> int:
         if (size := len(example.tokens)) > MOST_WORDS:
@@ -68,10 +68,9 @@ class Structured(Learnable[Spanned]):
     @classmethod
     def start(cls, data: Examples[Spanned], options: Options) -> TorchLearner:
         torch.manual_seed(options.seed)
-        words = Sentences.of(Sentence.of(Spanned(row.tokens, [])) for row in data)
-        words.language = data.language
-        grid, pos = new_network(words, options), {tag for row in data for tag in row.syntax.tags}
-        plan = Plan(grid.layout, ["O", *span_labels(data)], sorted(pos), bool(options.encoder))
+        grid = network_for((row.tokens for row in data), data.language, options)
+        tags = sorted({tag for row in data for tag in row.syntax.tags})
+        plan = Plan(grid.layout, ["O", *span_labels(data)], tags, bool(options.encoder))
         inputs = _with_encoder(grid.inputs, options.encoder, options)
         epochs, batch_size, rate = cls.schedule
         schedule = Schedule(
@@ -85,9 +84,8 @@ class Structured(Learnable[Spanned]):
     def load(cls, folder: Path, options: Options) -> Self:
         plan = msgspec.json.decode((folder / _PLAN).read_bytes(), type=Plan)
         inputs = nn.ModuleDict(make_inputs(plan.inputs))
-        network = cls(
-            plan, _with_encoder(inputs, folder if plan.has_encoder else None, options), options
-        )
+        encoder = folder if plan.has_encoder else None
+        network = cls(plan, _with_encoder(inputs, encoder, options), options)
         network.load_state_dict(load_file(folder / _WEIGHTS))
         return network.to(choose_device(options.device))
 
