@@ -1,6 +1,6 @@
 """What unlabelled text of a domain adds to the default CRF.
 
-    adapting.py WORK BUILD --domain TEXT_CONLL TEST_CONLL [--domain ...] [--sample N]
+    adapting.py WORK BUILD --domain TEXT_CONLL TEST_CONLL [--domain ...] [--sample N] [--seed N]
 
 The tags of TEXT_CONLL are not used. Models are kept in WORK, so the same command resumes.
 """
@@ -21,8 +21,9 @@ def main():
     parser.add_argument("build", type=Path)
     parser.add_argument("--domain", type=Path, nargs=2, action="append", required=True)
     parser.add_argument("--sample", type=int)
+    parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    options, gains = {"sample": args.sample, "quiet": True}, []
+    options, gains = {"sample": args.sample, "seed": args.seed, "quiet": True}, []
     wikiner_build.train(args.build, base := args.work / "base", **options)
     print("| test set | build alone: P, R, F1 | with the text: P, R, F1 |")
     for text, test in args.domain:
